@@ -1,0 +1,51 @@
+process <- new.env(parent = emptyenv())
+
+.onLoad <- function(libname, pkgname) {
+  process$id <- Sys.getpid()
+}
+
+#' How C++ should run a job
+#'
+#' @param threads A checked thread count.
+#' @param label Fixed text for a progress bar, or `NULL` for no bar.
+#' @param total The sum of the job's calls to `advance()`, or `NA` if it is not known.
+#' @param frame The environment whose exit closes the bar.
+#' @return The list that `run_job()` takes in C++.
+#' @noRd
+execution <- function(threads, label = NULL, total = NA, frame = parent.frame()) {
+  # TBB is not supported after a fork.
+  forked <- Sys.getpid() != process$id
+  report <- NULL
+  if (!is.null(label) && rlang::is_interactive()) {
+    bar <- cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
+    report <- function(done) {
+      # The bar closes itself on reaching its total, and a closed bar cannot be updated.
+      cli::cli_progress_update(id = bar, set = min(done, total - 1, na.rm = TRUE), .envir = frame)
+    }
+  }
+  list(threads = if (forked) 1L else as.integer(threads), report = report)
+}
+
+#' Run repeated fits on the user's future plan, or else on threads
+#'
+#' @param count The number of tasks.
+#' @param run_batch A function of this package, called as `run_batch(indices, threads, ...)`, that
+#'   returns a list with one element per index. A task's random numbers must depend on its index
+#'   and a seed in `...` alone.
+#' @param threads A checked thread count.
+#' @param ... Passed to `run_batch`, and so sent to each worker.
+#' @return A list with one element per task.
+#' @noRd
+spread_tasks <- function(count, run_batch, threads, ...) {
+  workers <- if (isNamespaceLoaded("future")) min(future::nbrOfWorkers(), count) else 1
+  if (workers <= 1) {
+    return(run_batch(seq_len(count), threads, ...))
+  }
+  rlang::check_installed("future.apply", "to run fits on a future plan.")
+  batches <- split(seq_len(count), seq_len(count) %% workers)
+  results <- withr::with_preserve_seed(future.apply::future_lapply(
+    batches, run_batch, 1L, ...,
+    future.globals = FALSE, future.packages = "cogtraj"
+  ))
+  unlist(results, recursive = FALSE, use.names = FALSE)[order(unlist(batches))]
+}

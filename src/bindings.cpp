@@ -1,0 +1,53 @@
+#include "bindings.h"
+
+#include <algorithm>
+#include <chrono>
+#include <future>
+
+#include "threads.h"
+
+namespace cogtraj {
+
+VectorView vector_view(SEXP doubles) {
+  if (TYPEOF(doubles) != REALSXP) Rcpp::stop("Internal error: expected doubles.");
+  return {REAL(doubles), Rf_xlength(doubles)};
+}
+
+MatrixView matrix_view(SEXP doubles) {
+  return {vector_view(doubles).data(), Rf_nrows(doubles), Rf_ncols(doubles)};
+}
+
+IntVectorView int_vector_view(SEXP integers) {
+  if (TYPEOF(integers) != INTSXP) Rcpp::stop("Internal error: expected integers.");
+  return {INTEGER(integers), Rf_xlength(integers)};
+}
+
+Rcpp::NumericVector to_r_vector(const Vector& values) {
+  return {values.data(), values.data() + values.size()};
+}
+
+Rcpp::NumericMatrix to_r_matrix(const Matrix& values) {
+  return {static_cast<int>(values.rows()), static_cast<int>(values.cols()), values.data()};
+}
+
+void run_job(const Rcpp::List& execution, const std::function<void(TaskRunner&)>& job) {
+  const Rcpp::RObject report = execution["report"];
+  TaskRunner runner(Rcpp::as<int>(execution["threads"]));
+  std::future<void> done =
+      std::async(std::launch::async, [&] { runner.run([&] { job(runner); }, launch_threads); });
+  try {
+    while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+      Rcpp::checkUserInterrupt();
+      if (report.isNULL()) continue;
+      const Rcpp::Function show(report);
+      show(static_cast<double>(runner.progress()));
+    }
+  } catch (...) {
+    runner.cancel();
+    done.wait();
+    throw;
+  }
+  done.get();
+}
+
+}  // namespace cogtraj

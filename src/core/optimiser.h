@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include "core/types.h"
+
+namespace cogtraj {
+
+// Returns the value at `point` and fills `gradient`, which arrives with the right size. A value that
+// is not finite marks a point outside the domain.
+using Objective = std::function<double(const Vector& point, Vector& gradient)>;
+
+struct OptimiserSettings {
+  int max_iterations = 500;
+  // Converged once a further Newton step is expected to gain less than this.
+  double tolerance = 1e-9;
+  // No coordinate moves further than this in one iteration, so parameters should be of order one.
+  double max_step = 2;
+};
+
+struct Optimum {
+  Vector point;
+  double value;
+  Vector gradient;
+  // The running estimate of the inverse of the negative Hessian: a warm start for the next search.
+  Matrix inverse_curvature;
+  int iterations;
+  bool converged;
+};
+
+// BFGS. A good `inverse_curvature`, such as the inverse outer product of the scores, saves most of
+// the iterations; leave it empty to start from steepest ascent.
+Optimum maximise(const Objective& objective, const Vector& start,
+                 const OptimiserSettings& settings = {}, const Matrix& inverse_curvature = {});
+
+// The negative Hessian, by central differences of the gradient.
+Matrix numerical_information(const Objective& objective, const Vector& point, double step = 1e-5);
+
+}  // namespace cogtraj

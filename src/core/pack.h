@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+
+#define COGTRAJ_KERNEL __attribute__((always_inline))
+#define COGTRAJ_INLINE inline __attribute__((always_inline))
+
+namespace cogtraj {
+
+namespace detail {
+
+// Aligned as plain doubles, so that a pack can be loaded from, and kept in, any array.
+template <int W>
+struct NativeVector;
+template <>
+struct NativeVector<2> {
+  using Reals __attribute__((vector_size(16), aligned(8))) = double;
+  using Bits __attribute__((vector_size(16), aligned(8))) = std::uint64_t;
+};
+template <>
+struct NativeVector<4> {
+  using Reals __attribute__((vector_size(32), aligned(8))) = double;
+  using Bits __attribute__((vector_size(32), aligned(8))) = std::uint64_t;
+};
+template <>
+struct NativeVector<8> {
+  using Reals __attribute__((vector_size(64), aligned(8))) = double;
+  using Bits __attribute__((vector_size(64), aligned(8))) = std::uint64_t;
+};
+
+}  // namespace detail
+
+// W doubles that are worked on together. A plain double converts to a pack of copies.
+template <int W>
+struct Pack {
+  using Reals = typename detail::NativeVector<W>::Reals;
+  using Bits = typename detail::NativeVector<W>::Bits;
+  static constexpr int width = W;
+
+  Reals lanes;
+
+  Pack() = default;
+  COGTRAJ_INLINE Pack(double value) : lanes(value - Reals{}) {}
+  COGTRAJ_INLINE explicit Pack(const Reals& values) : lanes(values) {}
+
+  COGTRAJ_INLINE static Pack load(const double* from) {
+    return Pack(*reinterpret_cast<const Reals*>(from));
+  }
+  COGTRAJ_INLINE void store(double* to) const { *reinterpret_cast<Reals*>(to) = lanes; }
+  COGTRAJ_INLINE double operator[](int lane) const { return lanes[lane]; }
+
+  COGTRAJ_INLINE Pack operator-() const { return Pack(-lanes); }
+  COGTRAJ_INLINE void operator+=(const Pack& other) { lanes += other.lanes; }
+  COGTRAJ_INLINE void operator-=(const Pack& other) { lanes -= other.lanes; }
+  COGTRAJ_INLINE void operator*=(const Pack& other) { lanes *= other.lanes; }
+  COGTRAJ_INLINE void operator/=(const Pack& other) { lanes /= other.lanes; }
+
+  COGTRAJ_INLINE friend Pack operator+(const Pack& a, const Pack& b) {
+    return Pack(a.lanes + b.lanes);
+  }
+  COGTRAJ_INLINE friend Pack operator-(const Pack& a, const Pack& b) {
+    return Pack(a.lanes - b.lanes);
+  }
+  COGTRAJ_INLINE friend Pack operator*(const Pack& a, const Pack& b) {
+    return Pack(a.lanes * b.lanes);
+  }
+  COGTRAJ_INLINE friend Pack operator/(const Pack& a, const Pack& b) {
+    return Pack(a.lanes / b.lanes);
+  }
+
+  // Lane by lane: `negative` where `test` has its sign bit set, else `positive`. Bit operations are
+  // used because GCC splits a comparison into scalars when it inlines it into a wider target.
+  COGTRAJ_INLINE friend Pack select(const Pack& test, const Pack& negative, const Pack& positive) {
+    const Bits mask = Bits{} - ((Bits)test.lanes >> 63);
+    return Pack((Reals)(((Bits)negative.lanes & mask) | ((Bits)positive.lanes & ~mask)));
+  }
+  COGTRAJ_INLINE friend Pack max(const Pack& a, const Pack& b) { return select(a - b, b, a); }
+  COGTRAJ_INLINE friend Pack min(const Pack& a, const Pack& b) { return select(a - b, a, b); }
+  COGTRAJ_INLINE friend Pack abs(const Pack& a) {
+    return Pack((Reals)((Bits)a.lanes & (~std::uint64_t{0} >> 1)));
+  }
+
+  COGTRAJ_INLINE friend double sum(const Pack& a) {
+    double total = a.lanes[0];
+    for (int lane = 1; lane < W; ++lane) total += a.lanes[lane];
+    return total;
+  }
+};
+
+}  // namespace cogtraj

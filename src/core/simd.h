@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/pack.h"
+#include "core/pack_math.h"
+#include "core/types.h"
+
+// Run-time choice of vector width. A kernel is written once, for any Pack:
+//
+//   vectorised([&](auto lanes) COGTRAJ_KERNEL {
+//     using P = decltype(lanes);
+//     for (Index i = 0; i < padded(n); i += P::width) exp(P::load(x + i)).store(y + i);
+//   });
+//
+// Every function that a kernel calls with packs must be COGTRAJ_INLINE (lambdas: COGTRAJ_KERNEL),
+// since only inlined code gets the wider instructions. Keep Eigen and allocation outside kernels.
+
+// MinGW misaligns spilled AVX registers.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define COGTRAJ_WIDE_VECTORS
+#endif
+
+namespace cogtraj {
+
+// Arrays that kernels read are padded to a multiple of the widest pack.
+constexpr Index kLanes = 8;
+constexpr Index padded(Index size) { return (size + kLanes - 1) / kLanes * kLanes; }
+
+// Lowered by tests, to run the narrow kernels on a wide machine.
+inline std::atomic<int> vector_width_limit{kLanes};
+
+namespace detail {
+
+template <class Kernel>
+__attribute__((flatten, noinline)) void run_baseline(const Kernel& kernel) {
+  kernel(Pack<2>(0.0));
+}
+
+#ifdef COGTRAJ_WIDE_VECTORS
+template <class Kernel>
+__attribute__((flatten, noinline, target("avx2,fma"))) void run_avx2(const Kernel& kernel) {
+  kernel(Pack<4>(0.0));
+}
+
+template <class Kernel>
+__attribute__((flatten, noinline, target("avx512f,avx512dq,fma"))) void run_avx512(
+    const Kernel& kernel) {
+  kernel(Pack<8>(0.0));
+}
+#endif
+
+}  // namespace detail
+
+template <class Kernel>
+void vectorised(const Kernel& kernel) {
+#ifdef COGTRAJ_WIDE_VECTORS
+  const int limit = vector_width_limit.load(std::memory_order_relaxed);
+  if (limit >= 8 && __builtin_cpu_supports("avx512dq")) return detail::run_avx512(kernel);
+  if (limit >= 4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return detail::run_avx2(kernel);
+  }
+#endif
+  detail::run_baseline(kernel);
+}
+
+}  // namespace cogtraj

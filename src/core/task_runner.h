@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+
+#include "core/types.h"
+
+namespace cogtraj {
+
+// Unwinds a cancelled job. It is not a std::exception, so a task's own error handling passes it on.
+struct Cancelled {};
+
+// Calls `body` `count` times, at once if the threading library has the threads to spare.
+using ThreadLauncher = std::function<void(int count, const std::function<void()>& body)>;
+
+// All threading goes through here. Threads are launched once for a whole job and then wait for its
+// batches of tasks, so a batch costs about a microsecond and can sit inside an optimiser's loop.
+class TaskRunner {
+ public:
+  using Task = std::function<void(Index)>;
+
+  explicit TaskRunner(int threads = 1) : threads_(threads) {}
+
+  // Runs `job`, with the other threads standing by for its calls to for_each().
+  void run(const std::function<void()>& job, const ThreadLauncher& launch);
+
+  // Runs task(0) to task(count - 1) in any order, and rethrows the error of the first that failed.
+  // A call from inside a task runs in line, unless that task is the only one of its batch. For
+  // results that do not depend on the number of threads, let each task write its own slot.
+  void for_each(Index count, const Task& task);
+
+  // Long tasks call this often. It costs one load.
+  void checkpoint() const {
+    if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
+  }
+  void cancel() { cancelled_ = true; }
+
+  // Units of work done, for the progress bar.
+  void advance(Index steps = 1) { progress_.fetch_add(steps, std::memory_order_relaxed); }
+  Index progress() const { return progress_; }
+
+ private:
+  struct Batch;
+
+  void drain(Batch& batch);
+  void assist();
+  template <class Condition>
+  std::unique_lock<std::mutex> await(const Condition& holds);
+
+  const int threads_;
+  std::atomic<bool> cancelled_{false};
+  std::atomic<Index> progress_{0};
+
+  // Written under the mutex; atomic so that a waiting thread can watch them without it.
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<Batch*> open_batch_{nullptr};
+  std::atomic<Index> batches_opened_{0};
+  std::atomic<int> assistants_at_work_{0};
+  std::atomic<bool> in_batch_{false};
+  std::atomic<bool> finished_{false};
+};
+
+}  // namespace cogtraj

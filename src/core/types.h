@@ -1,0 +1,17 @@
+#pragma once
+
+#include <Eigen/Core>
+
+namespace cogtraj {
+
+using Index = Eigen::Index;
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::MatrixXd;
+using IntVector = Eigen::VectorXi;
+
+// Read-only windows on memory that the caller owns.
+using VectorView = Eigen::Map<const Vector>;
+using MatrixView = Eigen::Map<const Matrix>;
+using IntVectorView = Eigen::Map<const IntVector>;
+
+}  // namespace cogtraj

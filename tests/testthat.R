@@ -1,0 +1,4 @@
+library(testthat)
+library(cogtraj)
+
+test_check("cogtraj")
