@@ -1,0 +1,128 @@
+#' One column of the user's data, as a plain vector
+#'
+#' @param data A data frame.
+#' @param name The column's name.
+#' @param as_codes Whether the formula itself makes a factor of it, so that text of any look is fine.
+#' @return Numbers (perhaps with a `labels` attribute), logicals, text, a factor, a difftime or dates.
+#' @noRd
+clean_column <- function(data, name, as_codes = FALSE) {
+  x <- plain_column(data, name)
+  if (inherits(x, "integer64")) x <- as.double(x)
+  if (is.character(x) || is.factor(x)) {
+    return(clean_text(x, name, as_codes))
+  }
+  if (is.double(x) && any(is.infinite(x))) {
+    row <- which(is.infinite(x))[1]
+    stop_input("Column {.val {name}} has an infinite value, in row {row}.")
+  }
+  x
+}
+
+#' A column with its declared missing values made `NA`, and haven's class taken off
+#' @inheritParams clean_column
+#' @noRd
+plain_column <- function(data, name) {
+  position <- which(names(data) == name)
+  if (length(position) == 0) stop_input("The data have no column {.val {name}}.")
+  if (length(position) > 1) stop_input("The data have more than one column named {.val {name}}.")
+  x <- .subset2(data, position)
+  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  # scale() leaves a matrix of one column.
+  if (is.array(x) && length(x) == nrow(data)) x <- as.vector(x)
+  if (!is.atomic(x) || is.array(x) || is.complex(x) || is.raw(x)) {
+    stop_input("Column {.val {name}} must hold one value per row, not {.obj_type_friendly {x}}.")
+  }
+  if (inherits(x, "integer64")) loadNamespace("bit64")
+  if (inherits(x, "haven_labelled")) x <- unlabel(x, name)
+  x
+}
+
+#' A haven-labelled vector's codes, keeping the labels only if they describe categories
+#' @param x A `haven_labelled` vector.
+#' @param name The column's name.
+#' @noRd
+unlabel <- function(x, name) {
+  codes <- as.vector(unclass(x))
+  range <- attr(x, "na_range")
+  codes[codes %in% attr(x, "na_values")] <- NA
+  if (!is.null(range)) codes[which(codes >= range[1] & codes <= range[2])] <- NA
+
+  labels <- attr(x, "labels", exact = TRUE)
+  labels <- labels[!is.na(labels) & labels %in% codes]
+  if (length(labels) == 0) {
+    return(codes)
+  }
+  unlabelled <- codes[!is.na(codes) & !codes %in% labels]
+  if (length(unlabelled) == 0) {
+    return(structure(codes, labels = sort(labels)))
+  }
+  if (is.numeric(codes)) check_undeclared_missing(labels, unlabelled, name)
+  codes
+}
+
+#' Refuse a labelled code among measurements that seems to stand for a missing value
+#' @param labels The named codes that occur.
+#' @param measured The values that have no label.
+#' @param name The column's name.
+#' @noRd
+check_undeclared_missing <- function(labels, measured, name) {
+  reach <- range(measured) + c(-1, 1) * max(diff(range(measured)), 1)
+  words <- "miss|refus|know|applicable|not (done|asked|assessed)|no answer"
+  suspect <- labels < reach[1] | labels > reach[2] | (labels < 0 & min(measured) >= 0) |
+    grepl(words, names(labels), ignore.case = TRUE)
+  if (any(suspect)) {
+    code <- labels[suspect][1]
+    stop_input(c(
+      "Column {.val {name}} holds {unname(code)}, labelled {.val {names(code)}}, among its numbers.",
+      i = "Set that code to NA, or use {.fn haven::zap_labels} if it is a real value."
+    ))
+  }
+}
+
+#' Rows of a cleaned column, keeping its value labels
+#' @param x A cleaned column.
+#' @param rows Indices.
+#' @noRd
+take_rows <- function(x, rows) {
+  taken <- x[rows]
+  attr(taken, "labels") <- attr(x, "labels", exact = TRUE)
+  taken
+}
+
+#' The columns that parts read, cleaned
+#' @param data A data frame.
+#' @param parts Bound parts.
+#' @param names The columns to read.
+#' @noRd
+clean_columns <- function(data, parts, names = part_columns(parts)) {
+  open <- unlist(lapply(parts, function(part) {
+    if (part$kind != "category") lapply(part$variables, unfactored_columns)
+  }))
+  lapply(rlang::set_names(names), function(name) clean_column(data, name, !name %in% open))
+}
+
+#' The names in an expression, apart from those that it wraps straight in `factor()`
+#' @param code A symbol or call.
+#' @noRd
+unfactored_columns <- function(code) {
+  if (!is.call(code)) {
+    return(all.vars(code))
+  }
+  if (is_factor_call(code) && is.symbol(code[[2]])) {
+    return(character())
+  }
+  unlist(lapply(as.list(code)[-1], unfactored_columns))
+}
+
+#' @rdname unfactored_columns
+#' @noRd
+is_factor_call <- function(code) {
+  rlang::is_call(code, c("factor", "as.factor", "ordered", "as.ordered")) && length(code) > 1
+}
+
+#' The names of the columns that any of `parts` reads
+#' @param parts Bound parts.
+#' @noRd
+part_columns <- function(parts) {
+  unique(as.character(unlist(lapply(parts, `[[`, "columns"))))
+}

@@ -1,0 +1,138 @@
+#' Who each row belongs to
+#'
+#' @param data A data frame.
+#' @param id The name of the id column.
+#' @return A list: `ids`, the distinct ids as given, sorted; and `person`, each row's position in
+#'   them, or `NA` if it has no id.
+#' @noRd
+read_people <- function(data, id) {
+  given <- plain_column(data, id)
+  attr(given, "labels") <- NULL
+  check_exact_ids(given, id)
+  # match() and order() would read an integer64's bits as a double.
+  key <- if (inherits(given, "integer64")) formatC(as.character(given), width = 20) else given
+  first <- which(!duplicated(key) & !is.na(given))
+  if (is.character(given) || is.factor(given)) {
+    text <- as.character(given[first])
+    trimmed <- trim_text(text, id)
+    blank <- is.na(trimmed)
+    check_no_markers(trimmed[!blank], id)
+    check_distinct_text(text[!blank], trimmed[!blank], id)
+    first <- first[!blank]
+  }
+  first <- first[order(key[first], method = "radix")]
+  list(ids = given[first], person = match(key, key[first]))
+}
+
+#' Refuse numeric ids that may have been merged by rounding
+#' @param ids The id column.
+#' @param name Its name.
+#' @noRd
+check_exact_ids <- function(ids, name) {
+  if (is.double(ids) && !is.object(ids) && any(abs(ids) >= 2^53, na.rm = TRUE)) {
+    example <- format(ids[which(abs(ids) >= 2^53)[1]], scientific = FALSE)
+    stop_input(c(
+      "Column {.val {name}} has ids too large to be stored exactly as numbers, such as {example}.",
+      i = "Different people may have been merged. Read the column as text."
+    ))
+  }
+}
+
+#' An id as text for a message or a label
+#' @param ids Ids as given.
+#' @noRd
+format_ids <- function(ids) {
+  if (is.double(ids) && !is.object(ids)) sprintf("%.15g", ids) else as.character(ids)
+}
+
+#' Each row's value taken from the first of that person's rows that has one
+#' @param x A cleaned column.
+#' @param person Each row's person.
+#' @noRd
+first_known <- function(x, person) {
+  known <- rev(which(!is.na(x) & !is.na(person)))
+  row <- rep(NA_integer_, max(0L, person, na.rm = TRUE))
+  row[person[known]] <- known
+  take_rows(x, row[person])
+}
+
+#' Copy per-person values to the person's rows that lack them
+#'
+#' @param columns Cleaned columns.
+#' @param person Each row's person.
+#' @param candidates Names of the columns that may be per-person values. One counts as such if it
+#'   changes within nobody.
+#' @return A list: the `columns`, and the names of those that are `constant` within people.
+#' @noRd
+fill_within_people <- function(columns, person, candidates) {
+  constant <- character()
+  for (name in candidates) {
+    first <- first_known(columns[[name]], person)
+    if (any(differs(first, columns[[name]]), na.rm = TRUE)) next
+    constant <- c(constant, name)
+    gaps <- which(is.na(columns[[name]]))
+    if (length(gaps) > 0) columns[[name]][gaps] <- first[gaps]
+  }
+  list(columns = columns, constant = constant)
+}
+
+#' Which elements differ by more than rounding error
+#' @param a,b Vectors or matrices of one shape.
+#' @noRd
+differs <- function(a, b) {
+  a <- unclass(a)
+  b <- unclass(b)
+  unequal <- a != b
+  if (is.double(a)) {
+    close <- which(unequal)
+    unequal[close] <- abs(a[close] - b[close]) > 1e-12 * abs(a[close])
+  }
+  unequal
+}
+
+#' Refuse a per-person value that changes within a person
+#' @param x A vector, by row.
+#' @param person Each row's person.
+#' @param ids The people's ids.
+#' @param name The variable's name.
+#' @noRd
+check_constant_within <- function(x, person, ids, name) {
+  first <- first_known(x, person)
+  row <- which(differs(first, x))[1]
+  if (!is.na(row)) {
+    stop_input(c(
+      "{.val {name}} must be the same on all of a person's rows.",
+      x = "Person {.val {format_ids(ids[person[row]])}} has {.val {as.character(first[row])}} and
+           {.val {as.character(x[row])}}."
+    ))
+  }
+}
+
+#' An order of rows that depends on their contents, and not on their order or the id labels
+#'
+#' Each person's rows are adjacent and in order of `keys`. People are in order of their number of
+#' rows, and then of where those rows rank in the cohort. Seeded results thus survive a shuffle.
+#'
+#' @param person Each row's person.
+#' @param keys A list of vectors to sort by, time first.
+#' @noRd
+canonical_order <- function(person, keys) {
+  keys <- unname(lapply(keys, function(key) as.vector(unclass(key))))
+  by_content <- do.call(order, c(keys, method = "radix"))
+  later <- by_content[-1]
+  earlier <- by_content[-length(by_content)]
+  tied <- seq_along(later)
+  for (key in keys) {
+    a <- key[later[tied]]
+    b <- key[earlier[tied]]
+    tied <- tied[which(a == b | (is.na(a) & is.na(b)))]
+  }
+  rank <- numeric(length(person))
+  rank[by_content] <- cumsum(c(1, replace(rep(1, length(later)), tied, 0)))
+
+  # Whole numbers, so that the sums are exact in any order.
+  sums <- rowsum(cbind(1, rank, (rank %% 1000003)^2), person)
+  place <- integer(max(person))
+  place[sort(unique(person))[order(sums[, 1], sums[, 2], sums[, 3])]] <- seq_len(nrow(sums))
+  order(place[person], rank, method = "radix")
+}

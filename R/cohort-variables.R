@@ -1,0 +1,107 @@
+#' Evaluate one of a part's variables
+#' @param code A symbol or call.
+#' @param columns Cleaned columns.
+#' @param env The part's environment.
+#' @param label The variable's name in messages.
+#' @noRd
+evaluate_variable <- function(code, columns, env, label = deparse1(code)) {
+  if (is.symbol(code)) {
+    return(columns[[as.character(code)]])
+  }
+  # A column's value labels do not describe what is computed from it.
+  codes <- lapply(columns[intersect(all.vars(code), names(columns))], `attr<-`, "labels", NULL)
+  tryCatch(eval(code, codes, env), error = function(error) {
+    stop_input(c("{.code {label}} could not be computed.", x = "{conditionMessage(error)}"))
+  })
+}
+
+#' Fix whatever an expression learns from the data, so that it means the same for new rows
+#'
+#' That covers a spline's knots and the like, at any depth, and summaries such as `mean(age)`.
+#'
+#' @param code A symbol, call or constant.
+#' @inheritParams evaluate_variable
+#' @param nested Whether `code` is an argument of another call.
+#' @noRd
+freeze_variable <- function(code, columns, env, nested = FALSE) {
+  reads_data <- function(x) is.call(x) && any(all.vars(x) %in% names(columns))
+  if (!reads_data(code) || rlang::is_call(code, "function")) {
+    return(code)
+  }
+  value <- evaluate_variable(code, columns, env)
+  if (nested && NROW(value) != length(columns[[1]])) {
+    return(value)
+  }
+  for (i in seq_along(code)[-1]) {
+    if (reads_data(code[[i]])) code[[i]] <- freeze_variable(code[[i]], columns, env, nested = TRUE)
+  }
+  if (nested && is_factor_call(code)) {
+    return(call("factor", code, levels = levels(value)))
+  }
+  # makepredictcall() looks the function up by name, so it is given the function's own.
+  if (rlang::is_call(code, c("ns", "bs", "poly", "scale")) || is.object(value)) {
+    code <- predict_call(value, code, env)
+  }
+  code
+}
+
+#' `makepredictcall()`, for a function that need not be attached
+#' @param value What `code` gave.
+#' @inheritParams freeze_variable
+#' @noRd
+predict_call <- function(value, code, env) {
+  name <- code[[1]]
+  definition <- eval(name, env)
+  if (!rlang::is_closure(definition) || rlang::is_call(code, "I")) {
+    return(code)
+  }
+  code <- match.call(definition, code)
+  code[[1]] <- if (rlang::is_call(name, "::")) name[[3]] else name
+  code <- tryCatch(stats::makepredictcall(value, code), error = function(error) code)
+  code[[1]] <- name
+  code
+}
+
+#' Refuse an expression whose value for one row depends on the others, such as `rank(age)`
+#' @param value What `code` gives on all rows.
+#' @inheritParams evaluate_variable
+#' @noRd
+check_row_by_row <- function(code, value, columns, env, label) {
+  rows <- length(columns[[1]])
+  if (NROW(value) != rows) {
+    stop_input("{.code {label}} must give one value per row, but gives {NROW(value)} for {rows}.")
+  }
+  if (is.symbol(code)) {
+    return(invisible())
+  }
+  some <- unique(round(seq(rows, 1, length.out = min(5, ceiling(rows / 2)))))
+  alone <- tryCatch(
+    suppressWarnings(evaluate_variable(code, lapply(columns, take_rows, some), env)),
+    cogtraj_error = function(error) NULL
+  )
+  together <- if (is.matrix(value)) value[some, ] else value[some]
+  if (!isTRUE(all.equal(as.vector(alone), as.vector(together), check.attributes = FALSE))) {
+    stop_input(c(
+      "{.code {label}} depends on more than each row's own values, so new rows cannot be matched.",
+      i = "Compute it as a column of the data, and use that column."
+    ))
+  }
+}
+
+#' Refuse a computed value that is missing or infinite although its inputs are not
+#' @param value A vector or matrix.
+#' @param inputs The cleaned columns that it was computed from.
+#' @param label The variable's name.
+#' @noRd
+check_computed <- function(value, inputs, label) {
+  broken <- if (is.numeric(value)) !is.finite(value) else is.na(value)
+  if (is.matrix(broken)) broken <- rowSums(broken) > 0
+  if (!any(broken)) {
+    return(invisible())
+  }
+  row <- which(broken & !Reduce(`|`, lapply(inputs, is.na)))[1]
+  if (!is.na(row)) {
+    example <- paste(names(inputs), "is", vapply(inputs, function(x) format(x[row]), ""))
+    stop_input("{.code {label}} is missing or infinite where {example}.")
+  }
+}

@@ -1,0 +1,42 @@
+#' The look that all plots share
+#' @noRd
+theme_cogtraj <- function() {
+  ggplot2::theme_bw() + ggplot2::theme(
+    panel.grid.minor = ggplot2::element_blank(),
+    strip.background = ggplot2::element_rect(fill = "grey95"),
+    legend.position = "bottom",
+    legend.key.width = ggplot2::unit(2, "lines")
+  )
+}
+
+#' Colours that colour-blind readers can tell apart (Okabe and Ito's, darkest first)
+#' @param count How many. They repeat after eight.
+#' @noRd
+group_colours <- function(count) {
+  colours <- c(
+    "#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9", "#999999"
+  )
+  rep_len(colours, count)
+}
+
+#' Scales that tell groups apart by line type and shape as well as colour, so that they work in grey
+#' @param count The number of groups.
+#' @param name The legend's title.
+#' @noRd
+scale_groups <- function(count, name = NULL) {
+  lines <- c("solid", "42", "12", "4212", "82", "2282", "22")
+  list(
+    ggplot2::scale_colour_manual(name, values = group_colours(count)),
+    ggplot2::scale_fill_manual(name, values = group_colours(count)),
+    ggplot2::scale_linetype_manual(name, values = rep_len(lines, count)),
+    ggplot2::scale_shape_manual(name, values = rep_len(c(16, 17, 15, 3, 4, 1, 2), count))
+  )
+}
+
+#' Evenly spread people to draw, when drawing all would be slow and illegible
+#' @param people Indices of people.
+#' @param most The most to keep.
+#' @noRd
+thin_people <- function(people, most) {
+  people[round(seq(1, length(people), length.out = min(most, length(people))))]
+}

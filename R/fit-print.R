@@ -1,0 +1,66 @@
+#' Print a fit's title, formula and size
+#' @param fit A fit.
+#' @param title Plain text.
+#' @noRd
+print_fit_heading <- function(fit, title) {
+  cohort <- fit$cohort
+  size <- paste(format_count(length(cohort$ids)), "people,", format_count(nobs(fit)), "visits")
+  if (cohort$dropped[["rows"]] > 0) {
+    dropped <- format_count(cohort$dropped)
+    size <- sprintf("%s (dropped as incomplete: rows %s, people %s)", size, dropped[1], dropped[2])
+  }
+  cat(title, "\n", sep = "")
+  print_wrapped(c(deparse1(stats::formula(fit)), size), indent = 2)
+}
+
+#' Print how a fit failed to converge, if it did, and its notes
+#' @param fit A fit.
+#' @noRd
+print_fit_notes <- function(fit) {
+  lines <- c(sprintf("NOT CONVERGED: %s", fit$problems), sprintf("Note: %s", fit$notes))
+  if (length(lines) > 0) {
+    cat("\n")
+    print_wrapped(lines)
+  }
+}
+
+#' Print a likelihood fit's log-likelihood and information criteria
+#' @param fit A likelihood fit.
+#' @noRd
+print_likelihood <- function(fit) {
+  print_wrapped(indent = 2, sprintf(
+    "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f",
+    fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)
+  ))
+}
+
+#' Print plain sentences, each wrapped to the console
+#' @param lines A character vector.
+#' @param indent Spaces before each.
+#' @noRd
+print_wrapped <- function(lines, indent = 0) {
+  writeLines(strwrap(lines, getOption("width"), indent = indent, exdent = indent + 2))
+}
+
+#' Whole numbers with thousands separators
+#' @param counts Numbers.
+#' @noRd
+format_count <- function(counts) {
+  formatC(counts, format = "d", big.mark = ",")
+}
+
+#' Numbers to so many significant digits each, whatever the size of their neighbours
+#' @param x A numeric vector or matrix, whose shape is kept. `NA` becomes blank.
+#' @param digits Significant digits.
+#' @noRd
+format_number <- function(x, digits = 3) {
+  text <- vapply(x, format, character(1), digits = digits, scientific = 2)
+  replace(x, TRUE, ifelse(is.na(x), "", text))
+}
+
+#' P-values as a journal prints them
+#' @param p Probabilities. `NA` becomes blank.
+#' @noRd
+format_p_value <- function(p) {
+  ifelse(is.na(p), "", ifelse(p < 0.001, "<0.001", sprintf("%.3f", p)))
+}
