@@ -2,8 +2,8 @@
 #'
 #' @param data A data frame.
 #' @param name The column's name.
-#' @param as_codes Whether the formula itself makes a factor of it, so that text of any look is fine.
-#' @return Numbers (perhaps with a `labels` attribute), logicals, text, a factor, a difftime or dates.
+#' @param as_codes Whether the formula makes a factor of it, so that text of any look is fine.
+#' @return Numbers (perhaps with `labels`), logicals, text, a factor, a difftime or dates.
 #' @noRd
 clean_column <- function(data, name, as_codes = FALSE) {
   x <- plain_column(data, name)
@@ -22,19 +22,26 @@ clean_column <- function(data, name, as_codes = FALSE) {
 #' @inheritParams clean_column
 #' @noRd
 plain_column <- function(data, name) {
-  position <- which(names(data) == name)
-  if (length(position) == 0) stop_input("The data have no column {.val {name}}.")
-  if (length(position) > 1) stop_input("The data have more than one column named {.val {name}}.")
-  x <- .subset2(data, position)
+  x <- find_column(data, name)
   if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
   # scale() leaves a matrix of one column.
   if (is.array(x) && length(x) == nrow(data)) x <- as.vector(x)
-  if (!is.atomic(x) || is.array(x) || is.complex(x) || is.raw(x)) {
+  if (is.array(x) || !typeof(x) %in% c("logical", "integer", "double", "character")) {
     stop_input("Column {.val {name}} must hold one value per row, not {.obj_type_friendly {x}}.")
   }
   if (inherits(x, "integer64")) loadNamespace("bit64")
   if (inherits(x, "haven_labelled")) x <- unlabel(x, name)
   x
+}
+
+#' The one column that has this name
+#' @inheritParams clean_column
+#' @noRd
+find_column <- function(data, name) {
+  position <- which(names(data) == name)
+  if (length(position) == 0) stop_input("The data have no column {.val {name}}.")
+  if (length(position) > 1) stop_input("The data have more than one column named {.val {name}}.")
+  .subset2(data, position)
 }
 
 #' A haven-labelled vector's codes, keeping the labels only if they describe categories
@@ -73,7 +80,7 @@ check_undeclared_missing <- function(labels, measured, name) {
   if (any(suspect)) {
     code <- labels[suspect][1]
     stop_input(c(
-      "Column {.val {name}} holds {unname(code)}, labelled {.val {names(code)}}, among its numbers.",
+      "Column {.val {name}} holds {unname(code)}, labelled {.val {names(code)}}, among numbers.",
       i = "Set that code to NA, or use {.fn haven::zap_labels} if it is a real value."
     ))
   }

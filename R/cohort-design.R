@@ -40,7 +40,8 @@ design_width <- function(terms, variables) {
   levels <- vapply(variables, nlevels, integer(1))
   columns <- vapply(variables, NCOL, integer(1))
   # In `uses`, 1 marks a factor coded by contrasts, and 2 one with a column for each level.
-  widths <- apply(uses, 2, function(use) prod(ifelse(levels > 0, levels + use - 2, columns)[use > 0]))
+  width <- function(use) prod(ifelse(levels > 0, levels + use - 2, columns)[use > 0])
+  widths <- apply(uses, 2, width)
   widest <- colnames(uses)[which.max(widths)]
   check_limit(1 + sum(widths), 1000, paste0("columns in one formula, most from ", widest))
   1 + sum(widths)

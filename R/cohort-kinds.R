@@ -110,7 +110,7 @@ as_state <- function(x, label) {
   }
   if (is.numeric(x) && (NCOL(x) != 1 || any(x %% 1 != 0, na.rm = TRUE))) {
     example <- c(x[which(x %% 1 != 0)], x)[1]
-    stop_input("The states in {.val {label}} must be whole-number codes, not values like {example}.")
+    stop_input("The states in {.val {label}} must be whole numbers, not values like {example}.")
   }
   as.ordered(as_category(x))
 }

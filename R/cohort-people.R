@@ -50,10 +50,18 @@ format_ids <- function(ids) {
 #' @param person Each row's person.
 #' @noRd
 first_known <- function(x, person) {
-  known <- rev(which(!is.na(x) & !is.na(person)))
+  take_rows(x, first_rows(person, which(!is.na(x))))
+}
+
+#' For each row, the first of the rows in `among` that belongs to the same person
+#' @param person Each row's person.
+#' @param among Indices of rows.
+#' @noRd
+first_rows <- function(person, among = seq_along(person)) {
+  among <- rev(if (anyNA(person)) among[!is.na(person[among])] else among)
   row <- rep(NA_integer_, max(0L, person, na.rm = TRUE))
-  row[person[known]] <- known
-  take_rows(x, row[person])
+  row[person[among]] <- among
+  row[person]
 }
 
 #' Copy per-person values to the person's rows that lack them
@@ -66,28 +74,26 @@ first_known <- function(x, person) {
 #' @noRd
 fill_within_people <- function(columns, person, candidates) {
   constant <- character()
+  leading <- first_rows(person)
   for (name in candidates) {
-    first <- first_known(columns[[name]], person)
-    if (any(differs(first, columns[[name]]), na.rm = TRUE)) next
+    x <- columns[[name]]
+    first <- if (anyNA(x)) first_known(x, person) else x[leading]
+    if (!is.na(first_difference(first, x))) next
     constant <- c(constant, name)
-    gaps <- which(is.na(columns[[name]]))
-    if (length(gaps) > 0) columns[[name]][gaps] <- first[gaps]
+    if (anyNA(x)) columns[[name]][is.na(x)] <- first[is.na(x)]
   }
   list(columns = columns, constant = constant)
 }
 
-#' Which elements differ by more than rounding error
-#' @param a,b Vectors or matrices of one shape.
+#' The first position at which two vectors differ by more than rounding error, or `NA`
+#' @param a,b Vectors of one type and length.
 #' @noRd
-differs <- function(a, b) {
+first_difference <- function(a, b) {
   a <- unclass(a)
   b <- unclass(b)
-  unequal <- a != b
-  if (is.double(a)) {
-    close <- which(unequal)
-    unequal[close] <- abs(a[close] - b[close]) > 1e-12 * abs(a[close])
-  }
-  unequal
+  unequal <- which(a != b)
+  if (is.double(a)) unequal <- unequal[abs(a[unequal] - b[unequal]) > 1e-12 * abs(a[unequal])]
+  unequal[1]
 }
 
 #' Refuse a per-person value that changes within a person
@@ -98,7 +104,7 @@ differs <- function(a, b) {
 #' @noRd
 check_constant_within <- function(x, person, ids, name) {
   first <- first_known(x, person)
-  row <- which(differs(first, x))[1]
+  row <- first_difference(first, x)
   if (!is.na(row)) {
     stop_input(c(
       "{.val {name}} must be the same on all of a person's rows.",

@@ -104,10 +104,10 @@ cohort_variables <- function(cohort, data, formula, per = "person") {
 to_data_rows <- function(cohort, values) {
   source <- rep(NA_integer_, cohort$n_rows)
   source[cohort$rows] <- seq_along(cohort$rows)
-  if (is.null(dim(values))) {
-    return(values[source])
+  if (is.data.frame(values)) {
+    return(list2DF(lapply(values, `[`, source)))
   }
-  if (is.data.frame(values)) list2DF(lapply(values, `[`, source)) else values[source, , drop = FALSE]
+  if (is.matrix(values)) values[source, , drop = FALSE] else values[source]
 }
 
 #' Per-person results as a data frame in order of id

@@ -24,28 +24,25 @@ evaluate_variable <- function(code, columns, env, label = deparse1(code)) {
 #' @param nested Whether `code` is an argument of another call.
 #' @noRd
 freeze_variable <- function(code, columns, env, nested = FALSE) {
-  reads_data <- function(x) is.call(x) && any(all.vars(x) %in% names(columns))
-  if (!reads_data(code) || rlang::is_call(code, "function")) {
+  reads_data <- function(x) {
+    is.call(x) && !rlang::is_call(x, "function") && any(all.vars(x) %in% names(columns))
+  }
+  if (!reads_data(code)) {
     return(code)
   }
   value <- evaluate_variable(code, columns, env)
   if (nested && NROW(value) != length(columns[[1]])) {
     return(value)
   }
-  for (i in seq_along(code)[-1]) {
-    if (reads_data(code[[i]])) code[[i]] <- freeze_variable(code[[i]], columns, env, nested = TRUE)
-  }
+  inner <- c(FALSE, vapply(as.list(code)[-1], reads_data, logical(1)))
+  code[inner] <- lapply(as.list(code)[inner], freeze_variable, columns, env, nested = TRUE)
   if (nested && is_factor_call(code)) {
     return(call("factor", code, levels = levels(value)))
   }
-  # makepredictcall() looks the function up by name, so it is given the function's own.
-  if (rlang::is_call(code, c("ns", "bs", "poly", "scale")) || is.object(value)) {
-    code <- predict_call(value, code, env)
-  }
-  code
+  if (is.matrix(value)) predict_call(value, code, env) else code
 }
 
-#' `makepredictcall()`, for a function that need not be attached
+#' `makepredictcall()`, which knows functions by their bare names and arguments by their full ones
 #' @param value What `code` gave.
 #' @inheritParams freeze_variable
 #' @noRd
@@ -57,7 +54,7 @@ predict_call <- function(value, code, env) {
   }
   code <- match.call(definition, code)
   code[[1]] <- if (rlang::is_call(name, "::")) name[[3]] else name
-  code <- tryCatch(stats::makepredictcall(value, code), error = function(error) code)
+  code <- stats::makepredictcall(value, code)
   code[[1]] <- name
   code
 }

@@ -13,8 +13,8 @@
 #' @param ... For `update()`, arguments of the fitter to change, such as `classes = 3` or `data`.
 #'   The rest, the seed too, stay as they were.
 #' @return `coef()` gives a named vector: the estimates or, for a Bayesian fit, the posterior
-#'   medians. `vcov()` gives their covariance matrix, `nobs()` the number of visits used, `formula()`
-#'   the main formula, and `update()` a new fit.
+#'   medians. `vcov()` gives their covariance matrix, `nobs()` the number of visits used,
+#'   `formula()` the main formula, and `update()` a new fit.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 #' coef(fit)
@@ -75,7 +75,8 @@ revise_formula <- function(old, new) {
   if (!inherits(new, "formula")) stop_input("{.arg formula.} must be a formula, like . ~ . + age.")
   revised <- stats::update.formula(old, new)
   kept <- as.list(environment(old))
-  environment(revised) <- list2env(kept[!names(kept) %in% all.names(new)], parent = environment(new))
+  kept <- kept[!names(kept) %in% all.names(new)]
+  environment(revised) <- list2env(kept, parent = environment(new))
   revised
 }
 

@@ -29,8 +29,8 @@ The rest, the seed too, stay as they were.}
 }
 \value{
 \code{coef()} gives a named vector: the estimates or, for a Bayesian fit, the posterior
-medians. \code{vcov()} gives their covariance matrix, \code{nobs()} the number of visits used, \code{formula()}
-the main formula, and \code{update()} a new fit.
+medians. \code{vcov()} gives their covariance matrix, \code{nobs()} the number of visits used,
+\code{formula()} the main formula, and \code{update()} a new fit.
 }
 \description{
 These work alike on fits from \code{\link[=growth_mixture]{growth_mixture()}}, \code{\link[=disease_progression]{disease_progression()}} and

@@ -16,7 +16,8 @@ test_that("vector exp saturates, and NaN passes through both functions", {
 })
 
 test_that("tasks draw the same numbers on any number of threads", {
-  expect_identical(core_draw(500, 20, 500, 1, execution(2)), core_draw(500, 1, 500, 1, execution(1)))
+  serial <- core_draw(500, 1, 500, 1, execution(1))
+  expect_identical(core_draw(500, 20, 500, 1, execution(2)), serial)
 })
 
 test_that("child streams follow their distributions and differ between seeds", {

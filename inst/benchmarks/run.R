@@ -1,0 +1,22 @@
+# Reruns the benchmarks and prints the table of ratios.
+#
+#   Rscript inst/benchmarks/run.R [mixture] [progression] [membership]
+#
+# Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
+
+models <- commandArgs(trailingOnly = TRUE)
+if (length(models) == 0) models <- c("mixture", "progression", "membership")
+
+for (model in models) {
+  source(system.file("benchmarks", paste0(model, ".R"), package = "cogtraj", mustWork = TRUE))
+}
+
+options(knitr.kable.NA = "")
+figures <- getOption("cogtraj.benchmarks")
+figures$value <- vapply(figures$value, format, character(1), big.mark = ",", scientific = FALSE)
+print(knitr::kable(figures))
+
+peers <- c("lme4", "lcmm", "flexmix", "OpenMx", "covBM", "TMB", "rjags")
+peers <- Filter(isNamespaceLoaded, peers)
+cat("\n", R.version.string, "\n", sep = "")
+cat(paste(peers, vapply(peers, getNamespaceVersion, character(1))), sep = ", ", fill = TRUE)
