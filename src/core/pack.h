@@ -40,7 +40,15 @@ struct Pack {
   Reals lanes;
 
   Pack() = default;
+#ifdef __clang__
   COGTRAJ_INLINE Pack(double value) : lanes(value - Reals{}) {}
+#else
+  // GCC would fill the lanes one at a time, once this is inlined into a wider target.
+  COGTRAJ_INLINE Pack(double value) : lanes{} {
+    lanes[0] = value;
+    lanes = __builtin_shuffle(lanes, Bits{});
+  }
+#endif
   COGTRAJ_INLINE explicit Pack(const Reals& values) : lanes(values) {}
 
   COGTRAJ_INLINE static Pack load(const double* from) {
