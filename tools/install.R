@@ -17,6 +17,8 @@ install_cogtraj <- function(also = character()) {
   missing <- function() Filter(function(name) !nzchar(system.file(package = name)), needed)
   cores <- parallel::detectCores()
   if (length(missing()) > 0) {
+    # Without this, fs (which testthat needs) builds only where libuv's headers are installed.
+    Sys.setenv(USE_BUNDLED_LIBUV = "1")
     repositories <- sub("@CRAN@", "https://cloud.r-project.org", getOption("repos"), fixed = TRUE)
     utils::install.packages(missing(), repos = repositories, Ncpus = cores)
   }
