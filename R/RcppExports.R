@@ -17,3 +17,43 @@ core_maximise <- function(objective, start) {
     .Call(`_cogtraj_core_maximise`, objective, start)
 }
 
+mixture_root <- function(design, columns, extra, execution) {
+    .Call(`_cogtraj_mixture_root`, design, columns, extra, execution)
+}
+
+mixture_finish <- function(model, arrays, plan, point, execution) {
+    .Call(`_cogtraj_mixture_finish`, model, arrays, plan, point, execution)
+}
+
+mixture_heats <- function(model, arrays, plan, heats, one_class_point, base, seed, execution) {
+    .Call(`_cogtraj_mixture_heats`, model, arrays, plan, heats, one_class_point, base, seed, execution)
+}
+
+mixture_replicates <- function(test, replicates, seed, execution) {
+    .Call(`_cogtraj_mixture_replicates`, test, replicates, seed, execution)
+}
+
+mixture_conclude <- function(model, arrays, plan, solution, order, execution) {
+    .Call(`_cogtraj_mixture_conclude`, model, arrays, plan, solution, order, execution)
+}
+
+mixture_scores <- function(model, arrays, point, execution) {
+    .Call(`_cogtraj_mixture_scores`, model, arrays, point, execution)
+}
+
+mixture_people <- function(model, arrays, point, execution) {
+    .Call(`_cogtraj_mixture_people`, model, arrays, point, execution)
+}
+
+mixture_simulate <- function(model, arrays, point, count, seed, execution) {
+    .Call(`_cogtraj_mixture_simulate`, model, arrays, point, count, seed, execution)
+}
+
+mixture_to_estimates <- function(model, point) {
+    .Call(`_cogtraj_mixture_to_estimates`, model, point)
+}
+
+mixture_to_point <- function(model, estimates) {
+    .Call(`_cogtraj_mixture_to_point`, model, estimates)
+}
+

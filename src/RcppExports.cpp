@@ -56,12 +56,157 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixture_root
+Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_root(SEXP designSEXP, SEXP columnsSEXP, SEXP extraSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type extra(extraSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_root(design, columns, extra, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_finish
+Rcpp::NumericMatrix mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_finish(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_finish(model, arrays, plan, point, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_heats
+Rcpp::List mixture_heats(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP heats, SEXP one_class_point, SEXP base, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_heats(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP heatsSEXP, SEXP one_class_pointSEXP, SEXP baseSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type heats(heatsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type one_class_point(one_class_pointSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type base(baseSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_heats(model, arrays, plan, heats, one_class_point, base, seed, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_replicates
+Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_replicates(SEXP testSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type test(testSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type replicates(replicatesSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_replicates(test, replicates, seed, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_conclude
+Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP solution, SEXP order, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_conclude(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP solutionSEXP, SEXP orderSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type solution(solutionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_conclude(model, arrays, plan, solution, order, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_scores
+Rcpp::List mixture_scores(const Rcpp::List& model, const Rcpp::List& arrays, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_scores(SEXP modelSEXP, SEXP arraysSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_scores(model, arrays, point, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_people
+Rcpp::List mixture_people(const Rcpp::List& model, const Rcpp::List& arrays, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_people(SEXP modelSEXP, SEXP arraysSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_people(model, arrays, point, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_simulate
+Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& model, const Rcpp::List& arrays, SEXP point, int count, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_simulate(SEXP modelSEXP, SEXP arraysSEXP, SEXP pointSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_simulate(model, arrays, point, count, seed, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_to_estimates
+Rcpp::NumericVector mixture_to_estimates(const Rcpp::List& model, SEXP point);
+RcppExport SEXP _cogtraj_mixture_to_estimates(SEXP modelSEXP, SEXP pointSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_to_estimates(model, point));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_to_point
+Rcpp::NumericVector mixture_to_point(const Rcpp::List& model, SEXP estimates);
+RcppExport SEXP _cogtraj_mixture_to_point(SEXP modelSEXP, SEXP estimatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type estimates(estimatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_to_point(model, estimates));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_core_limit_vector_width", (DL_FUNC) &_cogtraj_core_limit_vector_width, 1},
     {"_cogtraj_core_exp_and_log", (DL_FUNC) &_cogtraj_core_exp_and_log, 1},
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
     {"_cogtraj_core_maximise", (DL_FUNC) &_cogtraj_core_maximise, 2},
+    {"_cogtraj_mixture_root", (DL_FUNC) &_cogtraj_mixture_root, 4},
+    {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
+    {"_cogtraj_mixture_heats", (DL_FUNC) &_cogtraj_mixture_heats, 8},
+    {"_cogtraj_mixture_replicates", (DL_FUNC) &_cogtraj_mixture_replicates, 4},
+    {"_cogtraj_mixture_conclude", (DL_FUNC) &_cogtraj_mixture_conclude, 6},
+    {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
+    {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 4},
+    {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 6},
+    {"_cogtraj_mixture_to_estimates", (DL_FUNC) &_cogtraj_mixture_to_estimates, 2},
+    {"_cogtraj_mixture_to_point", (DL_FUNC) &_cogtraj_mixture_to_point, 2},
     {NULL, NULL, 0}
 };
 

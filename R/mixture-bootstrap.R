@@ -1,0 +1,122 @@
+#' The bootstrap likelihood-ratio test of the number of classes
+#'
+#' Draws cohorts from the smaller fit, fits both models to each, and counts how often one more class
+#' gains as much as it did in the data.
+#'
+#' A replicate that is searched less thoroughly than the data would make the p-value too small. So
+#' each gets the default search of [growth_mixture()] for the larger model. If `larger` had more
+#' starts than that, a replicate gets those too whenever its statistic is less than 25 short of the
+#' observed one.
+#'
+#' A replicate fails if either model has no proper solution for it. The p-value is then conditional
+#' on there being one, as there was for the data. Replicates run on the [future::plan()] if one is
+#' set, and otherwise on threads; the result is the same.
+#'
+#' @inheritParams lmr_test
+#' @param replicates The number of cohorts to draw.
+#' @inheritParams growth_mixture
+#' @return A list: the observed `statistic`; the `p_value`, which is \eqn{(1 + x) / (1 + n)} when
+#'   \eqn{x} of \eqn{n} replicates reach it; its Monte Carlo error `p_value_se`; each replicate's
+#'   statistic in `replicates`, with `NA` if it failed; and the number that `failed`.
+#' @examples
+#' few <- subset(simulated_autopsy, id <= 150)
+#' one <- growth_mixture(cognition ~ time, few, "id", classes = 1, random = ~time)
+#' bootstrap_lrt(one, update(one, classes = 2), replicates = 19, seed = 1)
+#' @family growth mixtures
+#' @concept mixture
+#' @export
+bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
+                          threads = getOption("cogtraj.threads", 2)) {
+  replicates <- check_count(replicates, upper = 1e6)
+  threads <- resolve_threads(threads)
+  statistic <- check_class_test(smaller, larger)
+  if (!is.null(larger$arguments$weights)) {
+    stop_input(c(
+      "The bootstrap cannot imitate a sample that was drawn with unequal {.arg weights}.",
+      i = "Use {.fn lmr_test}, which allows for them."
+    ))
+  }
+  seed <- resolve_seed(seed)
+  test <- bootstrap_design(smaller, larger, statistic)
+  statistics <- unlist(spread_tasks(replicates, run_replicates, threads, test, seed))
+  statistics[is.nan(statistics)] <- NA
+
+  failed <- sum(is.na(statistics))
+  if (failed == replicates) stop_fit("No replicate had a proper solution for both models.")
+  if (failed > 0) {
+    warn_cogtraj(
+      "{failed} of {replicates} replicates had no proper solution, and {?is/are} left out.",
+      "cogtraj_warning_replicates"
+    )
+  }
+  used <- replicates - failed
+  p_value <- (1 + sum(statistics >= statistic, na.rm = TRUE)) / (1 + used)
+  structure(class = "bootstrap_lrt", list(
+    statistic = statistic, p_value = p_value, p_value_se = sqrt(p_value * (1 - p_value) / used),
+    replicates = statistics, failed = failed, classes = larger$model$shape$classes, seed = seed
+  ))
+}
+
+#' The fields of a `BootstrapTest` (see src/mixture/bootstrap.h)
+#' @inheritParams lmr_test
+#' @param statistic The observed statistic.
+#' @noRd
+bootstrap_design <- function(smaller, larger, statistic) {
+  candidate <- function(fit, starts) {
+    mixture_problem(fit$model, fit$cohort, resize_plan(fit$plan, starts))
+  }
+  form <- function(fit) with_classes(fit$model, 1L)[c("shape", "own", "labels")]
+  list(
+    # The null model also starts from the truth, and any shortfall there only raises the p-value.
+    null = candidate(smaller, 20),
+    null_point = smaller$point,
+    alternative = candidate(larger, default_starts),
+    null_rows = match_visits(larger, smaller) - 1L,
+    same_form = identical(form(smaller), form(larger)),
+    widest_plan = larger$plan,
+    observed = statistic
+  )
+}
+
+#' Where each visit of one fit is in another of the same rows
+#' @param fit A fit.
+#' @param other A fit that is nested in it.
+#' @noRd
+match_visits <- function(fit, other) {
+  by_content <- function(cohort, person) {
+    values <- cohort$values
+    shared <- cbind(
+      values$fixed[, other$model$labels$fixed, drop = FALSE],
+      values$random[, other$model$labels$random, drop = FALSE]
+    )
+    do.call(order, unname(c(list(person, values$outcome), as.data.frame(signif(shared, 10)))))
+  }
+  rows <- integer(length(fit$cohort$rows))
+  rows[by_content(fit$cohort, match_people(fit, other)[fit$cohort$person])] <-
+    by_content(other$cohort, other$cohort$person)
+  rows
+}
+
+#' One batch of replicates, for `spread_tasks()`
+#' @param indices Their numbers.
+#' @param test The result of `bootstrap_design()`.
+#' @param threads,seed Checked values.
+#' @noRd
+run_replicates <- function(indices, threads, test, seed) {
+  how <- execution(threads, "Bootstrap replicates", length(indices))
+  as.list(mixture_replicates(test, indices, seed, how))
+}
+
+#' @export
+print.bootstrap_lrt <- function(x, ...) {
+  cat(sprintf("Bootstrap likelihood-ratio test of %d against %d classes\n", x$classes - 1L, x$classes))
+  print_wrapped(indent = 2, c(
+    sprintf("Statistic %.3f, p = %.4f (Monte Carlo SE %.4f)", x$statistic, x$p_value, x$p_value_se),
+    sprintf(
+      "%d of %d replicates reached it, and the largest was %.1f; %d more failed",
+      sum(x$replicates >= x$statistic, na.rm = TRUE), length(x$replicates) - x$failed,
+      max(x$replicates, na.rm = TRUE), x$failed
+    )
+  ))
+  invisible(x)
+}

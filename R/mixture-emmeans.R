@@ -1,0 +1,75 @@
+#' Estimated marginal means of a growth mixture
+#'
+#' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
+#' if the formula has a column of that name). As with any factor, emmeans averages over it with equal
+#' weights. For the mean of the population, give `weights = "proportional"`, which takes the classes'
+#' shares as known, or use [predict.growth_mixture()].
+#'
+#' @param object A fit from [growth_mixture()].
+#' @param data,trms,xlev,grid,... Supplied by emmeans.
+#' @return What emmeans needs to build its reference grid.
+#' @examplesIf rlang::is_installed("emmeans")
+#' fit <- growth_mixture(cognition ~ time + educ, simulated_autopsy, "id", 2, random = ~time)
+#' emmeans::emmeans(fit, ~ class | time, at = list(time = c(0, 5)))
+#' pairs(emmeans::emtrends(fit, ~class, var = "time"))
+#' @family growth mixtures
+#' @concept mixture
+#' @name growth_mixture_emmeans
+NULL
+
+# nolint start: object_name_linter. These are methods of emmeans's generics.
+
+#' @rdname growth_mixture_emmeans
+#' @exportS3Method emmeans::recover_data
+recover_data.growth_mixture <- function(object, data = NULL, ...) {
+  cohort <- check_fit(object)$cohort
+  part <- cohort$blueprint$parts$fixed
+  columns <- lapply(used_columns(object, part), function(x) {
+    if (is_categorical(x)) as_category(x) else as.double(x)
+  })
+  data <- data %||% list2DF(columns, length(cohort$rows))
+  terms <- part$terms
+  environment(terms) <- part$env
+  call <- call("growth_mixture", object$arguments$formula)
+  constants <- setdiff(all.vars(terms), part$columns)
+  emmeans::recover_data(call, terms, NULL, data = data, params = constants)
+}
+
+#' @rdname growth_mixture_emmeans
+#' @exportS3Method emmeans::emm_basis
+emm_basis.growth_mixture <- function(object, trms, xlev, grid, ...) {
+  blueprint <- object$cohort$blueprint
+  rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], "fixed", need_id = FALSE)
+  design <- to_data_rows(rows, rows$values$fixed)
+  estimates <- fixef(object)
+  classes <- seq_len(object$model$shape$classes)
+  functions <- lapply(classes, function(k) {
+    placed <- matrix(0, nrow(design), length(estimates), dimnames = list(NULL, names(estimates)))
+    placed[, fixed_positions(object, k)] <- design
+    placed
+  })
+  misc <- list()
+  if (length(classes) > 1) {
+    name <- utils::tail(make.unique(c(names(grid), "class")), 1)
+    misc <- list(
+      ylevs = rlang::set_names(list(classes), name), postGridHook = weigh_classes,
+      class_shares = class_sizes(object)$share
+    )
+  }
+  list(
+    X = do.call(rbind, functions), bhat = unname(estimates), nbasis = matrix(NA),
+    V = vcov(object)[names(estimates), names(estimates), drop = FALSE],
+    dffun = function(k, dfargs) Inf, dfargs = list(), misc = misc
+  )
+}
+
+# nolint end
+
+#' Make a reference grid's proportional weights follow the classes' shares
+#' @param object An `emmGrid`, whose last factor is the class.
+#' @noRd
+weigh_classes <- function(object, ...) {
+  shares <- object@misc$class_shares
+  object@grid$.wgt. <- object@grid$.wgt. * rep(shares, each = nrow(object@grid) / length(shares))
+  object
+}

@@ -1,0 +1,94 @@
+#' The Lo-Mendell-Rubin test of the number of classes
+#'
+#' Refers twice the gain in log-likelihood from one more class to a weighted sum of chi-squares. The
+#' weights come from each person's scores under the two fits. Mplus's variant (its TECH11 output)
+#' builds them with the sandwich covariance, and Vuong's original with the inverse information.
+#'
+#' Neither variant holds its nominal size (see `vignette("methods-mixture")`), so prefer
+#' [bootstrap_lrt()], and use this test to compare with published analyses.
+#'
+#' @param smaller,larger Fits from [growth_mixture()] to the same rows. `larger` has one more class,
+#'   and `smaller` is nested in it.
+#' @param variant `"mplus"` or `"vuong"`.
+#' @return A list: the `statistic`; the `mean` and `sd` of its reference distribution; the `p_value`;
+#'   and the `adjusted_statistic` and `adjusted_p_value`, for which the statistic is divided by
+#'   \eqn{1 + 1 / (d \log N)}, with \eqn{d} extra parameters (`df`) and \eqn{N} people.
+#' @examples
+#' two <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
+#' lmr_test(two, update(two, classes = 3))
+#' @family growth mixtures
+#' @concept mixture
+#' @export
+lmr_test <- function(smaller, larger, variant = "mplus") {
+  check_choice(variant, c("mplus", "vuong"))
+  statistic <- check_class_test(smaller, larger)
+  weights <- lmr_weights(smaller, larger, variant)
+  df <- larger$n_parameters - smaller$n_parameters
+  adjusted <- statistic / (1 + 1 / (df * log(larger$n_bic)))
+  structure(class = "lmr_test", list(
+    statistic = statistic, adjusted_statistic = adjusted,
+    mean = sum(weights), sd = sqrt(2 * sum(weights^2)),
+    p_value = chi_square_sum_tail(statistic, weights),
+    adjusted_p_value = chi_square_sum_tail(adjusted, weights),
+    df = df, classes = larger$model$shape$classes, variant = variant
+  ))
+}
+
+#' @describeIn lmr_test The weights of the chi-squares.
+#' @noRd
+lmr_weights <- function(smaller, larger, variant) {
+  scores_of <- function(fit) {
+    arrays <- mixture_arrays(fit$model, fit$cohort)
+    mixture_scores(fit$model, arrays, fit$point, execution(1))$scores
+  }
+  check_memory(3 * larger$n_bic * (length(smaller$point) + length(larger$point)), "The test")
+  products <- crossprod(cbind(
+    scores_of(larger), scores_of(smaller)[match_people(larger, smaller), , drop = FALSE]
+  ))
+  first <- seq_along(larger$point)
+  covariance <- function(fit, own) {
+    inverse <- fit$inverse_information
+    if (variant == "mplus") inverse %*% products[own, own] %*% inverse else inverse
+  }
+  signed <- 0 * products
+  signed[first, first] <- covariance(larger, first)
+  signed[-first, -first] <- -covariance(smaller, -first)
+  # The eigenvalues of `products %*% signed`, from a symmetric matrix that has the same ones.
+  spectrum <- eigen(products, symmetric = TRUE)
+  root <- t(t(spectrum$vectors) * sqrt(pmax(spectrum$values, 0)))
+  eigen(crossprod(root, signed %*% root), symmetric = TRUE, only.values = TRUE)$values
+}
+
+#' The chance that a weighted sum of independent chi-squares on one degree of freedom exceeds a value
+#' @param value A number.
+#' @param weights Numbers of either sign.
+#' @return A probability, to within 1e-7, and so no less than that.
+#' @noRd
+chi_square_sum_tail <- function(value, weights) {
+  scale <- max(abs(weights))
+  result <- suppressWarnings(
+    CompQuadForm::davies(value / scale, weights / scale, lim = 1e7, acc = 1e-7)
+  )
+  if (result$ifault != 0) result <- CompQuadForm::imhof(value / scale, weights / scale)
+  min(max(result$Qq, 1e-7), 1)
+}
+
+#' @export
+print.lmr_test <- function(x, ...) {
+  variant <- c(mplus = "Mplus's", vuong = "Vuong's")[[x$variant]]
+  cat(sprintf("Lo-Mendell-Rubin test of %d against %d classes (%s variant)\n", x$classes - 1L,
+              x$classes, variant))
+  print_wrapped(indent = 2, c(
+    sprintf("Statistic %.3f, p %s", x$statistic, state_p_value(x$p_value)),
+    sprintf("Adjusted %.3f, p %s", x$adjusted_statistic, state_p_value(x$adjusted_p_value)),
+    sprintf("Reference mean %.3f and SD %.3f; %d more parameters", x$mean, x$sd, x$df)
+  ))
+  invisible(x)
+}
+
+#' A p-value with its sign of equality, to Mplus's four decimals
+#' @param p A probability.
+#' @noRd
+state_p_value <- function(p) {
+  if (p < 1e-4) "< 0.0001" else sprintf("= %.4f", p)
+}

@@ -1,0 +1,135 @@
+#' More methods for growth mixtures
+#'
+#' @param object,x A fit from [growth_mixture()].
+#' @param sigma Not used.
+#' @param nsim The number of cohorts to simulate.
+#' @param seed A whole number. The default is one draw from R's generator.
+#' @param newdata Rows to predict for, or `NULL` for the fit's own data.
+#' @param ... For `anova()`, more fits of the same rows. For `augment()` with `newdata`, passed to
+#'   `predict()`. Otherwise not used.
+#' @return
+#' * `fixef()`: the fixed effects, named as by [coef()].
+#' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
+#' * `VarCorr()`: for each class, the `covariance` of its random effects and its `residual` variance.
+#' * `simulate()`: a data frame of new outcomes on the data's rows, with classes drawn afresh.
+#' * `anova()`: a table of the fits. Only nested fits with the same number of classes get a
+#'   chi-square test; for the number of classes use [bootstrap_lrt()].
+#' * `glance()`: the columns of [cogtraj_tidiers], and those of [compare_classes()].
+#' * `augment()`: the columns of [cogtraj_tidiers] and, for the fit's own data, each person's most
+#'   likely `.class` and its `.probability`.
+#' @examples
+#' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
+#' fixef(fit)
+#' VarCorr(fit)
+#' anova(fit, update(fit, . ~ . + educ))
+#' @family growth mixtures
+#' @concept mixture
+#' @name growth_mixture_methods
+NULL
+
+#' @rdname growth_mixture_methods
+#' @export
+fixef.growth_mixture <- function(object, ...) {
+  terms <- check_fit(object)$terms
+  stats::coef(object)[terms$name[terms$block %in% c("shared", "mean")]]
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+ranef.growth_mixture <- function(object, ...) {
+  people <- check_fit(object)$people
+  assigned <- assignment_matrix(people$posterior)
+  within <- function(k) assigned[, k] * class_columns(people$effects, k, ncol(assigned))
+  working <- Reduce(`+`, lapply(seq_len(ncol(assigned)), within))
+  effects <- tcrossprod(working, effects_to_user(object$model))
+  colnames(effects) <- object$model$labels$random
+  person_table(object$cohort, c(list(class = modal_class(assigned)), as.data.frame(effects)))
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
+  labels <- check_fit(x)$model$labels
+  pairs <- do.call(cbind, lower_pairs(x$model$shape$effects))
+  one_class <- function(k) {
+    covariance <- diag(x$model$shape$effects)
+    covariance[pairs] <- covariance[pairs[, 2:1, drop = FALSE]] <- packed_covariances(x)[, k]
+    dimnames(covariance) <- list(labels$random, labels$random)
+    residual <- stats::setNames(class_estimates(x, "residual")[, k], labels$level)
+    list(covariance = covariance, residual = residual)
+  }
+  rlang::set_names(lapply(seq_len(x$model$shape$classes), one_class), class_names(x))
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, ...) {
+  check_dots(...)
+  cohort <- check_fit(object)$cohort
+  check_memory(3 * as.double(check_count(nsim)) * cohort$n_rows, "The simulation")
+  seed <- resolve_seed(seed)
+  arrays <- mixture_arrays(object$model, cohort)
+  how <- execution(resolve_threads())
+  outcomes <- mixture_simulate(object$model, arrays, object$point, nsim, seed, how)
+  colnames(outcomes) <- paste0("sim_", seq_len(nsim))
+  structure(as.data.frame(to_data_rows(cohort, outcomes)), seed = seed)
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+anova.growth_mixture <- function(object, ...) {
+  fits <- list(object, ...)
+  testable <- function(smaller, larger) {
+    smaller$model$shape$classes == larger$model$shape$classes &&
+      is.null(larger$arguments$weights) && is.null(nesting_fault(smaller, larger))
+  }
+  likelihood_anova(fits, testable, c(
+    "Only nested, unweighted fits with the same number of classes get a chi-square test.",
+    "For the number of classes, use bootstrap_lrt() or lmr_test().\n"
+  ))
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+glance.growth_mixture <- function(x, ...) {
+  table <- NextMethod()
+  indices <- mixture_indices(x)
+  added <- c("classes", "SABIC", "ICL", "entropy", "smallest_class", "reached_best", "runs")
+  table[added] <- indices[added]
+  table
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+augment.growth_mixture <- function(x, newdata = NULL, ...) {
+  table <- NextMethod()
+  if (is.null(newdata)) {
+    person <- to_data_rows(x$cohort, x$cohort$person)
+    class <- modal_class(x$people$posterior)[person]
+    table$.class <- class
+    table$.probability <- x$people$posterior[cbind(person, class)]
+  }
+  table
+}
+
+#' The figures by which numbers of classes are compared
+#' @param fit A growth mixture.
+#' @noRd
+mixture_indices <- function(fit) {
+  deviance <- -2 * fit$log_likelihood
+  entropy <- mixture_entropy(fit)
+  list(
+    classes = fit$model$shape$classes,
+    log_likelihood = fit$log_likelihood,
+    parameters = fit$n_parameters,
+    AIC = stats::AIC(fit),
+    BIC = stats::BIC(fit),
+    SABIC = deviance + fit$n_parameters * log((fit$n_bic + 2) / 24),
+    ICL = stats::BIC(fit) + 2 * entropy[["total"]],
+    entropy = entropy[["relative"]],
+    smallest_class = min(colMeans(assignment_matrix(fit$people$posterior) * person_weights(fit$cohort))),
+    reached_best = sum(reached_best(fit$runs)),
+    runs = nrow(fit$runs),
+    converged = fit$converged
+  )
+}

@@ -1,0 +1,144 @@
+#' The parts of a cohort that a growth mixture reads
+#' @param arguments The checked arguments of [growth_mixture()].
+#' @noRd
+mixture_parts <- function(arguments) {
+  column <- function(name, ...) if (!is.null(name)) value_part(as.name(name), ...)
+  list(
+    outcome = outcome_part(arguments$formula),
+    fixed = design_part(arguments$formula),
+    random = design_part(arguments$random),
+    membership = design_part(arguments$membership, per = "person"),
+    level = column(arguments$residual_by, "category"),
+    weights = column(arguments$weights, "weight", per = "person")
+  )
+}
+
+#' All that is fixed about a model before it is fitted
+#'
+#' @inheritParams mixture_parts
+#' @param cohort The cohort being fitted.
+#' @return A list: the `shape` and `scaling` that C++ reads; the positions of the fixed design's
+#'   class-specific (`own`) and `shared` columns; `own_in_span`, where the former are among the
+#'   random effects' columns followed by the rest of them; and the `labels` of each design.
+#' @noRd
+mixture_model <- function(arguments, cohort) {
+  values <- cohort$values
+  labels <- list(
+    fixed = colnames(values$fixed), random = colnames(values$random),
+    membership = colnames(values$membership), level = levels(values$level)
+  )
+  own <- class_specific_columns(arguments, cohort)
+  is_random <- function(j) {
+    twin <- match(labels$fixed[j], labels$random)
+    if (!is.na(twin) && identical(values$fixed[, j], values$random[, twin])) twin else NA_integer_
+  }
+  own_in_span <- vapply(own, is_random, integer(1))
+  effects <- ncol(values$random)
+  own_in_span[is.na(own_in_span)] <- effects + seq_len(sum(is.na(own_in_span)))
+
+  shared <- setdiff(seq_along(labels$fixed), own)
+  covariance <- if (effects == 0) "shared" else arguments$covariance
+  shape <- list(
+    classes = arguments$classes, shared = length(shared), own = length(own), effects = effects,
+    levels = max(1, length(labels$level)), predictors = ncol(values$membership),
+    covariance = match(covariance, c("class", "proportional", "shared")) - 1L,
+    class_residual = arguments$residual == "class"
+  )
+  model <- list(
+    shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
+    labels = labels
+  )
+  check_mixture_model(model, cohort)
+  model$scaling <- mixture_scaling(mixture_arrays(model, cohort))
+  model
+}
+
+#' Which columns of the fixed design differ by class
+#' @inheritParams mixture_model
+#' @noRd
+class_specific_columns <- function(arguments, cohort) {
+  term_keys <- function(terms) {
+    uses <- attr(terms, "factors")
+    key <- function(term) paste(sort(rownames(uses)[uses[, term] > 0]), collapse = ":")
+    c(if (attr(terms, "intercept") == 1) "(Intercept)", vapply(colnames(uses), key, ""))
+  }
+  fixed_terms <- cohort$blueprint$parts$fixed$terms
+  available <- term_keys(fixed_terms)
+  has_intercept <- attr(fixed_terms, "intercept")
+  wanted_terms <- stats::terms(arguments$mixture %||% arguments$random)
+  # Without random effects, the classes still differ in level.
+  wanted <- term_keys(wanted_terms)
+  if (is.null(arguments$mixture) && length(wanted) == 0) wanted <- "(Intercept)"
+  if (has_intercept == 0) wanted <- setdiff(wanted, "(Intercept)")
+
+  absent <- setdiff(wanted, available)
+  if (length(absent) > 0) {
+    stop_input(c(
+      "The {.arg mixture} term{?s} {.val {absent}} {?is/are} not in the formula.",
+      i = if (is.null(arguments$mixture)) "By default {.arg mixture} has the terms of {.arg random}.",
+      i = "Write each term that differs by class in the formula too, and in the same way."
+    ))
+  }
+  which(attr(cohort$values$fixed, "assign") %in% (match(wanted, available) - has_intercept))
+}
+
+#' A cohort's values as C++ reads them
+#' @param model The result of `mixture_model()`.
+#' @param cohort The fit's cohort, or one of new data.
+#' @noRd
+mixture_arrays <- function(model, cohort) {
+  values <- cohort$values
+  extra <- model$own[model$own_in_span > model$shape$effects]
+  list(
+    visits = cohort$visits,
+    outcome = values$outcome %||% numeric(),
+    fixed = values$fixed,
+    columns = c(model$own, model$shared) - 1L,
+    span = cbind(values$random, values$fixed[, extra, drop = FALSE]),
+    own_in_span = model$own_in_span - 1L,
+    level = if (is.null(values$level)) integer(length(cohort$rows)) else unclass(values$level) - 1L,
+    membership = values$membership,
+    weights = person_weights(cohort)
+  )
+}
+
+#' The link between the user's scale and the working one (see src/mixture/scaling.h)
+#' @param arrays The result of `mixture_arrays()`.
+#' @noRd
+mixture_scaling <- function(arrays) {
+  root_of <- function(design, columns = seq_len(ncol(design)) - 1L, extra = design[, 0]) {
+    root <- mixture_root(design, columns, extra, execution(1))
+    if (!all(is.finite(root))) stop_input("The data hold numbers too large to square. Rescale them.")
+    # A class-specific column may be a combination of the random effects.
+    diag(root) <- pmax(diag(root), 1e-10 * sqrt(colSums(root^2)))
+    root
+  }
+  invert <- function(root) {
+    if (any(diag(root) < 1e-100)) stop_input("The data hold numbers too small to square. Rescale them.")
+    if (length(root) == 0) root else backsolve(root, diag(nrow(root)))
+  }
+  joint <- root_of(arrays$fixed, arrays$columns, arrays$outcome)
+  last <- ncol(joint)
+  if (joint[last, last] <= 1e-9 * sqrt(sum(joint[, last]^2))) {
+    stop_input("The formula's terms give the outcome exactly, so there is nothing left to model.")
+  }
+  roots <- list(
+    fixed = joint[-last, -last, drop = FALSE], span = root_of(arrays$span),
+    membership = root_of(arrays$membership)
+  )
+  inverses <- lapply(roots, invert)
+  c(
+    list(outcome = joint[last, last], least_squares = drop(inverses$fixed %*% joint[-last, last])),
+    rlang::set_names(roots, paste0(names(roots), "_root")),
+    rlang::set_names(inverses, paste0(names(roots), "_inverse"))
+  )
+}
+
+#' The same model with another number of classes
+#' @inheritParams mixture_arrays
+#' @param classes A count.
+#' @noRd
+with_classes <- function(model, classes) {
+  model$shape$classes <- classes
+  model
+}

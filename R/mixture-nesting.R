@@ -1,0 +1,74 @@
+#' Why one growth mixture is not a special case of another
+#'
+#' @param smaller,larger Fits of the same outcome on the same rows.
+#' @return A phrase, or `NULL` if they are nested.
+#' @noRd
+nesting_fault <- function(smaller, larger) {
+  people <- match_people(larger, smaller)
+  # Totals by person do not depend on the order of rows.
+  totals <- function(fit, part) {
+    values <- fit$cohort$values[[part]]
+    if (part == "level") values <- cbind(level = unclass(values))
+    if (part == "membership") values else rowsum(cbind(values, values^2), fit$cohort$person)
+  }
+  contains <- function(part) {
+    inner <- totals(smaller, part)
+    outer <- totals(larger, part)
+    key <- function(x) make.unique(as.character(colnames(x)))
+    columns <- match(key(inner), key(outer))
+    !anyNA(columns) && isTRUE(all.equal(c(inner[people, ]), c(outer[, columns])))
+  }
+  own <- function(fit) fit$model$labels$fixed[fit$model$own]
+  small <- smaller$model$shape
+  large <- larger$model$shape
+  single <- small$classes == 1
+
+  holds <- c(
+    "it has more classes" = small$classes <= large$classes,
+    "their weights differ" =
+      isTRUE(all.equal(person_weights(smaller$cohort)[people], person_weights(larger$cohort))),
+    "it has fixed effects that the other lacks" = contains("fixed"),
+    "it has random effects that the other lacks" = small$effects == 0 || contains("random"),
+    "its `residual_by` differs" = small$levels == 1 || (large$levels > 1 && contains("level")),
+    "it has class-specific terms that the other lacks" = single || all(own(smaller) %in% own(larger)),
+    "it has membership covariates that the other lacks" = single || contains("membership"),
+    "more of its variances differ by class" =
+      single || (small$covariance >= large$covariance && small$class_residual <= large$class_residual)
+  )
+  if (!all(holds)) names(holds)[!holds][1]
+}
+
+#' Where each person of one fit is in another of the same rows
+#' @param fit,other Fits.
+#' @noRd
+match_people <- function(fit, other) {
+  match(format_ids(fit$cohort$ids), format_ids(other$cohort$ids))
+}
+
+#' Check two fits for a test of the number of classes
+#' @param smaller,larger The arguments of the test.
+#' @return Twice the difference in their log-likelihoods.
+#' @noRd
+check_class_test <- function(smaller, larger) {
+  check_same_rows(list(check_fit(smaller, "growth_mixture"), check_fit(larger, "growth_mixture")))
+  classes <- c(smaller$model$shape$classes, larger$model$shape$classes)
+  if (classes[2] != classes[1] + 1) {
+    stop_input(
+      "{.arg larger} must have one class more than {.arg smaller}, but they have {classes[2]} and
+       {classes[1]}."
+    )
+  }
+  fault <- nesting_fault(smaller, larger)
+  if (!is.null(fault)) stop_input("{.arg smaller} is not nested in {.arg larger}: {fault}.")
+  if (!smaller$converged || !larger$converged) {
+    stop_input("A fit that did not converge cannot be tested. Printing it says what to try.")
+  }
+  statistic <- 2 * (larger$log_likelihood - smaller$log_likelihood)
+  if (statistic < -1e-4) {
+    stop_input(c(
+      "{.arg larger} fits worse than {.arg smaller}, so it is not at its maximum.",
+      i = "Fit it again with {.code start = smaller}, or use {.fn compare_classes}."
+    ))
+  }
+  max(statistic, 0)
+}

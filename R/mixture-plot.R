@@ -1,0 +1,174 @@
+#' Plot a growth mixture
+#'
+#' @param x A fit from [growth_mixture()].
+#' @param type What to draw:
+#' * `"classes"`: a panel for each class, with its mean curve over the observed trajectories of the
+#'   people most likely in it. The curve is averaged over the covariates of the class's members.
+#' * `"means"`: those curves together, with 95% confidence bands.
+#' * `"individuals"`: some people's observed and fitted trajectories, and the overall mean.
+#' * `"classification"`: how sure each person's most likely class is.
+#' * `"residuals"`: residuals over the residual SD of the most likely class, against fitted values.
+#' * `"starts"`: the log-likelihood of each final run of the search.
+#' @param time The name of the column for the horizontal axis. The default is the first in the model
+#'   that changes within people.
+#' @param people The most people to draw in a panel. They are spread evenly over lengths of
+#'   follow-up.
+#' @param ... Not used.
+#' @return A ggplot.
+#' @examples
+#' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
+#' plot(fit)
+#' plot(fit, "classification")
+#' @family growth mixtures
+#' @concept mixture
+#' @export
+plot.growth_mixture <- function(x, type = "classes", time = NULL, people = 100, ...) {
+  check_dots(...)
+  check_fit(x)
+  check_choice(type, c("classes", "means", "individuals", "classification", "residuals", "starts"))
+  check_count(people)
+  plot <- switch(type,
+    classification = plot_classification(x),
+    residuals = plot_mixture_residuals(x, people),
+    starts = plot_runs(x),
+    {
+      time <- check_time_axis(x, time)
+      draw <- list(classes = plot_classes, means = plot_class_means, individuals = plot_individuals)
+      draw[[type]](x, time, people) + ggplot2::labs(x = time, y = colnames(x$cohort$values$outcome))
+    }
+  )
+  plot + theme_cogtraj()
+}
+
+#' The name of the column for the horizontal axis
+#' @param fit A growth mixture.
+#' @inheritParams plot.growth_mixture
+#' @noRd
+check_time_axis <- function(fit, time) {
+  time <- time %||% time_column(fit) %||%
+    stop_input("The model has no numeric column that changes within people, to plot against.")
+  if (!check_name(time) %in% fit$cohort$blueprint$parts$fixed$columns) {
+    stop_input("{.arg time} must name a column in the model's formula, not {.val {time}}.")
+  }
+  time
+}
+
+#' Classes as a factor whose labels give their sizes
+#' @inheritParams check_time_axis
+#' @param class Class numbers.
+#' @noRd
+label_classes <- function(fit, class) {
+  sizes <- tabulate(modal_class(fit$people$posterior), fit$model$shape$classes)
+  factor(class, seq_along(sizes), sprintf("Class %d (n = %s)", seq_along(sizes), format_count(sizes)))
+}
+
+#' The visits of the people to draw
+#' @inheritParams check_time_axis
+#' @param most The most people to keep, in each class if `by_class`.
+#' @return A data frame of each visit's `row` in the cohort, `person`, `class` and `outcome`.
+#' @noRd
+drawn_visits <- function(fit, most, by_class = TRUE) {
+  modal <- modal_class(fit$people$posterior)
+  groups <- split(seq_along(modal), if (by_class) modal else 1)
+  row <- which(fit$cohort$person %in% unlist(lapply(groups, thin_people, most)))
+  person <- fit$cohort$person[row]
+  data.frame(
+    row, person, class = label_classes(fit, modal[person]), outcome = fit$cohort$values$outcome[row]
+  )
+}
+
+#' One type of plot
+#' @inheritParams check_time_axis
+#' @noRd
+plot_classes <- function(fit, time, people) {
+  visits <- drawn_visits(fit, people)
+  visits$time <- visit_column(fit, time)[visits$row]
+  curves <- mean_curves(fit, time)
+  curves$class <- label_classes(fit, curves$class)
+  ggplot2::ggplot(visits, ggplot2::aes(.data$time, .data$outcome)) +
+    ggplot2::geom_line(ggplot2::aes(group = .data$person), colour = "grey70", linewidth = 0.25) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$estimate), curves, linewidth = 1.1) +
+    ggplot2::facet_wrap("class")
+}
+
+#' @rdname plot_classes
+#' @noRd
+plot_class_means <- function(fit, time, people) {
+  curves <- mean_curves(fit, time)
+  curves$class <- label_classes(fit, curves$class)
+  band <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$class)
+  ggplot2::ggplot(curves, ggplot2::aes(.data$time, .data$estimate)) +
+    ggplot2::geom_ribbon(band, alpha = 0.18, na.rm = TRUE) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$class, linetype = .data$class), linewidth = 0.9) +
+    scale_groups(nlevels(curves$class)) +
+    ggplot2::guides(colour = ggplot2::guide_legend(ncol = 4, byrow = TRUE))
+}
+
+#' @rdname plot_classes
+#' @noRd
+plot_individuals <- function(fit, time, people) {
+  visits <- drawn_visits(fit, people, by_class = FALSE)
+  visits$time <- visit_column(fit, time)[visits$row]
+  visits$fitted <- stats::fitted(fit)[fit$cohort$rows[visits$row]]
+  curves <- mean_curves(fit, time, whole_range = TRUE)
+  overall <- rowsum(curves$estimate * class_sizes(fit)$share[curves$class], curves$time)
+  overall <- data.frame(time = sort(unique(curves$time)), outcome = c(overall), person = 0)
+  colours <- c(Observed = "grey75", Fitted = group_colours(1), Mean = "black")
+  mapping <- ggplot2::aes(.data$time, .data$outcome, group = .data$person)
+  ggplot2::ggplot(visits, mapping) +
+    ggplot2::geom_line(ggplot2::aes(colour = "Observed"), linewidth = 0.3) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$fitted, colour = "Fitted"), linewidth = 0.3) +
+    ggplot2::geom_line(ggplot2::aes(colour = "Mean"), overall, linewidth = 1.3) +
+    ggplot2::scale_colour_manual(NULL, values = colours, breaks = names(colours))
+}
+
+#' @rdname plot_classes
+#' @noRd
+plot_classification <- function(fit) {
+  modal <- modal_class(fit$people$posterior)
+  people <- data.frame(
+    class = label_classes(fit, modal),
+    probability = pmin(fit$people$posterior[cbind(seq_along(modal), modal)], 1)
+  )
+  ggplot2::ggplot(people, ggplot2::aes(.data$probability)) +
+    ggplot2::geom_histogram(breaks = 0:20 / 20, fill = "grey45", colour = "white") +
+    ggplot2::facet_wrap("class", scales = "free_y") +
+    ggplot2::labs(x = "Posterior probability of the most likely class", y = "People")
+}
+
+#' @rdname plot_classes
+#' @noRd
+plot_mixture_residuals <- function(fit, people) {
+  visits <- drawn_visits(fit, people)
+  cell <- cbind(visits$row, as.integer(visits$class))
+  level <- unclass(fit$cohort$values$level)[visits$row] %||% 1
+  visits$fitted <- class_means(fit, fit$cohort, fit$people)[cell]
+  visits$residual <- (visits$outcome - visits$fitted) /
+    sqrt(class_estimates(fit, "residual")[cbind(level, cell[, 2])])
+  ggplot2::ggplot(visits, ggplot2::aes(.data$fitted, .data$residual)) +
+    ggplot2::geom_point(colour = "grey35", alpha = 0.5, size = 0.7) +
+    ggplot2::geom_hline(yintercept = c(-2, 0, 2), linetype = "42") +
+    ggplot2::facet_wrap("class", scales = "free_x") +
+    ggplot2::labs(x = "Fitted value in the most likely class", y = "Residual over the residual SD")
+}
+
+#' @rdname plot_classes
+#' @noRd
+plot_runs <- function(fit) {
+  runs <- fit$runs
+  states <- c("Reached the best", "Lower maximum", "Discarded")
+  runs$state <- factor(states[3 - (runs$outcome == "proper") - reached_best(runs)], states)
+  # A collapsed run has no maximum, and would dwarf the rest.
+  hidden <- runs$outcome %in% c("collapsed", "failed")
+  runs <- runs[!hidden, ]
+  runs$rank <- rank(-runs$log_likelihood, ties.method = "first")
+  runs$log_likelihood <- round(runs$log_likelihood, 2)
+  mapping <- ggplot2::aes(.data$rank, .data$log_likelihood, colour = .data$state, shape = .data$state)
+  ggplot2::ggplot(runs, mapping) +
+    ggplot2::geom_point(size = 2) +
+    scale_groups(length(states)) +
+    ggplot2::labs(
+      x = "Final runs, best first", y = "Log-likelihood",
+      caption = if (any(hidden)) paste("Not shown:", sum(hidden), "that collapsed or failed")
+    )
+}

@@ -1,0 +1,89 @@
+#' Align the classes of fits to imputed data, so that they can be pooled
+#'
+#' Classes are numbered by size, so class 2 in one imputation may be class 3 in another, and pooling
+#' them would average different things. This renumbers each fit's classes to match the first fit's,
+#' by who is in them. If the classes do not correspond one to one, it is an error. [mice::pool()]
+#' warns when it is given fits that have not been through it.
+#'
+#' @param fits A list of fits from [growth_mixture()], of one model to the same people; or a `mira`
+#'   object that holds them.
+#' @param x A fit.
+#' @param ... Passed to [tidy.cogtraj_fit()].
+#' @return `fits`, with their classes renumbered.
+#' @examplesIf rlang::is_installed("mice")
+#' people <- simulated_autopsy[!duplicated(simulated_autopsy$id), c("id", "cognition", "isolation")]
+#' imputed <- mice::complete(mice::mice(people, m = 3, printFlag = FALSE, seed = 1), "all")
+#' fits <- lapply(imputed, function(complete) {
+#'   visits <- merge(simulated_autopsy[c("id", "time", "cognition")], complete[c("id", "isolation")])
+#'   growth_mixture(cognition ~ time, visits, "id", 2, random = ~time, membership = ~isolation)
+#' })
+#' summary(mice::pool(align_classes(fits)))
+#' @family growth mixtures
+#' @concept mixture
+#' @export
+align_classes <- function(fits) {
+  if (inherits(fits, "mira")) {
+    fits$analyses <- align_classes(fits$analyses)
+    return(fits)
+  }
+  if (!is.list(fits) || inherits(fits, "cogtraj_fit") || length(fits) == 0) {
+    stop_input("{.arg fits} must be a list of growth mixtures, not {.obj_type_friendly {fits}}.")
+  }
+  for (i in seq_along(fits)) {
+    check_fit(fits[[i]], "growth_mixture", sprintf("fits[[%d]]", i))
+    fits[[i]] <- renumber_classes(fits[[i]], matching_classes(fits[[1]], fits[[i]], i))
+    fits[[i]]$aligned <- TRUE
+  }
+  fits
+}
+
+#' For each class of one fit, the class of another that holds the same people
+#' @param reference,fit Growth mixtures.
+#' @param position The place of `fit` in the user's list.
+#' @noRd
+matching_classes <- function(reference, fit, position) {
+  people <- match_people(reference, fit)
+  if (!identical(names(stats::coef(fit)), names(stats::coef(reference))) || anyNA(people)) {
+    stop_input("Fit {position} is not of the same model and people as the first.")
+  }
+  unit_columns <- function(posterior) t(t(posterior) / sqrt(colSums(posterior^2)))
+  similarity <- crossprod(
+    unit_columns(reference$people$posterior),
+    unit_columns(fit$people$posterior[people, , drop = FALSE])
+  )
+  order <- modal_class(similarity)
+  if (anyDuplicated(order) || min(similarity[cbind(seq_along(order), order)]) < 0.75) {
+    stop_fit(c(
+      "The classes of fit {position} are not those of the first, so they cannot be pooled.",
+      i = "Use fewer classes, or keep to one solution by fitting with {.code start = fits[[1]]}."
+    ))
+  }
+  order
+}
+
+#' A fit with its classes in another order
+#' @param fit A growth mixture.
+#' @param order Its classes, in the order wanted.
+#' @noRd
+renumber_classes <- function(fit, order) {
+  if (!is.unsorted(order)) {
+    return(fit)
+  }
+  arguments <- c(fit$arguments, list(threads = resolve_threads()))
+  problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
+  conclude_mixture(arguments, fit$data, fit$cohort, problem, fit$point, fit$runs, order)
+}
+
+#' @rdname align_classes
+#' @export
+tidy.growth_mixture <- function(x, ...) {
+  # mice tidies each fit alone, and this argument is the only sign that it is the caller.
+  pooling <- isTRUE(list(...)[["parametric"]])
+  if (pooling && x$model$shape$classes > 1 && !isTRUE(x$aligned)) {
+    warn_cogtraj(c(
+      "Class numbers need not mean the same in different imputations.",
+      i = "Use {.code mice::pool(align_classes(fits))}."
+    ), "cogtraj_warning_unaligned")
+  }
+  NextMethod()
+}

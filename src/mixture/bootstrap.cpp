@@ -1,0 +1,76 @@
+#include "mixture/bootstrap.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "mixture/simulate.h"
+
+namespace cogtraj::mixture {
+
+namespace {
+
+// Far more than a wider search has been seen to add to a statistic.
+constexpr double kWithinReach = 25;
+
+// As search_mixture() in R, which can spread the heats over a cluster instead.
+void improve(const Likelihood& likelihood, const SearchPlan& plan, std::optional<Parameters> base,
+             const RandomStream& random, Solution& best) {
+  const Search search(likelihood, plan, fit_one_class(likelihood, plan).point, random);
+  for (Index heat = 0; heat < plan.finals; ++heat) {
+    if (heat == plan.opening_heats && best.flaw == Flaw::kNone) {
+      base = decode(likelihood.shape, best.point);
+    }
+    const Solution found = search.run_heat(heat, base ? &*base : nullptr).back();
+    if (found.beats(best)) best = found;
+  }
+}
+
+Solution refit_null(const BootstrapTest& test, const VectorView& outcome,
+                    const RandomStream& random, TaskRunner& runner) {
+  const Candidate& null = test.null;
+  const PackedCohort cohort = pack_cohort(null.design, outcome, null.shape, null.scaling, runner);
+  const Likelihood likelihood{null.shape, cohort, runner};
+  if (null.shape.classes == 1) return fit_one_class(likelihood, null.plan);
+  Parameters truth = decode(null.shape, test.null_point);
+  leave_boundaries(truth);
+  Solution best = finish(likelihood, null.plan, encode(null.shape, truth));
+  improve(likelihood, null.plan, std::nullopt, random, best);
+  return best;
+}
+
+}  // namespace
+
+double run_replicate(const BootstrapTest& test, const RandomStream& random, TaskRunner& runner) {
+  const double failed = std::numeric_limits<double>::quiet_NaN();
+  RandomStream draws = random.child(0);
+  const Vector drawn = simulate_outcome(test.null.design, test.null.shape, test.null.scaling,
+                                        test.null_point, draws);
+  const Solution null = refit_null(test, {drawn.data(), drawn.size()}, random.child(1), runner);
+  if (null.flaw != Flaw::kNone) return failed;
+
+  const Candidate& model = test.alternative;
+  const Vector outcome = test.null_rows.unaryExpr([&](int row) { return drawn[row]; });
+  const PackedCohort cohort = pack_cohort(model.design, {outcome.data(), outcome.size()},
+                                          model.shape, model.scaling, runner);
+  const Likelihood likelihood{model.shape, cohort, runner};
+  std::optional<Parameters> base;
+  if (test.same_form) base = decode(test.null.shape, null.point);
+
+  Solution best{{}, -std::numeric_limits<double>::infinity(), Flaw::kFailed, false};
+  const double change_of_scale = static_cast<double>(outcome.size()) *
+                                 std::log(test.null.scaling.outcome / model.scaling.outcome);
+  const auto statistic = [&] {
+    return std::max(0.0, 2 * (best.log_likelihood - null.log_likelihood + change_of_scale));
+  };
+  improve(likelihood, model.plan, base, random.child(2), best);
+  const double shortfall = test.observed - statistic();
+  const bool undecided = best.flaw != Flaw::kNone || (shortfall > 0 && shortfall < kWithinReach);
+  if (undecided && test.widest_plan.starts > model.plan.starts) {
+    improve(likelihood, test.widest_plan, base, random.child(3), best);
+  }
+  return best.flaw == Flaw::kNone ? statistic() : failed;
+}
+
+}  // namespace cogtraj::mixture

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/random.h"
+#include "mixture/design.h"
+#include "mixture/scaling.h"
+#include "mixture/search.h"
+
+namespace cogtraj::mixture {
+
+// A model, and how hard to search for its maximum.
+struct Candidate {
+  Design design;
+  Shape shape;
+  Scaling scaling;
+  SearchPlan plan;
+};
+
+struct BootstrapTest {
+  Candidate null;
+  Vector null_point;
+  Candidate alternative;
+  // For each of the alternative's visits, its row among the null's.
+  IntVector null_rows;
+  // Whether the two differ in nothing but their number of classes.
+  bool same_form;
+
+  // The search that found the observed statistic, if it was wider than the alternative's plan. A
+  // replicate gets it too whenever that might lift it past the observed statistic.
+  SearchPlan widest_plan;
+  double observed;
+};
+
+// The likelihood-ratio statistic of one cohort drawn from the null fit, or NaN if either model has
+// no proper solution for it.
+double run_replicate(const BootstrapTest& test, const RandomStream& random, TaskRunner& runner);
+
+}  // namespace cogtraj::mixture

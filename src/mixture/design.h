@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/cohort.h"
+#include "core/types.h"
+
+namespace cogtraj::mixture {
+
+// A cohort's predictors on the user's scale.
+struct Design {
+  CohortLayout layout;
+  MatrixView fixed;
+  IntVectorView columns;  // of `fixed`: those that differ by class, then the shared ones
+  // The columns through which classes and people differ: the random effects, then whichever
+  // class-specific columns are not among them.
+  MatrixView span;
+  IntVectorView own_in_span;
+  IntVectorView level;  // each visit's residual variance
+  MatrixView membership;
+  VectorView weights;
+};
+
+}  // namespace cogtraj::mixture

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "mixture/likelihood.h"
+
+namespace cogtraj::mixture {
+
+// One EM iteration on the classes' means, variances and sizes. It leaves the shared coefficients
+// and the membership slopes to the quasi-Newton steps that follow, and so solves no large system.
+void em_step(const Likelihood& likelihood, Parameters& parameters);
+
+// The generalised least-squares change in a class's mean, from its score and information in the
+// span. `ridge` is the precision of a prior that holds the change near zero.
+Vector mean_change(const PackedCohort& cohort, const Vector& score, const Matrix& information,
+                   double ridge);
+
+}  // namespace cogtraj::mixture

@@ -1,0 +1,63 @@
+#include "mixture/flaws.h"
+
+#include <cmath>
+
+namespace cogtraj::mixture {
+
+namespace {
+
+bool has_collapsed(const Shape& shape, const Standards& standards, const Parameters& parameters,
+                   const Expectations& expected) {
+  const bool own_variances = shape.residuals() > 1;
+  for (Index k = 0; k < shape.classes; ++k) {
+    for (Index level = 0; level < shape.levels; ++level) {
+      const double variance = parameters.classes[k].variances[level];
+      if (variance < 10 * kVarianceFloor) {
+        // Each visit that is fitted exactly adds a half to this slope, and without any it is flat:
+        // the variance is then an honest zero, which random effects make up for.
+        const bool unbounded = expected.classes[k].variance_gradient[level] < -0.1;
+        if (unbounded || (own_variances && shape.levels == 1)) return true;
+      } else if (own_variances && variance < standards.rounding_variance) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// About the divergence between two classes for one typical person.
+double separation(const Likelihood& likelihood, const ClassParameters& a, const ClassParameters& b,
+                  const Matrix& information) {
+  const Index effects = likelihood.shape.effects;
+  const Vector gap = likelihood.cohort.mean_map * (a.mean - b.mean);
+  const Matrix spread =
+      information.topLeftCorner(effects, effects).lazyProduct(a.covariance() - b.covariance());
+  return gap.dot(information * gap) + spread.cwiseProduct(spread.transpose()).sum() +
+         (a.variances.array() / b.variances.array()).log().square().sum();
+}
+
+}  // namespace
+
+Flaw find_flaw(const Likelihood& likelihood, const Standards& standards, const Vector& point) {
+  const Shape& shape = likelihood.shape;
+  const Parameters parameters = decode(shape, point);
+  const Expectations expected = likelihood.expect(parameters);
+  if (!std::isfinite(expected.log_likelihood)) return Flaw::kFailed;
+  if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
+  for (const ClassSums& sums : expected.classes) {
+    // A class of two clear members comes to a little under two.
+    if (shape.classes > 1 && sums.size < standards.min_class_size - 0.5) return Flaw::kTooSmall;
+  }
+  for (Index k = 1; k < shape.classes; ++k) {
+    const Matrix information = expected.classes[k].information / expected.classes[k].size;
+    for (Index j = 0; j < k; ++j) {
+      if (separation(likelihood, parameters.classes[j], parameters.classes[k], information) <
+          1e-3) {
+        return Flaw::kDuplicate;
+      }
+    }
+  }
+  return Flaw::kNone;
+}
+
+}  // namespace cogtraj::mixture

@@ -1,0 +1,139 @@
+#include "mixture/likelihood.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "mixture/chain_rule.h"
+#include "mixture/cross_product.h"
+
+namespace cogtraj::mixture {
+
+namespace {
+
+// Fixed sizes, so that sums do not depend on the number of threads.
+constexpr Index kBlocksPerTask = 256;
+constexpr Index kBlocksPerTile = 16;
+
+// The total of `sum_blocks(first, last)` over the cohort.
+template <class SumBlocks>
+auto sum_in_order(const Likelihood& likelihood, Index blocks_per_task,
+                  const SumBlocks& sum_blocks) {
+  const Index blocks = likelihood.cohort.block_count();
+  const auto run_task = [&](Index task) {
+    likelihood.runner.checkpoint();
+    return sum_blocks(task * blocks_per_task, std::min((task + 1) * blocks_per_task, blocks));
+  };
+  if (blocks <= blocks_per_task) return run_task(0);
+  const Index tasks = (blocks + blocks_per_task - 1) / blocks_per_task;
+  std::vector<decltype(run_task(0))> parts(tasks);
+  likelihood.runner.for_each(tasks, [&](Index task) { parts[task] = run_task(task); });
+  for (Index task = 1; task < tasks; ++task) parts[0] += parts[task];
+  return std::move(parts[0]);
+}
+
+SlotArray run_pass(const Likelihood& likelihood, const Pass& pass) {
+  return sum_in_order(likelihood, kBlocksPerTask, [&](Index first, Index last) {
+    SlotArray sums(pass.sum.total);
+    SlotArray scratch(pass.memory.total);
+    pass.run(first, last, sums.data(), scratch.data());
+    return sums;
+  });
+}
+
+Matrix score_blocks(const Pass& pass, const ChainRule& chain, Index first, Index last) {
+  Matrix scores = Matrix::Zero((last - first) * kLanes, pass.shape.size());
+  SlotArray sums(pass.sum.total);
+  SlotArray scratch(pass.memory.total);
+  for (Index block = first; block < last; ++block) {
+    sums.matrix().setZero();
+    pass.run(block, block + 1, sums.data(), scratch.data());
+    chain.apply(sums.data(), scores, (block - first) * kLanes);
+  }
+  return scores;
+}
+
+ClassSums read_class(const Pass& pass, const ClassParameters& one, const Vector& totals) {
+  const SumLayout& at = pass.sum;
+  const Index effects = pass.shape.effects;
+  const Index span = pass.cohort.span;
+  ClassSums sums;
+  sums.size = totals[at.size];
+  sums.expected_size = sums.size - totals[at.logits];
+  sums.score = totals.head(span);
+  sums.information = unpack_symmetric(totals.segment(at.information, triangle_size(span)), span);
+  sums.covariance_gradient =
+      0.5 * (unpack_symmetric(totals.segment(at.square, triangle_size(effects)), effects) -
+             sums.information.topLeftCorner(effects, effects));
+  sums.variance_gradient = 0.5 * totals.segment(at.excess, pass.shape.levels);
+  if (pass.shape.levels == 1) {
+    sums.variance_gradient[0] -= sums.covariance_gradient.cwiseProduct(one.covariance()).sum();
+  }
+  sums.visits = totals.segment(at.visits, pass.shape.levels);
+  return sums;
+}
+
+}  // namespace
+
+double Likelihood::evaluate(const Vector& point, Vector& gradient) const {
+  const Parameters parameters = decode(shape, point);
+  const Pass pass(shape, cohort, parameters);
+  SlotArray sums = run_pass(*this, pass);
+  Matrix by_lane = Matrix::Zero(kLanes, shape.size());
+  ChainRule(pass, parameters, point).apply(sums.data(), by_lane, 0);
+  gradient = by_lane.colwise().sum();
+  return sums.matrix().col(SumLayout::kLogLikelihood).sum();
+}
+
+Objective Likelihood::objective() const {
+  return [this](const Vector& point, Vector& gradient) { return evaluate(point, gradient); };
+}
+
+Expectations Likelihood::expect(const Parameters& parameters) const {
+  Pass pass(shape, cohort, parameters);
+  pass.wants_shared_gradient = false;
+  pass.wants_effects = shape.levels > 1;
+  const Vector totals = run_pass(*this, pass).matrix().colwise().sum();
+  Expectations result{totals[SumLayout::kLogLikelihood], {}};
+  result.classes.reserve(shape.classes);
+  for (Index k = 0; k < shape.classes; ++k) {
+    result.classes.push_back(read_class(pass, parameters.classes[k],
+                                        totals.segment(pass.sum.of_class(k), pass.sum.per_class)));
+  }
+  return result;
+}
+
+Matrix Likelihood::scores(const Vector& point) const {
+  const Parameters parameters = decode(shape, point);
+  const Pass pass(shape, cohort, parameters);
+  const ChainRule chain(pass, parameters, point);
+  Matrix result(cohort.people, shape.size());
+  runner.for_each((cohort.block_count() + kBlocksPerTile - 1) / kBlocksPerTile, [&](Index tile) {
+    runner.checkpoint();
+    const Index first = tile * kBlocksPerTile;
+    const Index last = std::min(first + kBlocksPerTile, cohort.block_count());
+    const Index people = std::min(last * kLanes, cohort.people) - first * kLanes;
+    result.middleRows(first * kLanes, people) =
+        score_blocks(pass, chain, first, last).topRows(people);
+  });
+  return result;
+}
+
+Matrix Likelihood::score_products(const Vector& point) const {
+  const Parameters parameters = decode(shape, point);
+  const Pass pass(shape, cohort, parameters);
+  const ChainRule chain(pass, parameters, point);
+  // Each task holds a whole matrix, so a large cohort gets larger tasks.
+  const Index blocks_per_task = std::max(kBlocksPerTask, cohort.block_count() / 16);
+  const Matrix lower = sum_in_order(*this, blocks_per_task, [&](Index first, Index last) {
+    Matrix total = Matrix::Zero(shape.size(), shape.size());
+    for (Index tile = first; tile < last; tile += kBlocksPerTile) {
+      runner.checkpoint();
+      add_cross_product(score_blocks(pass, chain, tile, std::min(tile + kBlocksPerTile, last)),
+                        total);
+    }
+    return total;
+  });
+  return lower.selfadjointView<Eigen::Lower>();
+}
+
+}  // namespace cogtraj::mixture

@@ -1,0 +1,35 @@
+#include "mixture/pass.h"
+
+#include <cmath>
+
+namespace cogtraj::mixture {
+
+Pass::Pass(const Shape& model_shape, const PackedCohort& packed, const Parameters& parameters)
+    : shape(model_shape),
+      cohort(packed),
+      sum(shape, cohort),
+      memory(shape, cohort, sum),
+      coefficients(cohort.origin + cohort.shared_map * parameters.shared),
+      means(cohort.span, shape.classes),
+      // The spare row gives a model without random effects an address to point to.
+      factors(shape.effects * shape.effects + 1, shape.classes),
+      precisions(shape.levels, shape.classes),
+      log_variances(shape.levels, shape.classes),
+      logits(shape.predictors, shape.classes),
+      wants_effects(shape.levels > 1 || cohort.basis > cohort.span) {
+  const double two_pi = 6.283185307179586;
+  for (Index k = 0; k < shape.classes; ++k) {
+    const ClassParameters& one = parameters.classes[k];
+    means.col(k).noalias() = cohort.mean_map.lazyProduct(one.mean);
+    factors.col(k).head(one.factor.size()) =
+        one.scale * VectorView(one.factor.data(), one.factor.size());
+    precisions.col(k) = one.variances.cwiseInverse();
+    log_variances.col(k) = (two_pi * one.variances).array().log();
+    logits.col(k) = one.logits;
+  }
+  logits.row(0).array() -= logits.row(0).maxCoeff();
+  logits.row(0).array() -= std::log(logits.row(0).array().exp().sum());
+  priors = logits.row(0).array().exp();
+}
+
+}  // namespace cogtraj::mixture

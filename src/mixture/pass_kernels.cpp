@@ -1,0 +1,33 @@
+// The instances of the kernel. They are slow to compile, so nothing else lives here.
+
+#include "mixture/block_kernel.h"
+#include "mixture/pass.h"
+
+namespace cogtraj::mixture {
+
+namespace {
+
+template <int Q, Index MaxSpan>
+void run_blocks(const Pass& pass, Index first, Index last, double* sums, double* scratch) {
+  vectorised([&](auto lanes) COGTRAJ_KERNEL {
+    using P = decltype(lanes);
+    for (Index block = first; block < last; ++block) {
+      for (Index lane = 0; lane < kLanes; lane += P::width) {
+        BlockKernel<P, Q, MaxSpan>(pass, pass.cohort.blocks[block], lane, sums, scratch).run();
+      }
+    }
+  });
+}
+
+template <Index MaxSpan>
+constexpr std::array kKernels{&run_blocks<0, MaxSpan>, &run_blocks<1, MaxSpan>,
+                              &run_blocks<2, MaxSpan>, &run_blocks<3, MaxSpan>};
+
+}  // namespace
+
+void Pass::run(Index first, Index last, double* sums, double* scratch) const {
+  const auto& kernels = cohort.span == kUsualSpan ? kKernels<kUsualSpan> : kKernels<kWidestSpan>;
+  kernels.at(shape.effects)(*this, first, last, sums, scratch);
+}
+
+}  // namespace cogtraj::mixture

@@ -1,0 +1,99 @@
+#include "mixture/starts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "mixture/em.h"
+
+namespace cogtraj::mixture {
+
+void leave_boundaries(Parameters& parameters) {
+  double largest_scale = 0;
+  double noise = 0;
+  for (const ClassParameters& one : parameters.classes) {
+    largest_scale = std::max(largest_scale, std::abs(one.scale));
+    noise += one.variances.mean() / static_cast<double>(parameters.class_count());
+  }
+  for (ClassParameters& one : parameters.classes) {
+    one.factor *= largest_scale;
+    one.scale = std::max(std::abs(one.scale) / largest_scale, 0.1);
+    for (Index j = 0; j < one.factor.rows(); ++j) {
+      double& pivot = one.factor(j, j);
+      pivot = std::copysign(std::max(std::abs(pivot), 0.05 * std::sqrt(noise)), pivot);
+    }
+    one.variances = one.variances.cwiseMax(0.01 * one.variances.mean());
+  }
+}
+
+StartMaker::StartMaker(const Likelihood& likelihood, const Vector& one_class_point)
+    : shape_(likelihood.shape),
+      single_shape_(shape_.with_classes(1)),
+      single_(decode(single_shape_, one_class_point)),
+      single_pass_(single_shape_, likelihood.cohort, single_) {}
+
+Vector StartMaker::deviation(Index candidates, RandomStream& random) const {
+  if (shape_.own == 0) return {};
+  const PackedCohort& cohort = single_pass_.cohort;
+  SlotArray sums(single_pass_.sum.total);
+  SlotArray scratch(single_pass_.memory.total);
+  Vector terms;
+  double furthest = 0;
+  for (Index candidate = 0; candidate < candidates; ++candidate) {
+    const Index person = random.below(cohort.people);
+    single_pass_.run(person / kLanes, person / kLanes + 1, sums.data(), scratch.data());
+    const Vector lane = scratch.matrix().row(person % kLanes);
+    const double distance = lane[single_pass_.memory.excess];
+    if (candidate > 0 && distance <= furthest) continue;
+    furthest = distance;
+    terms = lane.head(single_pass_.sum.size);
+  }
+  const Matrix information = unpack_symmetric(terms.tail(triangle_size(cohort.span)), cohort.span);
+  // The ridge matters for people with few visits, whose own curve is poorly known.
+  return mean_change(cohort, terms.head(cohort.span), information, 0.2);
+}
+
+void StartMaker::scatter_variances(ClassParameters& one, RandomStream& random) const {
+  if (shape_.class_residual) one.variances *= std::exp(0.7 * random.normal());
+  if (shape_.covariance == Covariance::kProportional) one.scale *= std::exp(0.5 * random.normal());
+  if (shape_.covariance == Covariance::kClass) one.factor *= std::exp(0.5 * random.normal());
+}
+
+Parameters StartMaker::fresh(RandomStream& random) const {
+  Parameters result = single_;
+  result.classes[0].factor *= 0.4 + 0.6 * random.uniform();
+  result.classes.assign(shape_.classes, ClassParameters(result.classes[0]));
+  leave_boundaries(result);
+  for (ClassParameters& one : result.classes) {
+    const Index candidates = random.uniform() < 0.7 ? 1 : Index{4} << random.below(3);
+    one.mean += deviation(candidates, random);
+    scatter_variances(one, random);
+  }
+  return result;
+}
+
+void StartMaker::add_class(Parameters& parameters, RandomStream& random) const {
+  ClassParameters& parent = parameters.classes[random.below(parameters.class_count())];
+  ClassParameters child = parent;
+  if (random.uniform() < 0.5) {
+    const Vector step = 0.5 * random.uniform() * deviation(1, random);
+    parent.mean -= step;
+    child.mean += step;
+    child.logits[0] = parent.logits[0] -= std::log(2.0);
+  } else {
+    child.mean = single_.classes[0].mean + deviation(Index{1} << random.below(6), random);
+    child.logits[0] -= 1 + 2 * random.uniform();
+  }
+  scatter_variances(child, random);
+  parameters.classes.push_back(child);
+}
+
+Parameters StartMaker::vary(Parameters base, RandomStream& random) const {
+  if (base.class_count() == shape_.classes) {
+    base.classes.erase(base.classes.begin() + random.below(shape_.classes));
+  }
+  leave_boundaries(base);
+  while (base.class_count() < shape_.classes) add_class(base, random);
+  return base;
+}
+
+}  // namespace cogtraj::mixture

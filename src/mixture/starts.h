@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/random.h"
+#include "mixture/likelihood.h"
+
+namespace cogtraj::mixture {
+
+// Lifts variances that are at zero, since a search that starts there would stay there.
+void leave_boundaries(Parameters& parameters);
+
+// Draws starting values. Everything is relative to the one-class fit, so it needs no tuning.
+class StartMaker {
+ public:
+  StartMaker(const Likelihood& likelihood, const Vector& one_class_point);
+
+  // Every class is put near the trajectory of a random person.
+  Parameters fresh(RandomStream& random) const;
+
+  // Adds classes to `base` until there are enough, each by a split or at a random person. If it
+  // has enough already, one is taken out first.
+  Parameters vary(Parameters base, RandomStream& random) const;
+
+ private:
+  // How far a random person's trajectory is from the mean: the furthest of `candidates`.
+  Vector deviation(Index candidates, RandomStream& random) const;
+  void scatter_variances(ClassParameters& one, RandomStream& random) const;
+  void add_class(Parameters& parameters, RandomStream& random) const;
+
+  const Shape shape_;
+  const Shape single_shape_;
+  const Parameters single_;
+  const Pass single_pass_;
+};
+
+}  // namespace cogtraj::mixture

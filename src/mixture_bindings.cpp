@@ -1,0 +1,111 @@
+// Fitting. Each function takes the `model` and `arrays` of R/mixture-model.R.
+
+#include <optional>
+
+#include "mixture/bootstrap.h"
+#include "mixture/triangle.h"
+#include "mixture_reading.h"
+
+using namespace cogtraj;
+using namespace cogtraj::mixture;
+
+namespace {
+
+// A column for each solution: its log-likelihood, flaw and convergence, and then its point.
+Rcpp::NumericMatrix to_r_solutions(const std::vector<Solution>& solutions) {
+  const Index size = solutions[0].point.size();
+  Matrix table(3 + size, solutions.size());
+  Index column = 0;
+  for (const Solution& solution : solutions) {
+    table.col(column).head(3) = Eigen::Vector3d(
+        solution.log_likelihood, static_cast<double>(solution.flaw), solution.converged ? 1 : 0);
+    table.col(column++).tail(size) = solution.point;
+  }
+  return to_r_matrix(table);
+}
+
+Candidate read_candidate(const Rcpp::List& candidate) {
+  const Problem problem(candidate["model"], candidate["arrays"]);
+  return {problem.design, problem.shape, problem.scaling, read_plan(candidate["plan"])};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra,
+                                 const Rcpp::List& execution) {
+  const MatrixView main = matrix_view(design);
+  const IntVectorView chosen = int_vector_view(columns);
+  const MatrixView last = matrix_view(extra);
+  Matrix root;
+  run_job(execution,
+          [&](TaskRunner& runner) { root = mean_square_root(main, chosen, last, runner); });
+  return to_r_matrix(root);
+}
+
+// Runs from `point` to convergence or, if it is empty, fits one class.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays,
+                                   const Rcpp::List& plan, SEXP point,
+                                   const Rcpp::List& execution) {
+  const SearchPlan settings = read_plan(plan);
+  const VectorView given = vector_view(point);
+  std::vector<Solution> solutions;
+  Problem(model, arrays).run(execution, [&](const Likelihood& likelihood) {
+    if (given.size() == 0) return solutions.push_back(fit_one_class(likelihood, settings));
+    Parameters start = decode(likelihood.shape, given);
+    leave_boundaries(start);
+    solutions.push_back(finish(likelihood, settings, encode(likelihood.shape, start)));
+  });
+  return to_r_solutions(solutions);
+}
+
+// One table of solutions for each of `heats`. `base` is NULL, or has a `point` and its `classes`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List mixture_heats(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan,
+                         SEXP heats, SEXP one_class_point, SEXP base, int seed,
+                         const Rcpp::List& execution) {
+  const Problem problem(model, arrays);
+  const SearchPlan settings = read_plan(plan);
+  const IntVectorView chosen = int_vector_view(heats);
+  const VectorView single = vector_view(one_class_point);
+  std::optional<Parameters> varied;
+  if (!Rf_isNull(base)) {
+    const Rcpp::List fields(base);
+    varied = decode(problem.shape.with_classes(Rf_asInteger(fields["classes"])),
+                    vector_view(fields["point"]));
+  }
+
+  std::vector<std::vector<Solution>> results(chosen.size());
+  problem.run(execution, [&](const Likelihood& likelihood) {
+    const Search search(likelihood, settings, single, RandomStream(seed));
+    likelihood.runner.for_each(chosen.size(), [&](Index task) {
+      results[task] = search.run_heat(chosen[task], varied ? &*varied : nullptr);
+      likelihood.runner.advance();
+    });
+  });
+  Rcpp::List tables(chosen.size());
+  for (Index task = 0; task < chosen.size(); ++task) tables[task] = to_r_solutions(results[task]);
+  return tables;
+}
+
+// The statistic of each of `replicates`. `test` has the fields of a BootstrapTest.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, int seed,
+                                       const Rcpp::List& execution) {
+  const BootstrapTest bootstrap{
+      read_candidate(test["null"]),         vector_view(test["null_point"]),
+      read_candidate(test["alternative"]),  int_vector_view(test["null_rows"]),
+      Rf_asLogical(test["same_form"]) != 0, read_plan(test["widest_plan"]),
+      Rf_asReal(test["observed"])};
+  const IntVectorView chosen = int_vector_view(replicates);
+  const RandomStream root(seed);
+  Vector statistics(chosen.size());
+  run_job(execution, [&](TaskRunner& runner) {
+    runner.for_each(chosen.size(), [&](Index task) {
+      statistics[task] = run_replicate(bootstrap, root.child(chosen[task]), runner);
+      runner.advance();
+    });
+  });
+  return to_r_vector(statistics);
+}
