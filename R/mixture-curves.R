@@ -51,10 +51,12 @@ mean_curves <- function(fit, time, whole_range = FALSE) {
   is_category <- time %in% unlist(lapply(cohort$blueprint$parts$fixed$variables[names(factors)], all.vars))
   grid <- if (is_category) thin_people(grid, 40) else seq(min(times), max(times), length.out = 40)
 
-  people <- thin_people(seq_along(cohort$ids), 1000)
+  modal <- modal_class(fit$people$posterior)
+  people <- unlist(lapply(split(seq_along(modal), modal), thin_people, 300))
+  represents <- (tabulate(modal) / tabulate(modal[people]))[modal]
   design <- grid_design(fit, people, time, times, grid)
-  weights <- (fit$people$posterior * person_weights(cohort))[people, , drop = FALSE]
-  modal <- modal_class(fit$people$posterior)[cohort$person]
+  weights <- (fit$people$posterior * person_weights(cohort) * represents)[people, , drop = FALSE]
+  modal <- modal[cohort$person]
   curves <- lapply(seq_len(ncol(weights)), function(k) {
     average <- matrix(crossprod(weights[, k] / sum(weights[, k]), design), length(grid))
     sd <- sqrt(delta_variance(fit, working_fixed(fit, average), working_positions(fit, k)))

@@ -29,4 +29,8 @@
 #' @examples
 #' head(simulated_autopsy[1:10])
 #' @concept mixture
-"simulated_autopsy"
+#' @docType data
+#' @keywords datasets
+#' @usage simulated_autopsy
+#' @name simulated_autopsy
+NULL

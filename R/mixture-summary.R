@@ -76,6 +76,7 @@ print.growth_mixture <- function(x, ...) {
   own <- own & terms$reported
   table <- spread_by_class(format_number(x$estimates[own]), terms$label[own], terms$class[own], x)
   if (nrow(sizes) > 1) table <- rbind(share = sprintf("%.1f%%", 100 * sizes$share), table)
+  if (nrow(sizes) == 1) colnames(table) <- "Estimate"
   cat("\n")
   print(table, quote = FALSE, right = TRUE)
   if (any(terms$reported & !own)) {
@@ -175,7 +176,7 @@ describe_mixture <- function(summary) {
     ),
     if (!is.null(waves)) {
       sprintf(
-        "Time is %s, with mean %s at the first visit and %s at visit %d (see `waves`)",
+        "Metric of time: `%s`, with mean %s at the first visit and %s at visit %d",
         attr(waves, "time"), format_number(waves$mean[1]), format_number(waves$mean[nrow(waves)]), nrow(waves)
       )
     },

@@ -88,10 +88,16 @@ draw_autopsy_markers <- function(class) {
   )
 }
 
-# One row per visit. `classes` may be some of the rows of `autopsy_classes`.
-draw_autopsy_cohort <- function(people = 876, seed = 1, classes = autopsy_classes, markers = TRUE) {
+# One row per visit. `classes` may be some of the rows of `autopsy_classes`. With `exact_sizes`,
+# each class has just its share of the people, rather than a random number of them.
+draw_autopsy_cohort <- function(people = 876, seed = 1, classes = autopsy_classes, markers = TRUE,
+                                exact_sizes = FALSE) {
   withr::local_seed(seed)
   person <- draw_autopsy_people(people, classes)
+  if (exact_sizes) {
+    bounds <- cumsum(classes$share) / sum(classes$share)
+    person$true_class <- findInterval((sample.int(people) - 0.5) / people, bounds) + 1L
+  }
   own <- lapply(classes, `[`, person$true_class)
   level <- stats::rnorm(people, sd = sqrt(own$intercept_variance))
   regression <- own$covariance / own$intercept_variance

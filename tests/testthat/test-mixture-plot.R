@@ -1,0 +1,46 @@
+data <- mixture_cohort()
+fit <- quick_mixture(data)
+
+test_that("every type of plot draws, for one class or several", {
+  for (each in list(fit, quick_mixture(data, classes = 1, random = ~0))) {
+    for (type in c("classes", "means", "individuals", "classification", "residuals", "starts")) {
+      expect_no_warning(layer <- ggplot2::layer_data(plot(each, type)))
+      expect_gt(nrow(layer), 0)
+    }
+  }
+  expect_equal(max(ggplot2::layer_data(plot(fit, people = 5))$group), 10)
+  expect_error(plot(fit, time = "dose"), "dose", class = "cogtraj_error_input")
+})
+
+test_that("a class's curve is the mean prediction for its members", {
+  curve <- mean_curves(fit, "time")
+  point <- curve[curve$class == 2, ][10, ]
+  people <- transform(data[!duplicated(data$id), ], time = point$time)
+  expected <- weighted.mean(predict(fit, people)$estimate_class2, membership(fit)$class2)
+  expect_equal(point$estimate, expected)
+})
+
+test_that("a squared time that was computed beforehand follows time", {
+  stored <- quick_mixture(
+    transform(data, square = time^2), cognition ~ time + square + age, ~ time + square
+  )
+  expect_equal(mean_curves(stored, "time")$estimate, mean_curves(fit, "time")$estimate, tolerance = 0.01)
+})
+
+test_that("time as a category is drawn at its own values", {
+  data$wave <- pmin(round(data$time), 3)
+  curve <- mean_curves(quick_mixture(data, cognition ~ factor(wave), ~1, ~1), "wave")
+  expect_equal(unique(curve$time), 0:3)
+})
+
+test_that("the summary has the sizes, the search and every estimate", {
+  summary <- summary(fit)
+  logit <- "class2:membership:(Intercept)"
+  share <- plogis(coef(fit)[[logit]])
+  expect_equal(summary$classes$share, c(1 - share, share))
+  expect_equal(summary$classes$share_se, rep(share * (1 - share) * sqrt(vcov(fit)[logit, logit]), 2))
+  expect_equal(summary$coefficients$term, names(coef(fit)))
+  expect_equal(summary$waves$people[1], 120)
+  expect_output(print(summary), "Entropy.*20 starts.*Shared by all.*By class.*Classification")
+  expect_output(print(summary(update(fit, classes = 1))), "Estimates")
+})
