@@ -55,7 +55,7 @@ format_count <- function(counts) {
 #' @noRd
 format_number <- function(x, digits = 3) {
   text <- vapply(x, format, character(1), digits = digits, scientific = 2)
-  replace(x, TRUE, ifelse(is.na(x), "", text))
+  replace(x, seq_along(x), ifelse(is.na(x), "", text))
 }
 
 #' P-values as a journal prints them
