@@ -30,6 +30,7 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
   data <- data %||% list2DF(columns, length(cohort$rows))
   terms <- part$terms
   environment(terms) <- part$env
+  attr(terms, "predvars") <- as.call(c(as.name("list"), unname(part$variables)))
   call <- call("growth_mixture", object$arguments$formula)
   constants <- setdiff(all.vars(terms), part$columns)
   emmeans::recover_data(call, terms, NULL, data = data, params = constants)

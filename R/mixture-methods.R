@@ -72,7 +72,9 @@ simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, ...) {
   how <- execution(resolve_threads())
   outcomes <- mixture_simulate(object$model, arrays, object$point, nsim, seed, how)
   colnames(outcomes) <- paste0("sim_", seq_len(nsim))
-  structure(as.data.frame(to_data_rows(cohort, outcomes)), seed = seed)
+  cohorts <- as.data.frame(to_data_rows(cohort, outcomes))
+  attr(cohorts, "seed") <- seed
+  cohorts
 }
 
 #' @rdname growth_mixture_methods

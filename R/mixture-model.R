@@ -109,8 +109,6 @@ mixture_scaling <- function(arrays) {
   root_of <- function(design, columns = seq_len(ncol(design)) - 1L, extra = design[, 0]) {
     root <- mixture_root(design, columns, extra, execution(1))
     if (!all(is.finite(root))) stop_input("The data hold numbers too large to square. Rescale them.")
-    # A class-specific column may be a combination of the random effects.
-    diag(root) <- pmax(diag(root), 1e-10 * sqrt(colSums(root^2)))
     root
   }
   invert <- function(root) {
@@ -126,6 +124,9 @@ mixture_scaling <- function(arrays) {
     fixed = joint[-last, -last, drop = FALSE], span = root_of(arrays$span),
     membership = root_of(arrays$membership)
   )
+  # A class-specific column that is a combination of the random effects gets a working column of zeros.
+  sizes <- sqrt(colSums(roots$span^2))
+  diag(roots$span) <- ifelse(diag(roots$span) < 1e-11 * sizes, sizes, diag(roots$span))
   inverses <- lapply(roots, invert)
   c(
     list(outcome = joint[last, last], least_squares = drop(inverses$fixed %*% joint[-last, last])),

@@ -25,7 +25,7 @@ test_that("modal classes get the usual summaries and tests", {
 
 test_that("BCH removes the blur of misclassification", {
   large <- mixture_cohort(6000, 2)
-  large <- large[large$time < 5.5, ]
+  large <- large[large$time < 4.5, ]
   large$marker <- 10 * large$true_class + large$educ
   blurred <- quick_mixture(large, autopsy_formula, starts = 10)
   rows <- class_table(blurred, ~marker)$estimates
