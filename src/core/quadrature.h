@@ -1,0 +1,151 @@
+#pragma once
+
+#include <boost/align/aligned_allocator.hpp>
+#include <vector>
+
+#include "core/simd.h"
+
+namespace cogtraj {
+
+// An array that keeps each pack within one cache line.
+template <class T>
+using AlignedArray = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
+
+template <class P>
+COGTRAJ_INLINE bool any_negative(const P& values) {
+  return sum(select(values, P(1.0), P(0.0))) > 0;
+}
+
+// Integrates exp(-(x^2 + misfit(x)) / 2) over the real line, for a different misfit >= 0 in each
+// lane.
+//
+// The trapezoid rule converges geometrically on a smooth integrand that vanishes at both ends, and
+// unlike a Gauss-Hermite rule it assumes neither symmetry nor one mode. So the grid closes in on
+// the range that holds the mass, and is then halved until its odd and even nodes agree.
+template <class P>
+class NormalQuadrature {
+ public:
+  // `agreement` is the relative gap allowed between the two half grids. The whole grid's error is
+  // about its square for an analytic integrand.
+  COGTRAJ_INLINE explicit NormalQuadrature(double agreement)
+      : agreement_(agreement), heights_(kFirstCount), weights_(kFirstCount) {}
+
+  template <class Misfit>
+  COGTRAJ_INLINE void integrate(const Misfit& misfit, Index least_count = 0) {
+    lower_ = -kFirstReach;
+    step_ = 2 * kFirstReach / (kFirstCount - 1);
+    count_ = kFirstCount;
+    Index stride = 1;
+    for (int moves = 0;;) {
+      // After a halving, only the odd nodes are new.
+      for (Index i = stride - 1; i < count_; i += stride) {
+        const P x = node(i);
+        heights_[i] = -0.5 * (x * x + misfit(x));
+      }
+      top_ = heights_[0];
+      for (Index i = 1; i < count_; ++i) top_ = max(top_, heights_[i]);
+      if (stride == 1 && moves++ < kMostMoves && move_to_mass()) continue;
+      resolved_ = weigh();
+      if ((resolved_ && count_ >= least_count) || count_ >= kMostCount) return;
+      halve();
+      stride = 2;
+    }
+  }
+
+  COGTRAJ_INLINE Index count() const { return count_; }
+  COGTRAJ_INLINE P node(Index i) const { return lower_ + step_ * static_cast<double>(i); }
+  // Each node's share of the integral.
+  COGTRAJ_INLINE P weight(Index i) const { return weights_[i] * inverse_total_; }
+  COGTRAJ_INLINE P log_integral() const { return top_ + log(step_ / inverse_total_); }
+  // False if the finest grid was still too coarse for some lane.
+  COGTRAJ_INLINE bool resolved() const { return resolved_; }
+
+ private:
+  static constexpr Index kFirstCount = 33;
+  static constexpr Index kMostCount = 2049;
+  static constexpr int kMostMoves = 12;
+  static constexpr double kFirstReach = 8;
+  // The integrand is ignored where its log is this far below the top.
+  static constexpr double kDepth = 18;
+
+  // Returns false, and stays, if the grid already fits the mass in every lane.
+  COGTRAJ_INLINE bool move_to_mass() {
+    const Index end = count_ - 1;
+    const P width = static_cast<double>(end);
+    const P floor = top_ - kDepth;
+    P first = width;
+    P last = 0.0;
+    for (Index i = 1; i < end; ++i) {
+      // A local maximum may stand for a narrow peak between the nodes.
+      const P rise = heights_[i] - heights_[i - 1];
+      const P fall = heights_[i] - heights_[i + 1];
+      const P hidden = select(min(rise, fall), P(0.0), 0.25 * (rise + fall));
+      const P margin = heights_[i] + hidden - floor;
+      first = select(margin, first, min(first, P(static_cast<double>(i - 1))));
+      last = select(margin, last, P(static_cast<double>(i + 1)));
+    }
+    const P open_below = mass_beyond(0, 1);
+    const P open_above = mass_beyond(end, end - 1);
+    first = select(open_below, min(first, width - 1.0), -0.5 * width);
+    last = select(open_above, max(last, first + 1.0), 1.5 * width);
+
+    const P slack = last - first - 0.6 * width;
+    if (!any_negative(min(slack, -max(open_below, open_above)))) return false;
+    lower_ += first * step_;
+    step_ *= (last - first) / width;
+    return true;
+  }
+
+  // Positive where the integrand is not negligible at an end, or climbs toward it with room to
+  // matter.
+  COGTRAJ_INLINE P mass_beyond(Index end, Index inner) const {
+    const P x = node(end);
+    const P floor = top_ - kDepth;
+    const P climbing = min(heights_[end] - heights_[inner], -0.5 * x * x - floor);
+    return max(heights_[end] - floor, climbing);
+  }
+
+  // Returns whether the two half grids agree. Their means are compared as well as their sums, since
+  // either can agree by the luck of where the nodes fall.
+  COGTRAJ_INLINE bool weigh() {
+    P total = 0.0, gap = 0.0, moment = 0.0, moment_gap = 0.0, square = 0.0;
+    for (Index i = 0; i < count_; ++i) {
+      const P depth = heights_[i] - top_;
+      const P weight = select(depth + 2 * kDepth, P(0.0), exp(depth));
+      const double position = static_cast<double>(i);
+      const double sign = i % 2 == 0 ? 1 : -1;
+      weights_[i] = weight;
+      total += weight;
+      gap += sign * weight;
+      moment += position * weight;
+      moment_gap += sign * position * weight;
+      square += position * position * weight;
+    }
+    inverse_total_ = 1.0 / total;
+    const P mean = moment * inverse_total_;
+    const P variance = max(square * inverse_total_ - mean * mean, P(1.0));
+    const P tilt = moment_gap - mean * gap;
+    const P allowed = agreement_ * total;
+    return !any_negative(allowed * allowed - gap * gap - 0.1 * tilt * tilt / variance);
+  }
+
+  COGTRAJ_INLINE void halve() {
+    const Index doubled = 2 * count_ - 1;
+    if (static_cast<Index>(heights_.size()) < doubled) {
+      heights_.resize(doubled);
+      weights_.resize(doubled);
+    }
+    for (Index i = count_ - 1; i > 0; --i) heights_[2 * i] = heights_[i];
+    count_ = doubled;
+    step_ *= 0.5;
+  }
+
+  double agreement_;
+  AlignedArray<P> heights_;
+  AlignedArray<P> weights_;
+  P lower_ = 0.0, step_ = 0.0, top_ = 0.0, inverse_total_ = 0.0;
+  Index count_ = 0;
+  bool resolved_ = false;
+};
+
+}  // namespace cogtraj

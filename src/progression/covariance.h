@@ -1,0 +1,156 @@
+#pragma once
+
+#include "core/quadrature.h"
+#include "progression/model.h"
+#include "progression/panel.h"
+
+namespace cogtraj::progression {
+
+// The covariance V of a person's scores given their shift, in time linear in their visits.
+//
+// A Kalman filter handles each outcome's Brownian motion and noise, whose covariance is A. The
+// levels, which tie the outcomes together, are then a low-rank update. A series holds the first
+// outcome's visits, then the second's, and so on; its values at unscored visits are ignored.
+template <class P>
+class ScoreCovariance {
+ public:
+  struct Step {
+    P elapsed;
+    // The Brownian motion's variance given the earlier scores.
+    P spread;
+    // Of the one-step prediction error; zero if the visit is not scored.
+    P precision;
+    P gain;
+    // The prediction error, and A^-1 applied to it, when the series is all ones.
+    P unit_error;
+    P unit_solved;
+    // The information that this and later scores hold on the Brownian motion here, under A.
+    P information;
+  };
+
+  COGTRAJ_INLINE ScoreCovariance(Index outcomes, Index most_visits)
+      : outcomes_(outcomes),
+        steps_(outcomes * most_visits),
+        level_spread_(outcomes * outcomes),
+        levels_(outcomes) {}
+
+  COGTRAJ_INLINE void factorise(const Panel::Window<P>& window, const Parameters& parameters) {
+    visits_ = window.visits;
+    log_determinant_ = 0.0;
+    for (Index i = 0; i < outcomes_ * outcomes_; ++i) {
+      level_spread_[i] = parameters.level_covariance.data()[i];
+    }
+    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
+      filter(window, parameters, outcome);
+      condition_levels(outcome);
+    }
+  }
+
+  // Replaces a series by its prediction errors under A, and returns series' V^-1 series.
+  COGTRAJ_INLINE P whiten(P* series) {
+    P total = 0.0;
+    for (Index outcome = 0, i = 0; outcome < outcomes_; ++outcome) {
+      P state = 0.0, evidence = 0.0;
+      for (Index visit = 0; visit < visits_; ++visit, ++i) {
+        const P error = series[i] - state;
+        const P weighted = steps_[i].precision * error;
+        state += steps_[i].gain * error;
+        total += weighted * error;
+        evidence += weighted * steps_[i].unit_error;
+        series[i] = error;
+      }
+      levels_[outcome].evidence = evidence;
+    }
+    for (Index row = 0; row < outcomes_; ++row) {
+      P mean = 0.0;
+      for (Index k = 0; k < outcomes_; ++k) mean += level_spread(row, k) * levels_[k].evidence;
+      levels_[row].mean = mean;
+      total -= mean * levels_[row].evidence;
+    }
+    return total;
+  }
+
+  // Turns the result of the last call to whiten() into V^-1 series.
+  COGTRAJ_INLINE void finish_solving(P* errors) const {
+    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
+      const P level = levels_[outcome].mean;
+      P later = 0.0;
+      for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+        const Step& at = steps_[i];
+        errors[i] = at.precision * (errors[i] - level * at.unit_error) - at.gain * later;
+        later += errors[i];
+      }
+    }
+  }
+
+  // Includes log(2 pi) for each score.
+  COGTRAJ_INLINE P log_determinant() const { return log_determinant_; }
+  COGTRAJ_INLINE const Step& step(Index i) const { return steps_[i]; }
+  // ones' A^-1 ones.
+  COGTRAJ_INLINE const P& level_information(Index k) const { return levels_[k].information; }
+  // The levels' mean given the last series that was whitened, and their covariance given any.
+  COGTRAJ_INLINE const P& level_mean(Index k) const { return levels_[k].mean; }
+  COGTRAJ_INLINE const P& level_spread(Index row, Index column) const {
+    return level_spread_[row * outcomes_ + column];
+  }
+
+ private:
+  struct Level {
+    P information, evidence, mean, column;
+  };
+
+  COGTRAJ_INLINE void filter(const Panel::Window<P>& window, const Parameters& parameters,
+                             Index outcome) {
+    constexpr double kTwoPi = 6.283185307179586;
+    const double brownian = parameters.brownian_variance(outcome);
+    const double noise = parameters.noise_variance(outcome);
+    Step* const steps = &steps_[outcome * visits_];
+    P spread = 0.0, unit_error = 1.0;
+    for (Index visit = 0; visit < visits_; ++visit) {
+      const P scored = window(visit, Columns::kScored + outcome);
+      Step& at = steps[visit];
+      at.elapsed = window(visit, Columns::kStep);
+      at.spread = spread + brownian * at.elapsed;
+      at.precision = scored / (at.spread + noise);
+      at.gain = at.spread * at.precision;
+      at.unit_error = unit_error;
+      log_determinant_ += scored * log(kTwoPi * (at.spread + noise));
+      spread = at.spread * (1.0 - at.gain);
+      unit_error *= 1.0 - at.gain;
+    }
+    P later = 0.0, information = 0.0;
+    for (Index visit = visits_ - 1; visit >= 0; --visit) {
+      Step& at = steps[visit];
+      at.unit_solved = at.precision * at.unit_error - at.gain * later;
+      later += at.unit_solved;
+      information = at.precision + (1.0 - at.gain) * (1.0 - at.gain) * information;
+      at.information = information;
+    }
+    levels_[outcome].information = later;
+  }
+
+  COGTRAJ_INLINE void condition_levels(Index outcome) {
+    const P inflation = 1.0 + level_information(outcome) * level_spread(outcome, outcome);
+    const P share = level_information(outcome) / inflation;
+    log_determinant_ += log(inflation);
+    for (Index k = 0; k < outcomes_; ++k) levels_[k].column = level_spread(k, outcome);
+    for (Index row = 0; row < outcomes_; ++row) {
+      for (Index k = 0; k < outcomes_; ++k) {
+        // The outcome's own row and column only shrink, and division keeps their precision.
+        P& cell = level_spread_[row * outcomes_ + k];
+        cell = row == outcome || k == outcome
+                   ? cell / inflation
+                   : cell - share * levels_[row].column * levels_[k].column;
+      }
+    }
+  }
+
+  Index outcomes_;
+  Index visits_ = 0;
+  P log_determinant_ = 0.0;
+  AlignedArray<Step> steps_;
+  AlignedArray<P> level_spread_;
+  AlignedArray<Level> levels_;
+};
+
+}  // namespace cogtraj::progression

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/task_runner.h"
+#include "progression/model.h"
+#include "progression/panel.h"
+
+namespace cogtraj::progression {
+
+struct Search {
+  Vector start;
+  // The columns span the directions in which the parameters may move.
+  Matrix freedom;
+  int max_iterations;
+  double tolerance;
+  // Whether to confirm the maximum with the observed information, and return its inverse.
+  bool with_covariance;
+};
+
+struct Estimate {
+  Vector parameters;
+  double log_likelihood;
+  // Empty unless it was asked for and the information is positive definite.
+  Matrix covariance;
+  int evaluations;
+  bool converged;
+  bool resolved;
+};
+
+Estimate estimate(const Panel& panel, const Model& model, const Search& search, TaskRunner& runner);
+
+}  // namespace cogtraj::progression

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/task_runner.h"
+#include "progression/model.h"
+#include "progression/panel.h"
+
+namespace cogtraj::progression {
+
+enum class Target {
+  // A row per person: the disease time at time zero, and then the random level of each outcome.
+  kPerson,
+  // A row per visit and a column per outcome: the curve with no random effects,
+  kCurve,
+  // the person's own path given their scores,
+  kPath,
+  // and a new score on that path.
+  kScore
+};
+
+struct Forecast {
+  Matrix mean;
+  Matrix sd;
+  Matrix lower;
+  Matrix upper;
+};
+
+Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target target,
+                     TaskRunner& runner);
+
+// With intervals that cover as `z` standard deviations do. They include the uncertainty of the
+// parameters, whose covariance is `errors * errors'`, by the delta method.
+Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& errors,
+                  Target target, double z, TaskRunner& runner);
+
+}  // namespace cogtraj::progression

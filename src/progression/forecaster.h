@@ -1,0 +1,115 @@
+#pragma once
+
+#include "progression/forecast.h"
+#include "progression/posterior.h"
+
+namespace cogtraj::progression {
+
+// The mean and variance of each target quantity, given the scores and each node's shift. Quantities
+// run over a person's rows of the result within its columns.
+template <class P>
+class Forecaster {
+ public:
+  COGTRAJ_INLINE Forecaster(const Model& model, Target target, Index most_visits)
+      : model_(model), target_(target), variances_(model.outcomes * most_visits + 1) {}
+
+  COGTRAJ_INLINE void compute(ShiftPosterior<P>& posterior, Index least_nodes) {
+    const Index visits = posterior.window.visits;
+    count_ = target_ == Target::kPerson ? model_.outcomes + 1 : model_.outcomes * visits;
+    if (target_ != Target::kCurve) posterior.integrate(least_nodes);
+    nodes_ = target_ == Target::kCurve ? 1 : posterior.grid.count();
+    if (static_cast<Index>(means_.size()) < nodes_ * count_) means_.resize(nodes_ * count_);
+    for (Index node = 0; node < nodes_; ++node) {
+      const P x = target_ == Target::kCurve ? P(0.0) : posterior.grid.node(node);
+      condition_on(posterior, x, &means_[node * count_]);
+    }
+    for (Index i = 0; i < count_; ++i) variances_[i] = 0.0;
+    for (Index outcome = 0; outcome < model_.outcomes; ++outcome)
+      find_variances(posterior, outcome);
+  }
+
+  COGTRAJ_INLINE Index count() const { return count_; }
+  // One per node, count() apart.
+  COGTRAJ_INLINE const P* means(Index quantity) const { return &means_[quantity]; }
+  COGTRAJ_INLINE const P& variance_given_shift(Index quantity) const {
+    return variances_[quantity];
+  }
+
+  // The posterior mean of `function` of a quantity's mean given the shift.
+  template <class Function>
+  COGTRAJ_INLINE P average(const NormalQuadrature<P>& grid, Index quantity,
+                           const Function& function) const {
+    if (target_ == Target::kCurve) return function(means_[quantity]);
+    P total = 0.0;
+    for (Index node = 0; node < nodes_; ++node) {
+      total += grid.weight(node) * function(means_[node * count_ + quantity]);
+    }
+    return total;
+  }
+
+ private:
+  COGTRAJ_INLINE void condition_on(ShiftPosterior<P>& posterior, const P& x, P* means) const {
+    const Parameters& parameters = *posterior.parameters;
+    const Index visits = posterior.window.visits;
+    P* const solved = posterior.series.data();
+    posterior.residuals_at(x);
+    if (target_ == Target::kCurve) {
+      for (Index i = 0; i < count_; ++i) means[i] = posterior.cells[i].score - solved[i];
+      return;
+    }
+    posterior.covariance.whiten(solved);
+    if (target_ == Target::kPerson) {
+      means[0] = posterior.stage(0) + (parameters.centre - model_.mean_time) +
+                 parameters[model_.shift()] * x;
+    } else {
+      posterior.covariance.finish_solving(solved);
+    }
+    for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
+      P path = parameters[model_.loading(outcome)] * x + posterior.covariance.level_mean(outcome);
+      if (target_ == Target::kPerson) {
+        means[outcome + 1] = path;
+        continue;
+      }
+      P later = 0.0;
+      for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) later += solved[i];
+      for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
+        path +=
+            parameters.brownian_variance(outcome) * posterior.covariance.step(i).elapsed * later;
+        later -= solved[i];
+        means[i] = posterior.cells[i].level + posterior.cells[i].height + path;
+      }
+    }
+  }
+
+  COGTRAJ_INLINE void find_variances(const ShiftPosterior<P>& posterior, Index outcome) {
+    const ScoreCovariance<P>& covariance = posterior.covariance;
+    const P level_spread = covariance.level_spread(outcome, outcome);
+    if (target_ == Target::kPerson) variances_[outcome + 1] = level_spread;
+    if (target_ == Target::kPerson || target_ == Target::kCurve) return;
+
+    const Index visits = posterior.window.visits;
+    const double brownian = posterior.parameters->brownian_variance(outcome);
+    const double noise =
+        target_ == Target::kScore ? posterior.parameters->noise_variance(outcome) : 0;
+    // The share of an error in the level that the Brownian motion's estimate does not make up for.
+    P exposure = 1.0;
+    P later = covariance.level_information(outcome);
+    for (Index visit = 0; visit < visits; ++visit) {
+      const auto& at = covariance.step(outcome * visits + visit);
+      exposure -= brownian * at.elapsed * later;
+      later -= at.unit_solved;
+      variances_[outcome * visits + visit] =
+          abs(at.spread * (1.0 - at.spread * at.information) + exposure * exposure * level_spread) +
+          brownian * posterior.window(visit, Columns::kLead) + noise;
+    }
+  }
+
+  const Model& model_;
+  Target target_;
+  Index count_ = 0;
+  Index nodes_ = 0;
+  AlignedArray<P> means_;
+  AlignedArray<P> variances_;
+};
+
+}  // namespace cogtraj::progression

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/types.h"
+
+namespace cogtraj::progression {
+
+enum class CurveKind { kExponential, kLogistic, kSpline };
+
+// The model's shape, and where each parameter is in the vector of all of them.
+//
+// A person's shift is `shift * x` for a standard normal x, and their levels are `loading * x` plus
+// an independent normal vector with a triangular factor. Standard deviations carry a sign, which
+// makes zero an ordinary point of the likelihood and not an edge.
+//
+// At disease time T a curve is read at T exp(-g) - centre exp(-g0) + location. Here g0 is the rate
+// at the mean covariates and `centre` the cohort's mean disease time, so that the origin of time
+// and of the stage covariates does not affect the search.
+struct Model {
+  CurveKind curve;
+  Index outcomes;
+  Index stage_terms;
+  Index rate_terms;
+  Index level_terms;
+  // Parameters of one curve, besides its location.
+  Index shape_terms;
+  // For each outcome, 1 if it rises and -1 if it falls.
+  Vector direction;
+  double mean_time;
+  Vector mean_stage;
+
+  Index shift() const { return stage_terms; }
+  Index location(Index outcome) const {
+    return shift() + 1 + outcome * (shape_terms + rate_terms + level_terms + 4);
+  }
+  Index shape(Index outcome) const { return location(outcome) + 1; }
+  Index rate(Index outcome) const { return shape(outcome) + shape_terms; }
+  Index level(Index outcome) const { return rate(outcome) + rate_terms; }
+  Index loading(Index outcome) const { return level(outcome) + level_terms; }
+  Index brownian(Index outcome) const { return loading(outcome) + 1; }
+  Index noise(Index outcome) const { return loading(outcome) + 2; }
+  Index factor(Index row, Index column) const {
+    return location(outcomes) + row * (row + 1) / 2 + column;
+  }
+  Index size() const { return factor(outcomes, 0); }
+};
+
+// Added to the squares of the noise and asymmetry parameters, which the arithmetic divides by.
+constexpr double kSquareFloor = 1e-8;
+
+// One point in the parameter space, with what follows from it for everybody.
+struct Parameters {
+  Parameters(const Model& shape, const Vector& point)
+      : model(shape),
+        values(point),
+        centre(model.mean_time + model.mean_stage.dot(values.head(model.stage_terms))),
+        speed(model.outcomes),
+        factor(Matrix::Zero(model.outcomes, model.outcomes)) {
+    for (Index row = 0; row < model.outcomes; ++row) {
+      speed[row] = std::exp(-values[model.rate(row)]);
+      factor.row(row).head(row + 1) = values.segment(model.factor(row, 0), row + 1);
+    }
+    level_covariance = factor.lazyProduct(factor.transpose());
+  }
+
+  double operator[](Index position) const { return values.data()[position]; }
+  double brownian_variance(Index outcome) const { return square(model.brownian(outcome)); }
+  double noise_variance(Index outcome) const { return square(model.noise(outcome)) + kSquareFloor; }
+  double square(Index position) const { return (*this)[position] * (*this)[position]; }
+
+  const Model& model;
+  Vector values;
+  double centre;
+  // exp(-g0) for each outcome.
+  Vector speed;
+  Matrix factor;
+  // Of the levels, given the shift.
+  Matrix level_covariance;
+};
+
+}  // namespace cogtraj::progression

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <vector>
+
+#include "core/cohort.h"
+#include "core/quadrature.h"
+#include "core/types.h"
+
+namespace cogtraj::progression {
+
+// A row per visit, centred and scaled. A missing score is NaN. The first column of the rate and
+// level designs is the intercept.
+struct Visits {
+  CohortLayout layout;
+  VectorView time;
+  MatrixView scores;
+  MatrixView stage;
+  MatrixView rate;
+  MatrixView level;
+};
+
+// Where each value of a visit is kept.
+struct Columns {
+  static constexpr Index kTime = 0;
+  // The Brownian clock's advance since the last visit. It starts at the first scored visit.
+  static constexpr Index kStep = 1;
+  // How long before that start the visit is.
+  static constexpr Index kLead = 2;
+  static constexpr Index kScored = 3;
+  Index scores, stage, rate, level, count;
+};
+
+// The visits, rearranged so that one vector instruction serves a group of neighbouring people.
+// Whoever has fewer visits than their group is padded with unscored copies of their last.
+class Panel {
+ public:
+  explicit Panel(const Visits& visits);
+
+  const CohortLayout& layout() const { return layout_; }
+  const Columns& columns() const { return columns_; }
+  Index visits(Index group) const { return first_visit_[group + 1] - first_visit_[group]; }
+  bool rate_varies_by_visit() const { return rate_varies_by_visit_; }
+
+  // Runs of groups with about equal work. They do not depend on the number of threads.
+  Index tasks() const { return static_cast<Index>(first_group_.size()) - 1; }
+  Index first_group(Index task) const { return first_group_[task]; }
+  Index most_visits(Index task) const;
+
+  // One group's values, starting from one of its people.
+  template <class P>
+  struct Window {
+    const double* values;
+    Index columns;
+    Index visits;
+    Index first_person;
+
+    COGTRAJ_INLINE P operator()(Index visit, Index column) const {
+      return P::load(values + (visit * columns + column) * kLanes);
+    }
+  };
+
+  template <class P>
+  COGTRAJ_INLINE Window<P> window(Index person) const {
+    const Index group = person / kLanes;
+    const Index start = first_visit_[group] * columns_.count * kLanes + person % kLanes;
+    return {values_.data() + start, columns_.count, visits(group), person};
+  }
+
+ private:
+  void copy_person(const Visits& source, Index place);
+  void divide_into_tasks();
+
+  CohortLayout layout_;
+  Columns columns_;
+  std::vector<Index> first_visit_{0};
+  std::vector<Index> first_group_{0};
+  AlignedArray<double> values_;
+  bool rate_varies_by_visit_ = false;
+};
+
+}  // namespace cogtraj::progression

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "progression/covariance.h"
+
+namespace cogtraj::progression {
+
+// The gradient in a parameter of V is (E[a' dV a] - trace(V^-1 dV)) / 2, where a = V^-1 residuals.
+template <class P>
+class VarianceScores {
+ public:
+  COGTRAJ_INLINE explicit VarianceScores(Index outcomes)
+      : outcomes_(outcomes), sums_(outcomes), levels_(outcomes * outcomes) {}
+
+  COGTRAJ_INLINE void reset(Index visits) {
+    visits_ = visits;
+    for (Sums& sums : sums_) sums = {0.0, 0.0, 0.0};
+    for (P& product : levels_) product = 0.0;
+  }
+
+  // Adds one value of `a` to the expectation.
+  COGTRAJ_INLINE void add(const ScoreCovariance<P>& covariance, const P* solved, const P& weight) {
+    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
+      P later = 0.0, noise = 0.0, brownian = 0.0;
+      for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+        later += solved[i];
+        noise += solved[i] * solved[i];
+        brownian += covariance.step(i).elapsed * later * later;
+      }
+      sums_[outcome].noise += weight * noise;
+      sums_[outcome].brownian += weight * brownian;
+      sums_[outcome].total = later;
+      for (Index k = 0; k <= outcome; ++k) {
+        levels_[outcome * outcomes_ + k] += weight * later * sums_[k].total;
+      }
+    }
+  }
+
+  // The sum of one outcome's part of the last `a`.
+  COGTRAJ_INLINE const P& last_total(Index outcome) const { return sums_[outcome].total; }
+
+  COGTRAJ_INLINE void finish(const ScoreCovariance<P>& covariance, const Parameters& parameters,
+                             P* scores) {
+    const Model& model = parameters.model;
+    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
+      subtract_traces(covariance, outcome);
+      scores[model.noise(outcome)] = parameters[model.noise(outcome)] * sums_[outcome].noise;
+      scores[model.brownian(outcome)] =
+          parameters[model.brownian(outcome)] * sums_[outcome].brownian;
+    }
+    for (Index row = 0; row < outcomes_; ++row) {
+      for (Index column = 0; column <= row; ++column) {
+        for (Index k = column; k < outcomes_; ++k) {
+          const P& pull = k < row ? levels_[row * outcomes_ + k] : levels_[k * outcomes_ + row];
+          scores[model.factor(row, column)] += parameters[model.factor(k, column)] * pull;
+        }
+      }
+    }
+  }
+
+ private:
+  struct Sums {
+    P noise, brownian, total;
+  };
+
+  COGTRAJ_INLINE void subtract_traces(const ScoreCovariance<P>& covariance, Index outcome) {
+    const P level_spread = covariance.level_spread(outcome, outcome);
+    P later = 0.0, later_information = 0.0;
+    for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+      const auto& at = covariance.step(i);
+      later += at.unit_solved;
+      sums_[outcome].noise -= at.precision + at.gain * at.gain * later_information -
+                              level_spread * at.unit_solved * at.unit_solved;
+      sums_[outcome].brownian -= at.elapsed * (at.information - level_spread * later * later);
+      later_information = at.information;
+    }
+    const P information = covariance.level_information(outcome);
+    levels_[outcome * outcomes_ + outcome] -= information;
+    for (Index k = 0; k <= outcome; ++k) {
+      levels_[outcome * outcomes_ + k] +=
+          information * covariance.level_spread(outcome, k) * covariance.level_information(k);
+    }
+  }
+
+  Index outcomes_;
+  Index visits_ = 0;
+  AlignedArray<Sums> sums_;
+  // The lower triangle is used.
+  AlignedArray<P> levels_;
+};
+
+}  // namespace cogtraj::progression
