@@ -17,7 +17,8 @@ Visits read_visits(const Rcpp::List& visits) {
           matrix_view(visits["scores"]),
           matrix_view(visits["stage"]),
           matrix_view(visits["rate"]),
-          matrix_view(visits["level"])};
+          matrix_view(visits["level"]),
+          Rcpp::as<double>(visits["usual_entry"])};
 }
 
 // `model` comes from progression_model() in R.
@@ -40,12 +41,12 @@ Search read_search(const Rcpp::List& search) {
 }
 
 Rcpp::List write_estimate(const Estimate& found) {
-  return Rcpp::List::create(Rcpp::Named("parameters") = to_r_vector(found.parameters),
-                            Rcpp::Named("log_likelihood") = found.log_likelihood,
-                            Rcpp::Named("covariance") = to_r_matrix(found.covariance),
-                            Rcpp::Named("evaluations") = found.evaluations,
-                            Rcpp::Named("converged") = found.converged,
-                            Rcpp::Named("resolved") = found.resolved);
+  return Rcpp::List::create(
+      Rcpp::Named("parameters") = to_r_vector(found.parameters),
+      Rcpp::Named("log_likelihood") = found.log_likelihood,
+      Rcpp::Named("covariance") = to_r_matrix(found.covariance),
+      Rcpp::Named("evaluations") = found.evaluations, Rcpp::Named("converged") = found.converged,
+      Rcpp::Named("confirmed") = found.confirmed, Rcpp::Named("resolved") = found.resolved);
 }
 
 }  // namespace

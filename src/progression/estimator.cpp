@@ -88,30 +88,34 @@ std::optional<Spectrum> information_at(Surface& surface, const Optimum& optimum)
   return information;
 }
 
-// Climbs on until the observed information shows a maximum, and returns its inverse.
-Matrix confirm(Surface& surface, const Search& search, Optimum& best) {
+struct Confirmation {
+  Matrix inverse_information;
+  bool maximum = false;
+};
+
+// Climbs on until the observed information shows a maximum, or nothing more is gained.
+Confirmation confirm(Surface& surface, const Search& search, Optimum& best) {
   constexpr double kFlat = 1e-6;
+  Confirmation result;
   for (int attempt = 0; attempt < 4 && best.inverse_curvature.size() > 0; ++attempt) {
     const std::optional<Spectrum> information = information_at(surface, best);
     if (!information) break;
     const Vector inverse_values = information->values.cwiseAbs().cwiseMax(kFlat).cwiseInverse();
-    const Matrix inverse =
+    result.inverse_information =
         information->vectors * inverse_values.asDiagonal() * information->vectors.transpose();
     const bool definite = information->values[0] > kFlat;
-    const Vector newton = inverse * best.gradient;
-    if (definite && newton.dot(best.gradient) < 1e-4) {
-      best.converged = true;
-      if (surface.at(best.point + newton).value > best.value) best.point += newton;
-      return inverse;
-    }
-    if (!best.converged) break;
+    const Vector newton = result.inverse_information * best.gradient;
+    result.maximum = definite && newton.dot(best.gradient) < 1e-4;
+    if (result.maximum && surface.at(best.point + newton).value > best.value) best.point += newton;
+    if (result.maximum || !best.converged) break;
+
     // A standard deviation of zero has no gradient even when it should grow, so step off a saddle.
     const Vector from = best.point + (definite ? 0.0 : 0.1) * information->vectors.col(0);
-    const Optimum next = surface.climb(from, inverse, search.max_iterations);
+    const Optimum next = surface.climb(from, result.inverse_information, search.max_iterations);
     if (!(next.value > best.value - 1e-5)) break;
     best = next;
   }
-  return {};
+  return result;
 }
 
 }  // namespace
@@ -120,11 +124,15 @@ Estimate estimate(const Panel& panel, const Model& model, const Search& search,
                   TaskRunner& runner) {
   Surface surface(panel, model, search, runner);
   Optimum best = approach(surface, search);
-  Matrix covariance = search.with_covariance ? confirm(surface, search, best) : Matrix();
-  if (covariance.size() > 0) covariance = search.freedom * covariance * search.freedom.transpose();
+  const Confirmation check =
+      search.with_covariance ? confirm(surface, search, best) : Confirmation{};
+  Matrix covariance;
+  if (check.inverse_information.size() > 0) {
+    covariance = search.freedom * check.inverse_information * search.freedom.transpose();
+  }
   const Likelihood& last = surface.at(best.point);
-  return {surface.parameters(best.point), last.value,     covariance,
-          surface.evaluations(),          best.converged, last.resolved};
+  return {surface.parameters(best.point),  last.value,    covariance,   surface.evaluations(),
+          best.converged || check.maximum, check.maximum, last.resolved};
 }
 
 }  // namespace cogtraj::progression

@@ -19,10 +19,12 @@ struct Search {
 struct Estimate {
   Vector parameters;
   double log_likelihood;
-  // Empty unless it was asked for and the information is positive definite.
+  // Empty unless it was asked for. Directions with no information get a very large variance.
   Matrix covariance;
   int evaluations;
   bool converged;
+  // Whether the observed information shows a maximum here.
+  bool confirmed;
   bool resolved;
 };
 

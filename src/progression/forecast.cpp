@@ -54,11 +54,11 @@ COGTRAJ_INLINE void forecast_task(const Panel& panel, const Parameters& paramete
                                   Forecast& result) {
   // Quantiles need a finer grid than means do, most of all where nothing else smooths the nodes.
   const Index least_nodes = z == 0 ? 0 : target == Target::kPerson ? 129 : 65;
-  ShiftPosterior<P> posterior(parameters.model, panel, panel.most_visits(task), runner);
+  ShiftPosterior<P> posterior(parameters, panel, panel.most_visits(task), runner);
   Forecaster<P> forecaster(parameters.model, target, panel.most_visits(task));
   NodeMixture<P> mixture;
   for_each_pack<P>(panel, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
-    posterior.load(window, parameters);
+    posterior.load(window);
     forecaster.compute(posterior, least_nodes);
     for (Index quantity = 0; quantity < forecaster.count(); ++quantity) {
       const Places<P> places(panel.layout(), window, target, quantity);

@@ -49,7 +49,7 @@ class Forecaster {
 
  private:
   COGTRAJ_INLINE void condition_on(ShiftPosterior<P>& posterior, const P& x, P* means) const {
-    const Parameters& parameters = *posterior.parameters;
+    const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
     P* const solved = posterior.series.data();
     posterior.residuals_at(x);
@@ -88,9 +88,9 @@ class Forecaster {
     if (target_ == Target::kPerson || target_ == Target::kCurve) return;
 
     const Index visits = posterior.window.visits;
-    const double brownian = posterior.parameters->brownian_variance(outcome);
+    const double brownian = posterior.parameters.brownian_variance(outcome);
     const double noise =
-        target_ == Target::kScore ? posterior.parameters->noise_variance(outcome) : 0;
+        target_ == Target::kScore ? posterior.parameters.noise_variance(outcome) : 0;
     // The share of an error in the level that the Brownian motion's estimate does not make up for.
     P exposure = 1.0;
     P later = covariance.level_information(outcome);

@@ -22,12 +22,12 @@ template <class P>
 COGTRAJ_INLINE bool sum_task(const Panel& panel, const Parameters& parameters, Index task,
                              const TaskRunner& runner, double* totals, Index count) {
   const Index size = parameters.model.size();
-  ShiftPosterior<P> posterior(parameters.model, panel, panel.most_visits(task), runner);
+  ShiftPosterior<P> posterior(parameters, panel, panel.most_visits(task), runner);
   PersonScores<P> person_scores(parameters.model, panel.columns(), panel.most_visits(task));
   AlignedArray<P> sums(count);
   bool resolved = true;
   for_each_pack<P>(panel, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
-    posterior.load(window, parameters);
+    posterior.load(window);
     posterior.integrate();
     resolved = resolved && posterior.grid.resolved();
     const AlignedArray<P>& scores = person_scores.compute(posterior);

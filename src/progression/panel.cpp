@@ -17,17 +17,19 @@ Columns arrange_columns(const Visits& visits) {
   return columns;
 }
 
-// The time of the first scored visit, or of the first visit if none is scored.
 double brownian_origin(const Visits& visits, Index first, Index count) {
   for (Index row = first; row < first + count; ++row) {
     if (!visits.scores.row(row).array().isNaN().all()) return visits.time[row];
   }
-  return visits.time[first];
+  return visits.usual_entry;
 }
 
 }  // namespace
 
-Panel::Panel(const Visits& visits) : layout_(visits.layout), columns_(arrange_columns(visits)) {
+Panel::Panel(const Visits& visits)
+    : layout_(visits.layout),
+      columns_(arrange_columns(visits)),
+      rate_changes_(Vector::Zero(visits.rate.cols())) {
   for (Index first = 0; first < layout_.people(); first += kLanes) {
     Index most = 0;
     for (Index person = first; person < std::min(first + kLanes, layout_.people()); ++person) {
@@ -73,7 +75,9 @@ void Panel::copy_person(const Visits& source, Index place) {
     to.segment(columns_.stage, source.stage.cols()) = source.stage.row(row);
     to.segment(columns_.rate, source.rate.cols()) = source.rate.row(row);
     to.segment(columns_.level, source.level.cols()) = source.level.row(row);
-    if (source.rate.row(row) != source.rate.row(first)) rate_varies_by_visit_ = true;
+    for (Index k = 1; k < source.rate.cols(); ++k) {
+      if (source.rate(row, k) != source.rate(first, k)) rate_changes_[k] = 1;
+    }
   }
 }
 

@@ -17,6 +17,8 @@ struct Visits {
   MatrixView stage;
   MatrixView rate;
   MatrixView level;
+  // Where the Brownian motion starts for someone with no score.
+  double usual_entry;
 };
 
 // Where each value of a visit is kept.
@@ -39,7 +41,8 @@ class Panel {
   const CohortLayout& layout() const { return layout_; }
   const Columns& columns() const { return columns_; }
   Index visits(Index group) const { return first_visit_[group + 1] - first_visit_[group]; }
-  bool rate_varies_by_visit() const { return rate_varies_by_visit_; }
+  // For each rate covariate, 1 if it changes within anybody and 0 if not.
+  const Vector& rate_changes() const { return rate_changes_; }
 
   // Runs of groups with about equal work. They do not depend on the number of threads.
   Index tasks() const { return static_cast<Index>(first_group_.size()) - 1; }
@@ -75,7 +78,7 @@ class Panel {
   std::vector<Index> first_visit_{0};
   std::vector<Index> first_group_{0};
   AlignedArray<double> values_;
-  bool rate_varies_by_visit_ = false;
+  Vector rate_changes_;
 };
 
 }  // namespace cogtraj::progression

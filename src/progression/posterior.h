@@ -10,6 +10,16 @@
 
 namespace cogtraj::progression {
 
+// Whether there is one exponential outcome, and its rate is constant within each person.
+inline bool is_separable(const Panel& panel, const Parameters& parameters) {
+  const Model& model = parameters.model;
+  bool separable = model.curve == CurveKind::kExponential && model.outcomes == 1;
+  for (Index k = 1; k < model.rate_terms; ++k) {
+    separable = separable && panel.rate_changes()[k] * parameters[model.rate(0) + k] == 0;
+  }
+  return separable;
+}
+
 // The posterior of the standardised shift x, for one pack of people at a time.
 template <class P>
 class ShiftPosterior {
@@ -21,38 +31,37 @@ class ShiftPosterior {
     P height;
   };
 
-  COGTRAJ_INLINE ShiftPosterior(const Model& model, const Panel& panel, Index most_visits,
+  COGTRAJ_INLINE ShiftPosterior(const Parameters& point, const Panel& panel, Index most_visits,
                                 const TaskRunner& runner)
-      : covariance(model.outcomes, most_visits),
+      : parameters(point),
+        model(point.model),
+        covariance(model.outcomes, most_visits),
         // A spline is not analytic, so halving the grid gains less.
         grid(model.curve == CurveKind::kSpline ? 1e-4 : 1e-3),
         cells(model.outcomes * most_visits),
         series(model.outcomes * most_visits),
         basis(3 * most_visits),
-        separable(model.curve == CurveKind::kExponential && model.outcomes == 1 &&
-                  !panel.rate_varies_by_visit()),
+        separable(is_separable(panel, point)),
         columns_(panel.columns()),
         runner_(runner) {}
 
-  COGTRAJ_INLINE void load(const Panel::Window<P>& people, const Parameters& point) {
-    const Model& model = point.model;
+  COGTRAJ_INLINE void load(const Panel::Window<P>& people) {
     window = people;
-    parameters = &point;
     for (Index visit = 0; visit < window.visits; ++visit) {
       const P time = window(visit, Columns::kTime) + stage(visit);
       for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
-        const double mean_speed = point.speed.data()[outcome];
+        const double mean_speed = parameters.speed.data()[outcome];
         const P slowing =
             combine(visit, columns_.rate + 1, model.rate(outcome) + 1, model.rate_terms - 1);
         Cell& cell = cells[outcome * window.visits + visit];
         cell.score = window(visit, columns_.scores + outcome);
         cell.level = combine(visit, columns_.level, model.level(outcome), model.level_terms);
         cell.speed = model.rate_terms > 1 ? mean_speed * exp(-slowing) : P(mean_speed);
-        cell.position = time * cell.speed + point.centre * (cell.speed - mean_speed) +
-                        point[model.location(outcome)];
+        cell.position = time * cell.speed + parameters.centre * (cell.speed - mean_speed) +
+                        parameters[model.location(outcome)];
       }
     }
-    covariance.factorise(window, point);
+    covariance.factorise(window, parameters);
   }
 
   COGTRAJ_INLINE void integrate(Index least_nodes = 0) {
@@ -72,11 +81,10 @@ class ShiftPosterior {
   // Fills `series` with the scores less their mean given x.
   COGTRAJ_INLINE void residuals_at(const P& x) {
     runner_.checkpoint();
-    const Model& model = parameters->model;
-    const P shift = (*parameters)[model.shift()] * x;
+    const P shift = parameters[model.shift()] * x;
     for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
-      const Curve curve(*parameters, outcome);
-      const P level = (*parameters)[model.loading(outcome)] * x;
+      const Curve curve(parameters, outcome);
+      const P level = parameters[model.loading(outcome)] * x;
       for (Index i = outcome * window.visits; i < (outcome + 1) * window.visits; ++i) {
         Cell& cell = cells[i];
         cell.height = curve.height(cell.position + cell.speed * shift);
@@ -87,39 +95,38 @@ class ShiftPosterior {
 
   // The centred stage covariates' effect.
   COGTRAJ_INLINE P stage(Index visit) const {
-    return combine(visit, columns_.stage, 0, parameters->model.stage_terms);
+    return combine(visit, columns_.stage, 0, model.stage_terms);
   }
 
   // In the separable case the curve at x is growth(x) times the curve at zero.
   COGTRAJ_INLINE P growth(const P& x) const { return bounded_exp(growth_rate_ * x); }
 
+  const Parameters& parameters;
+  const Model& model;
   Panel::Window<P> window{};
-  const Parameters* parameters = nullptr;
   ScoreCovariance<P> covariance;
   NormalQuadrature<P> grid;
   AlignedArray<Cell> cells;
   AlignedArray<P> series;
   // In the separable case the residuals are r0 + x r1 + growth(x) r2, and this holds V^-1 of each.
   AlignedArray<P> basis;
-  // One exponential outcome whose rate is constant within each person.
   const bool separable;
 
  private:
   COGTRAJ_INLINE P combine(Index visit, Index column, Index coefficient, Index count) const {
     P total = 0.0;
     for (Index k = 0; k < count; ++k) {
-      total += (*parameters)[coefficient + k] * window(visit, column + k);
+      total += parameters[coefficient + k] * window(visit, column + k);
     }
     return total;
   }
 
   // The misfit is a quadratic form in (1, x, growth), so a node's cost is free of the visits.
   COGTRAJ_INLINE void integrate_separable(Index least_nodes) {
-    const Model& model = parameters->model;
     const Index visits = window.visits;
-    const Curve curve(*parameters, 0);
-    const double loading = (*parameters)[model.loading(0)];
-    growth_rate_ = (*parameters)[model.shift()] * cells[0].speed;
+    const Curve curve(parameters, 0);
+    const double loading = parameters[model.loading(0)];
+    growth_rate_ = parameters[model.shift()] * cells[0].speed;
     for (Index i = 0; i < visits; ++i) {
       cells[i].height = curve.height(cells[i].position);
       basis[i] = cells[i].score - cells[i].level;

@@ -28,7 +28,7 @@ class PersonScores {
       average_nodes(posterior);
     }
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) chain(posterior, outcome);
-    variances_.finish(posterior.covariance, *posterior.parameters, scores_.data());
+    variances_.finish(posterior.covariance, posterior.parameters, scores_.data());
     return scores_;
   }
 
@@ -39,7 +39,7 @@ class PersonScores {
   };
 
   COGTRAJ_INLINE void average_nodes(ShiftPosterior<P>& posterior) {
-    const Parameters& parameters = *posterior.parameters;
+    const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
     P* const solved = posterior.series.data();
     for (Index i = 0; i < model_.outcomes * visits; ++i) pulls_[i] = {0.0, 0.0, 0.0};
@@ -113,7 +113,7 @@ class PersonScores {
 
   // From the cells' pulls to the parameters of the mean.
   COGTRAJ_INLINE void chain(const ShiftPosterior<P>& posterior, Index outcome) {
-    const Parameters& parameters = *posterior.parameters;
+    const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
     const double mean_speed = parameters.speed.data()[outcome];
     const auto spread = [&](Index visit, Index column, Index first, Index count, const P& pull)

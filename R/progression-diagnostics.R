@@ -1,0 +1,127 @@
+no_curvature_text <- paste(
+  "The data show no clear curvature, so a later stage cannot be told from a different level.",
+  "Stage effects and shifts are not interpretable, and no disease times are given.",
+  "A linear mixed model suits these data; longer follow-up may show a curve."
+)
+
+#' Warn that people cannot be staged
+#' @noRd
+warn_no_curvature <- function() {
+  warn_cogtraj("{no_curvature_text}", "cogtraj_warning_curvature")
+}
+
+#' The standard errors of an estimate's parameters, infinite if it has none
+#' @param estimate An estimate.
+#' @noRd
+parameter_errors <- function(estimate) {
+  if (length(estimate$covariance) == 0) {
+    return(rep(Inf, estimate$model$size))
+  }
+  sqrt(pmax(diag(estimate$covariance), 0))
+}
+
+#' Whether any outcome's exponential curve is distinct from a straight line
+#'
+#' The curvature is exp(-g), so it lies 1 / SE(g) standard errors from zero.
+#'
+#' @param estimate An estimate with a covariance.
+#' @noRd
+has_curvature <- function(estimate) {
+  any(parameter_errors(estimate)[estimate$model$at$rate[1, ]] < 1 / 3)
+}
+
+#' Whether a logistic or spline curve bends: the exponential does, or else fits far worse
+#' @param estimate,exponential Estimates under that curve and under the exponential one.
+#' @noRd
+outbends <- function(estimate, exponential) {
+  gain <- 2 * (estimate$log_likelihood - exponential$log_likelihood)
+  exponential$curved || gain > stats::qchisq(0.999, length(estimate$model$at$shape))
+}
+
+#' Whether the search ended on a proper maximum, and not on a ridge
+#' @param estimate An estimate with a covariance.
+#' @noRd
+is_identified <- function(estimate) {
+  at <- estimate$model$at
+  of_order_one <- c(at$rate, at$factor, at$noise, at$loading)
+  estimate$confirmed && all(parameter_errors(estimate)[of_order_one] < 10)
+}
+
+#' How the search failed, if it did, and what to try
+#' @param estimate The result of `search_progression()`.
+#' @noRd
+progression_problems <- function(estimate) {
+  model <- estimate$model
+  advice <- if (!estimate$curved) {
+    "The likelihood has no clear peak without curvature."
+  } else if (model$curve == "logistic" && anyNA(model$asymptotes)) {
+    "If scores do not reach a plateau, fix it with `asymptotes` or use the exponential curve."
+  } else if (!estimate$converged) {
+    "Try fewer covariates, or a larger `control$max_iterations`."
+  } else {
+    "Try fewer covariates, a simpler curve, or `brownian = FALSE`."
+  }
+  c(
+    if (!estimate$converged) {
+      paste("The search stopped before the likelihood did.", advice)
+    } else if (!is_identified(estimate)) {
+      paste("The data do not determine every parameter, so there are no standard errors.", advice)
+    },
+    if (!estimate$resolved) {
+      "Some people's likelihoods could not be integrated accurately. Look for extreme scores."
+    }
+  )
+}
+
+#' The positions of the parameters that are on their boundary of zero
+#' @param estimate An estimate with a covariance.
+#' @noRd
+progression_boundaries <- function(estimate) {
+  model <- estimate$model
+  at <- model$at
+  bounded <- c(
+    at$shift, at$factor[cumsum(seq_along(model$outcomes))], if (model$brownian) at$brownian,
+    at$noise, switch(model$curve, logistic = at$shape[2, ], spline = at$shape)
+  )
+  # Moving a fiftieth of a standard error costs 0.0002 in log-likelihood.
+  reach <- if (is_identified(estimate)) parameter_errors(estimate)[bounded] / 50 else 1e-4
+  bounded[abs(estimate$parameters[bounded]) < reach]
+}
+
+#' A factor of the parameters' covariance, or `NULL` if they have none that can be trusted
+#' @param estimate An estimate with a covariance.
+#' @param edges The positions of the parameters that are on their boundary.
+#' @noRd
+progression_errors <- function(estimate, edges) {
+  if (!is_identified(estimate)) {
+    return(NULL)
+  }
+  spectrum <- eigen(estimate$covariance, symmetric = TRUE)
+  kept <- seq_len(ncol(progression_freedom(estimate$model)))
+  errors <- t(t(spectrum$vectors[, kept]) * sqrt(pmax(spectrum$values[kept], 0)))
+  errors[c(edges, which(diag(estimate$covariance) == 0)), ] <- 0
+  errors
+}
+
+#' A sentence on each kind of boundary that the fit is on
+#' @param model A model.
+#' @param edges The positions of the parameters that are on their boundary.
+#' @param report The result of `progression_report()`.
+#' @noRd
+boundary_notes <- function(model, edges, report) {
+  values <- report$coefficients
+  correlation <- report$links == "atanh"
+  on_edge <- (report$links == "log" & values == 0) | (correlation & abs(values) > 1 - 1e-12)
+  c(
+    sprintf(
+      "%s is on its boundary of %g, and has no standard error.",
+      names(values)[on_edge], round(values[on_edge])
+    ),
+    if (any(edges %in% model$at$factor) && !any(on_edge & correlation)) {
+      paste(
+        "The correlations of the shift and levels are on their boundary:",
+        "one of these effects is an exact combination of the others."
+      )
+    }
+  )
+}

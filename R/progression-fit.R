@@ -1,0 +1,154 @@
+#' Disease progression model
+#'
+#' Places people, each followed for a few years, on one long timeline of disease, and estimates the
+#' curve that scores follow along it (Raket 2020). The likelihood is exact, and no starting values
+#' are needed.
+#'
+#' @details
+#' With the exponential curve, person i's score at time t is
+#' \deqn{l \exp((t + s + z_i) / \exp(g)) + v + u_i + B_i(t) + e.}
+#' The stage s, rate g and level v are linear in covariates, which may change between visits.
+#' `t + s + z_i` is the person's **disease time**. The shift z and the random level u are normal and
+#' correlated, B is Brownian motion that starts at the person's first scored visit, and e is noise.
+#' With several outcomes, the stage and shift are shared, each outcome has the rest to itself, and
+#' the shift and levels are all correlated.
+#'
+#' [coef()] names the parameters as follows. With several outcomes, an outcome's own parameters
+#' start with its name, as in `adas:scale`.
+#'
+#' | Name | Meaning |
+#' |---|---|
+#' | `scale` | l, negative for a falling score. For the logistic curve, the end less the start |
+#' | `inflection`, `asymmetry` | Logistic: disease time of steepest change, and shape (1 is even) |
+#' | `slope:1`, ... | Spline: slopes in score per unit of time, from early to late |
+#' | `rate:` terms | g, the log of the time that the curve takes to grow e-fold: **higher is slower** |
+#' | `level:` terms | v, the score before the disease |
+#' | `stage:` terms | s, in units of time |
+#' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |
+#' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
+#'
+#' Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
+#' fit warns and [disease_time()] gives no stages.
+#'
+#' The limits are 12 outcomes, 20 spline slopes and 600 parameters.
+#' `vignette("methods-progression")` has the curves, the algorithm and the validation.
+#'
+#' @param formula `score ~ time`, or `cbind(score1, score2) ~ time` for several outcomes, any of
+#'   which may be missing at a visit. Time is usually time since baseline, in any unit.
+#' @param data A data frame with one row per visit.
+#' @param id The name of the column that identifies people.
+#' @param stage Covariates on the stage. No intercept is fitted, so disease time zero is time zero
+#'   for the reference level of each factor and a value of zero for each number.
+#' @param rate,level Covariates on the rate and the level.
+#' @param curve `"exponential"`; `"logistic"`, a generalised logistic curve that levels off; or
+#'   `"spline"`, a monotone cubic spline that starts flat.
+#' @param brownian Whether to include the Brownian motion.
+#' @param asymptotes For the logistic curve, the scores at which it starts and ends, such as
+#'   `c(NA, 85)`. `NA` is estimated. With several outcomes, a list of such pairs named by outcome.
+#'   Fix the end at the scale's limit unless the data reach the plateau. Level covariates move the
+#'   whole curve, so fixed values hold where those covariates are zero.
+#' @param slopes For the spline, the number of slopes to estimate.
+#' @param seed A whole number, or `NULL` for one draw from R's generator. The fit does not depend on
+#'   it, since the search is not random.
+#' @param threads The number of threads. Results do not depend on it.
+#' @param control A list that may hold `max_iterations` (default 400) and `tolerance` (1e-6, the
+#'   gain in log-likelihood below which the search stops).
+#' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
+#'   [plot.disease_progression()], [simulate.disease_progression()], [cogtraj_fit],
+#'   [cogtraj_likelihood] and [cogtraj_tidiers]. [BIC()] counts visits, as the paper does.
+#' @references Raket LL (2020). Statistical disease progression modeling in Alzheimer disease.
+#'   *Frontiers in Big Data* 3, 24.
+#' @examples
+#' fit <- disease_progression(adas ~ month, simulated_clinic, id = "id", stage = ~status)
+#' fit
+#' head(disease_time(fit))
+#' @family progression
+#' @concept progression
+#' @export
+disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level = ~1,
+                                curve = "exponential", brownian = TRUE, asymptotes = NULL,
+                                slopes = 5, seed = NULL, threads = getOption("cogtraj.threads", 2),
+                                control = list()) {
+  arguments <- list(
+    formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
+    rate = check_formula(rate, 1), level = check_formula(level, 1),
+    curve = check_choice(curve, progression_curves), brownian = check_flag(brownian),
+    asymptotes = asymptotes, slopes = check_count(slopes, lower = 2), seed = resolve_seed(seed),
+    control = progression_control(control)
+  )
+  check_limit(slopes, 20, "spline slopes")
+  running <- execution(resolve_threads(threads), "Fitting the progression model")
+  cohort <- read_cohort(data, id, progression_parts(arguments))
+  model <- progression_model(cohort, arguments)
+  visits <- progression_visits(model, cohort)
+  new_progression_fit(arguments, data, cohort, search_progression(model, visits, running))
+}
+
+#' The checked settings of the search
+#' @param control The user's list.
+#' @noRd
+progression_control <- function(control) {
+  control <- resolve_control(control, list(max_iterations = 400, tolerance = 1e-6))
+  list(
+    max_iterations = check_count(control$max_iterations, "max_iterations", upper = 1e6),
+    tolerance = check_number(control$tolerance, "tolerance", lower = 0, upper = 1e-4)
+  )
+}
+
+#' What the model reads from the data
+#' @param arguments The fitter's checked arguments.
+#' @noRd
+progression_parts <- function(arguments) {
+  formula <- arguments$formula
+  time <- rlang::f_rhs(formula)
+  operators <- c("+", "-", "*", "/", ":", "^", "|", "(", "%in%")
+  if (rlang::is_call(time, operators) || length(setdiff(all.vars(time), ".")) == 0) {
+    stop_input(c(
+      "The right side of {.arg formula} must be time alone, not {.code {deparse1(time)}}.",
+      i = "Covariates go in {.arg stage}, {.arg rate} and {.arg level}. For arithmetic on time, use
+           {.fn I}, as in {.code I(month / 12)}."
+    ))
+  }
+  parts <- list(
+    outcome = outcome_part(formula, several = TRUE),
+    time = value_part(time, "time", env = environment(formula)),
+    stage = design_part(arguments$stage, intercept = FALSE),
+    rate = design_part(arguments$rate), level = design_part(arguments$level)
+  )
+  for (name in c("rate", "level")) {
+    if (attr(parts[[name]]$terms, "intercept") == 0) {
+      stop_input("{.arg {name}} must keep its intercept. Remove the {.code 0} or {.code -1}.")
+    }
+  }
+  outcomes <- names(parts$outcome$variables)
+  check_limit(length(outcomes), 12, "outcomes")
+  if (anyDuplicated(outcomes)) {
+    stop_input("{.val {outcomes[duplicated(outcomes)][1]}} is given twice as an outcome.")
+  }
+  parts
+}
+
+#' Report the search's result as a fit
+#' @param arguments The fitter's checked arguments.
+#' @param data The user's data frame.
+#' @param cohort The cohort read from it.
+#' @param found The result of `search_progression()`.
+#' @noRd
+new_progression_fit <- function(arguments, data, cohort, found) {
+  model <- found$model
+  edges <- progression_boundaries(found)
+  parameters <- replace(found$parameters, edges, 0)
+  errors <- progression_errors(found, edges)
+  report <- progression_report(model, parameters, errors)
+  if (!found$curved) warn_no_curvature()
+  new_fit(
+    c("disease_progression", "cogtraj_likelihood"), arguments, data, cohort,
+    report$coefficients, report$covariance,
+    problems = progression_problems(found),
+    notes = c(if (!found$curved) no_curvature_text, boundary_notes(model, edges, report)),
+    log_likelihood = found$log_likelihood - sum(model$scored * log(model$scaling$outcome$spread)),
+    n_parameters = ncol(progression_freedom(model)), n_bic = length(cohort$rows),
+    links = report$links, curved = found$curved, knots = spline_knots(model, parameters),
+    model = model, parameters = parameters, errors = errors
+  )
+}

@@ -1,0 +1,77 @@
+#' The cohort to predict for
+#' @param fit A fit.
+#' @param newdata A data frame, or `NULL` for the fit's own visits.
+#' @param with_scores Whether to use the scores.
+#' @noRd
+progression_rows <- function(fit, newdata, with_scores) {
+  cohort <- fit$cohort
+  if (!is.null(newdata)) {
+    cohort <- read_newdata(
+      cohort$blueprint, newdata, c("time", "stage", "rate", "level"),
+      optional = if (with_scores) "outcome", need_id = with_scores && NROW(newdata) > 1
+    )
+  }
+  if (!with_scores) cohort$values$outcome <- NULL
+  complete_cohort(fit$model, cohort)
+}
+
+#' A cohort with stand-ins for the parts that it lacks: no scores, and average values for the rest
+#' @param model A model.
+#' @param cohort A cohort, of which only `visits` and `values` are used.
+#' @noRd
+complete_cohort <- function(model, cohort) {
+  for (name in setdiff(names(model$scaling), names(cohort$values))) {
+    usual <- model$scaling[[name]]$centre
+    if (name == "outcome") usual[] <- NA
+    if (name %in% c("rate", "level")) usual[1] <- 1
+    cohort$values[[name]] <- outer(rep(1, sum(cohort$visits)), usual)
+  }
+  cohort
+}
+
+#' The number of scores that each person has
+#' @param cohort A cohort.
+#' @noRd
+count_scores <- function(cohort) {
+  scored <- !is.na(cohort$values$outcome)
+  tabulate(rep.int(cohort$person, ncol(scored))[scored], length(cohort$visits))
+}
+
+#' Posterior summaries on the scaled data
+#' @param estimate A fit or an estimate.
+#' @param visits Visits.
+#' @param target What to summarise, as Target in C++ describes.
+#' @param running The result of `execution()`.
+#' @param z The normal quantile of the intervals, or zero for none.
+#' @noRd
+forecast_scaled <- function(estimate, visits, target, running, z = 0) {
+  code <- match(target, c("person", "curve", "path", "score")) - 1L
+  errors <- if (z > 0) estimate$errors else numeric(estimate$model$size)
+  progression_forecast(visits, estimate$model, estimate$parameters, errors, code, z, running)
+}
+
+#' Posterior summaries in the user's units
+#' @param fit A fit.
+#' @param cohort A cohort with all of the model's parts.
+#' @param target As for `forecast_scaled()`.
+#' @param level The coverage of the intervals, or `NULL` for none.
+#' @param threads A thread count.
+#' @return A list of matrices: `estimate` and, with a level, `sd`, `lower` and `upper`.
+#' @noRd
+forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve_threads()) {
+  model <- fit$model
+  z <- if (is.null(level) || is.null(fit$errors)) 0 else stats::qnorm((1 + level) / 2)
+  running <- execution(resolve_threads(threads))
+  found <- forecast_scaled(fit, progression_visits(model, cohort), target, running, z)
+  if (z == 0) found[-1] <- list(found$estimate * NA)
+  if (is.null(level)) found <- found["estimate"]
+
+  by_person <- target == "person"
+  units <- c(if (by_person) model$scaling$time$spread, model$scaling$outcome$spread)
+  origins <- if (by_person) 0 * units else model$scaling$outcome$centre
+  rows <- nrow(found$estimate)
+  Map(function(values, name) {
+    colnames(values) <- c(if (by_person) "stage", model$outcomes)
+    values * rep(units, each = rows) + rep(origins * (name != "sd"), each = rows)
+  }, found, names(found))
+}

@@ -1,0 +1,137 @@
+#' Summarise and compare progression fits
+#'
+#' @param object,x A fit from [disease_progression()], or for the second `print()` its summary.
+#' @param level The confidence level.
+#' @param digits Significant digits to print.
+#' @param sigma Not used. It belongs to nlme's generic.
+#' @param ... For `anova()`, further fits of the same rows. Otherwise not used.
+#' @return `summary()` gives an object whose `coefficients` are the table from [tidy()].
+#'
+#'   `fixef()` gives the coefficients of the curve and the covariates. `ranef()` gives each person's
+#'   shift and random levels, as posterior means. `VarCorr()` gives their covariance matrix, with the
+#'   attributes `stddev` and `correlation`, and the standard deviations `brownian` and `noise`.
+#'
+#'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates, with
+#'   the same exponential or logistic curve. Compare others by AIC or BIC.
+#' @examples
+#' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
+#' summary(fit)
+#' VarCorr(fit)
+#' anova(fit, update(fit, level = ~sex))
+#' @family progression
+#' @concept progression
+#' @export
+summary.disease_progression <- function(object, level = 0.95, ...) {
+  check_dots(...)
+  table <- tidy(object, conf.int = TRUE, conf.level = check_level(level))
+  structure(
+    list(fit = object, coefficients = table, level = level),
+    class = "summary.disease_progression"
+  )
+}
+
+#' @rdname summary.disease_progression
+#' @export
+print.disease_progression <- function(x, digits = 3, ...) {
+  print_progression(x, cbind(
+    Estimate = format_number(stats::coef(x), digits),
+    SE = format_number(sqrt(diag(vcov(x))), digits)
+  ))
+  invisible(x)
+}
+
+#' @rdname summary.disease_progression
+#' @export
+print.summary.disease_progression <- function(x, digits = 3, ...) {
+  table <- x$coefficients
+  numbers <- as.matrix(table[c("estimate", "std.error", "conf.low", "conf.high")])
+  text <- cbind(format_number(numbers, digits), format_p_value(table$p.value))
+  bounds <- paste0(c("Lower ", "Upper "), format(100 * x$level), "%")
+  dimnames(text) <- list(table$term, c("Estimate", "SE", bounds, "p"))
+  print_progression(x$fit, text)
+  invisible(x)
+}
+
+#' Print a fit around a table of its coefficients
+#' @param fit A fit.
+#' @param text A character matrix with a named row per coefficient.
+#' @noRd
+print_progression <- function(fit, text) {
+  print_fit_heading(fit, paste0("Disease progression model, ", fit$model$curve, " curve"))
+  print_likelihood(fit)
+  fixed <- seq_along(fixef(fit))
+  cat("\nCurve and covariates (a higher rate coefficient is slower):\n")
+  print(text[fixed, , drop = FALSE], quote = FALSE, right = TRUE)
+  cat("\nVariation between and within people:\n")
+  print(text[-fixed, , drop = FALSE], quote = FALSE, right = TRUE)
+  if (!is.null(fit$knots)) {
+    cat("\nKnots in disease time:\n")
+    print(signif(t(fit$knots), 3))
+  }
+  print_fit_notes(fit)
+}
+
+#' @rdname summary.disease_progression
+#' @export
+fixef.disease_progression <- function(object, ...) {
+  coefficients <- stats::coef(object)
+  coefficients[seq_len(match("sd:shift", names(coefficients)) - 1)]
+}
+
+#' @rdname summary.disease_progression
+#' @export
+ranef.disease_progression <- function(object, ...) {
+  effects <- person_effects(check_fit(object), object$cohort)
+  if (!object$curved) warn_no_curvature()
+  colnames(effects) <- random_effect_names(object)
+  person_table(object$cohort, effects)
+}
+
+#' @rdname summary.disease_progression
+#' @export
+VarCorr.disease_progression <- function(x, sigma = 1, ...) {
+  covariance <- tcrossprod(random_effect_factor(check_fit(x)$model, x$parameters))
+  dimnames(covariance) <- rep(list(random_effect_names(x)), 2)
+  sds <- sqrt(diag(covariance))
+  within <- lapply(deviation_sds(x$model, x$parameters), rlang::set_names, x$model$outcomes)
+  structure(
+    covariance,
+    stddev = sds, correlation = covariance / tcrossprod(sds),
+    brownian = within$brownian, noise = within$noise
+  )
+}
+
+#' Names for the shift and each outcome's level
+#' @param fit A fit.
+#' @noRd
+random_effect_names <- function(fit) {
+  outcomes <- fit$model$outcomes
+  c("shift", if (length(outcomes) == 1) "level" else paste0("level_", outcomes))
+}
+
+#' @rdname summary.disease_progression
+#' @export
+anova.disease_progression <- function(object, ...) {
+  spans <- function(larger, smaller, part) {
+    rows <- function(fit) cbind(1, fit$cohort$values[[part]])[visit_order(fit), , drop = FALSE]
+    inner <- rows(smaller)
+    all(colSums(qr.resid(qr(rows(larger)), inner)^2) <= 1e-12 * colSums(inner^2))
+  }
+  # A spline's knots move with the covariates, and a variance of zero is on the boundary.
+  testable <- function(smaller, larger) {
+    same <- c("curve", "brownian", "asymptotes")
+    identical(smaller$model[same], larger$model[same]) && smaller$model$curve != "spline" &&
+      smaller$converged && larger$converged &&
+      all(vapply(c("time", "stage", "rate", "level"), spans, TRUE, larger = larger, smaller = smaller))
+  }
+  likelihood_anova(list(object, ...), testable, "Only fits with nested covariates are tested.")
+}
+
+#' The order of a fit's visits by id, time and score, which two fits of the same rows share
+#' @param fit A fit.
+#' @noRd
+visit_order <- function(fit) {
+  cohort <- fit$cohort
+  ids <- format_ids(cohort$ids)[cohort$person]
+  order(ids, cohort$values$time, cohort$values$outcome[, 1], method = "radix")
+}

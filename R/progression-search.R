@@ -1,0 +1,82 @@
+#' Find the maximum of the likelihood from the data alone
+#'
+#' Several starts are climbed on a pilot sample of people, and the distinct summits that they reach
+#' are then climbed on everybody.
+#'
+#' @param model A model.
+#' @param visits Its visits.
+#' @param running The result of `execution()`.
+#' @return An estimate, as from `climb_progression()`, and whether the data are `curved`.
+#' @noRd
+search_progression <- function(model, visits, running) {
+  pilot <- keep_people(visits, thin_people(seq_along(visits$counts), 300 + 8 * model$size))
+  timelines <- crude_timelines(pilot)
+  if (model$curve != "exponential") {
+    exponential <- search_progression(with_curve(model, "exponential"), visits, running)
+    timelines <- c(list(fitted_timeline(exponential, pilot, running)), timelines)
+    # The knots are laid once, so that all starts climb the same likelihood.
+    model$knot_ranges <- knot_ranges(exponential, timelines, pilot)
+  }
+  starts <- lapply(timelines, start_on_timeline, model, pilot)
+  summits <- distinct_summits(climb_progression(pilot, starts, running, rough = TRUE))
+  if (length(summits) > 1) summits <- distinct_summits(climb_progression(visits, summits, running))
+  best <- climb_progression(visits, summits[1], running, with_covariance = TRUE)[[1]]
+  if (!is.finite(best$log_likelihood)) stop_no_likelihood()
+  best$curved <- if (model$curve == "exponential") has_curvature(best) else outbends(best, exponential)
+  best
+}
+
+#' Climb the likelihood from each of several starts, on threads
+#' @param visits Visits.
+#' @param starts A list whose elements have a `model`, its `parameters` and, optionally, the
+#'   positions of those to be `held`.
+#' @param running The result of `execution()`.
+#' @param rough Whether to stop early.
+#' @param with_covariance Whether to confirm the maximum and find the parameters' covariance.
+#' @return For each start, the fields of Estimate in C++, and the `model`.
+#' @noRd
+climb_progression <- function(visits, starts, running, rough = FALSE, with_covariance = FALSE) {
+  searches <- lapply(starts, function(start) {
+    control <- start$model$control
+    list(
+      model = start$model, start = start$parameters,
+      freedom = progression_freedom(start$model, start$held),
+      max_iterations = if (rough) min(control$max_iterations, 60) else control$max_iterations,
+      tolerance = if (rough) 1e-3 else control$tolerance, with_covariance = with_covariance
+    )
+  })
+  found <- progression_maximise(visits, searches, running)
+  Map(function(estimate, start) c(estimate, list(model = start$model)), found, starts)
+}
+
+#' The estimates that are worth pursuing, best first and without repeats
+#' @param estimates A list of estimates.
+#' @noRd
+distinct_summits <- function(estimates) {
+  heights <- vapply(estimates, `[[`, numeric(1), "log_likelihood")
+  ranked <- order(heights, decreasing = TRUE)[seq_len(sum(is.finite(heights)))]
+  if (length(ranked) == 0) stop_no_likelihood()
+  heights <- heights[ranked]
+  estimates[ranked[c(TRUE, diff(heights) < -0.05) & heights > heights[1] - 10]]
+}
+
+#' Say that no start could be evaluated
+#' @noRd
+stop_no_likelihood <- function() {
+  stop_fit(c(
+    "The likelihood could not be computed for these data.",
+    i = "Look for extreme scores or times, and for scores that are an exact function of time."
+  ))
+}
+
+#' Some people's visits
+#' @param visits Visits.
+#' @param people Their positions, ascending.
+#' @noRd
+keep_people <- function(visits, people) {
+  rows <- sequence(visits$counts[people], cumsum(visits$counts)[people] - visits$counts[people] + 1)
+  by_row <- c("time", "scores", "stage", "rate", "level")
+  visits[by_row] <- lapply(visits[by_row], take_rows, rows)
+  visits$counts <- visits$counts[people]
+  visits
+}

@@ -1,0 +1,117 @@
+# A start is made in two steps: guess everybody's disease time, which is a "timeline", and then fit
+# each outcome's curve along it by least squares. All of it is on the scaled data.
+
+#' Guesses at the timeline, from the outcomes that change most clearly
+#'
+#' Under an exponential curve, a person's mean score shows how far along they are once the level
+#' before the disease is known. Each guess puts that level a different distance from the mean.
+#'
+#' @param visits Visits.
+#' @noRd
+crude_timelines <- function(visits) {
+  person <- rep.int(seq_along(visits$counts), visits$counts)
+  trends <- lapply(seq_len(ncol(visits$scores)), function(k) {
+    person_trend(visits$scores[, k], visits$time, person)
+  })
+  clarity <- vapply(trends, `[[`, numeric(1), "clarity")
+  anchors <- trends[utils::head(order(-clarity), 3)]
+  guess <- function(trend, gap, direction = trend$direction) {
+    heights <- pmax(direction * trend$score + gap, 0.15 * gap)
+    offsets <- gap / max(trend$speed, 0.02) * log(heights) - trend$time
+    new_timeline(offsets[person] - mean(offsets[person]), visits, shrink = 0.8)
+  }
+  c(
+    lapply(c(0.4, 1, 2.5), guess, trend = anchors[[1]]),
+    lapply(anchors[-1], guess, gap = 1),
+    if (max(clarity) < 5) lapply(c(0.4, 2.5), guess, trend = anchors[[1]], -anchors[[1]]$direction)
+  )
+}
+
+#' Each person's mean score and time, and the common slope within people
+#' @param score,time,person Vectors by visit. Scores may be missing.
+#' @return Besides those, the slope's `clarity`, which is the size of its t statistic.
+#' @noRd
+person_trend <- function(score, time, person) {
+  scored <- !is.na(score)
+  score[!scored] <- 0
+  sums <- rowsum(cbind(scored, score, time * scored), person, reorder = FALSE)
+  means <- unname(sums[, 2:3, drop = FALSE] / pmax(sums[, 1], 1))
+  change <- (score - means[person, 1])[scored]
+  elapsed <- (time - means[person, 2])[scored]
+  slope <- sum(change * elapsed) / (sum(elapsed^2) + 1e-12)
+  list(
+    score = means[, 1], time = means[, 2], speed = abs(slope), direction = if (slope < 0) -1 else 1,
+    clarity = abs(slope) * sqrt(sum(elapsed^2) / (mean((change - slope * elapsed)^2) + 1e-12))
+  )
+}
+
+#' A timeline, with its offsets split into stage effects and random shifts
+#' @param offsets Each visit's disease time less its time, centred.
+#' @param visits Visits.
+#' @param shrink The share of each shift to keep, since part of a crude one is really a level.
+#' @noRd
+new_timeline <- function(offsets, visits, shrink) {
+  regression <- least_squares(cbind(1, visits$stage), offsets)
+  stage <- regression$coefficients[-1]
+  shifts <- shrink * regression$residuals
+  list(
+    stage = stage, shift = max(sqrt(mean(shifts^2)), 0.05),
+    time = visits$time + as.vector(visits$stage %*% stage) + shifts
+  )
+}
+
+#' The timeline of an estimate
+#' @param estimate An estimate.
+#' @param visits Visits.
+#' @param running The result of `execution()`.
+#' @noRd
+fitted_timeline <- function(estimate, visits, running) {
+  stages <- forecast_scaled(estimate, visits, "person", running)$estimate[, 1]
+  centre <- sum(estimate$model$mean_stage * estimate$parameters[estimate$model$at$stage])
+  new_timeline(rep.int(stages - centre, visits$counts), visits, shrink = 1)
+}
+
+#' Least squares that gives a redundant column a coefficient of zero
+#' @param x A matrix.
+#' @param y A vector.
+#' @noRd
+least_squares <- function(x, y) {
+  fit <- stats::.lm.fit(x, y)
+  kept <- seq_len(fit$rank)
+  list(
+    coefficients = replace(numeric(ncol(x)), fit$pivot[kept], fit$coefficients[kept]),
+    residuals = fit$residuals
+  )
+}
+
+#' A start for the search
+#' @param timeline A timeline.
+#' @param model A model.
+#' @param visits The visits of the timeline.
+#' @return The `model`, with each curve's direction, and its `parameters`.
+#' @noRd
+start_on_timeline <- function(timeline, model, visits) {
+  at <- model$at
+  parameters <- numeric(model$size)
+  parameters[c(at$stage, at$shift)] <- c(timeline$stage, timeline$shift)
+  person <- rep.int(seq_along(visits$counts), visits$counts)
+  guess_curve <- switch(model$curve,
+    exponential = guess_exponential, logistic = guess_logistic, spline = guess_spline
+  )
+  for (k in seq_along(model$outcomes)) {
+    rows <- which(!is.na(visits$scores[, k]))
+    curve <- guess_curve(timeline$time[rows], visits$scores[rows, k], model, k)
+    model$direction[k] <- curve$direction
+    parameters[c(at$location[k], at$shape[, k], at$rate[1, k], at$level[1, k])] <-
+      c(curve$location, curve$shape, curve$rate, curve$level)
+
+    # Changes between visits are split evenly between the noise and the Brownian motion.
+    within <- diff(person[rows]) == 0
+    jump <- sqrt((sum(diff(curve$residuals)[within]^2) + 0.01) / (sum(within) + 1))
+    interval <- (sum(diff(visits$time[rows])[within]) + 0.01) / (sum(within) + 1)
+    parameters[at$noise[k]] <- 0.6 * jump
+    parameters[at$brownian[k]] <- model$brownian * 0.5 * jump / sqrt(interval)
+    parameters[at$factor[k * (k + 1) / 2]] <- 0.3
+  }
+  list(model = model, parameters = parameters)
+}
