@@ -57,3 +57,15 @@ mixture_to_point <- function(model, estimates) {
     .Call(`_cogtraj_mixture_to_point`, model, estimates)
 }
 
+progression_likelihood <- function(visits, model, parameters, execution) {
+    .Call(`_cogtraj_progression_likelihood`, visits, model, parameters, execution)
+}
+
+progression_maximise <- function(visits, searches, execution) {
+    .Call(`_cogtraj_progression_maximise`, visits, searches, execution)
+}
+
+progression_forecast <- function(visits, model, parameters, errors, target, z, execution) {
+    .Call(`_cogtraj_progression_forecast`, visits, model, parameters, errors, target, z, execution)
+}
+

@@ -94,7 +94,7 @@ outcome_curve <- function(model, parameters, k) {
   own <- parameters[at$shape[, k]]
   shape <- switch(model$curve,
     exponential = model$direction[k] * unit * exp(-origin),
-    logistic = c(unit * own[1], origin * exp(rate[1]), own[2]^2),
+    logistic = c(unit * own[1], origin * exp(rate[1]), most_asymmetry * (1 - cos(2 * own[2])) / 2),
     spline = model$direction[k] * unit * own^2 * exp(-rate[1])
   )
   list(shape = shape, rate = rate, level = level, origin = origin)

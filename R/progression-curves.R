@@ -31,8 +31,8 @@ guess_logistic <- function(time, score, model, k) {
     fit <- least_squares(basis[, free, drop = FALSE], rest)
     ends[free] <- fit$coefficients
     list(
-      direction = 1, location = -middle / span, shape = c(ends[2] - ends[1], 1), rate = log(span),
-      level = ends[1], residuals = fit$residuals
+      direction = 1, location = -middle / span, rate = log(span), level = ends[1],
+      shape = c(ends[2] - ends[1], asin(sqrt(1 / most_asymmetry))), residuals = fit$residuals
     )
   }, spread * rep(c(0.25, 0.5, 1), each = 5), spread * rep(-1:3, 3)))
 }
@@ -41,7 +41,8 @@ guess_logistic <- function(time, score, model, k) {
 #' @noRd
 guess_spline <- function(time, score, model, k) {
   range <- model$knot_ranges[, k]
-  spacing <- diff(range) / (model$slopes + 1)
+  # The last slope belongs halfway between the last two knots, which is put at the end of the range.
+  spacing <- diff(range) / (model$slopes + 0.5)
   location <- -range[1] / spacing - 1
   # Corners are left sharp, which is near enough for a start.
   past <- pmax(outer(time / spacing + location, seq_len(model$slopes) - 1, "-"), 0)
@@ -85,7 +86,7 @@ time_spread <- function(time) {
 knot_ranges <- function(exponential, timelines, visits) {
   # Without curvature the exponential's timeline is arbitrary, and the straightest guess is better.
   time <- timelines[[if (exponential$curved) 1 else 4]]$time
-  ends <- stats::quantile(time, c(0.005, 0.995), names = FALSE) + c(-0.01, 0.01)
+  ends <- stats::quantile(time, c(0.005, 0.998), names = FALSE) + c(-0.01, 0.01)
   spans <- exp(exponential$parameters[exponential$model$at$rate[1, ]])
   rbind(pmax(ends[1], ends[2] - pmax(5 * spans, 0.2 * diff(ends))), ends[2])
 }

@@ -30,4 +30,8 @@
 #' head(simulated_clinic)
 #' @family progression
 #' @concept progression
-"simulated_clinic"
+#' @docType data
+#' @keywords datasets
+#' @usage simulated_clinic
+#' @name simulated_clinic
+NULL

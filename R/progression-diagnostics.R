@@ -27,7 +27,15 @@ parameter_errors <- function(estimate) {
 #' @param estimate An estimate with a covariance.
 #' @noRd
 has_curvature <- function(estimate) {
-  any(parameter_errors(estimate)[estimate$model$at$rate[1, ]] < 1 / 3)
+  any(parameter_errors(estimate)[estimate$model$at$rate[1, ]] < 1 / 3 & !is_straight(estimate))
+}
+
+#' For each outcome, whether its exponential curve is as straight as the search allows
+#' @param estimate An estimate.
+#' @noRd
+is_straight <- function(estimate) {
+  rates <- estimate$parameters[estimate$model$at$rate[1, ]]
+  estimate$model$curve == "exponential" & exp(-rates) < 2 * least_curvature
 }
 
 #' Whether a logistic or spline curve bends: the exponential does, or else fits far worse
@@ -44,7 +52,10 @@ outbends <- function(estimate, exponential) {
 is_identified <- function(estimate) {
   at <- estimate$model$at
   of_order_one <- c(at$rate, at$factor, at$noise, at$loading)
-  estimate$confirmed && all(parameter_errors(estimate)[of_order_one] < 10)
+  errors <- parameter_errors(estimate)
+  # A logistic curve's far end drifts when no score comes near it.
+  scales <- if (estimate$model$curve == "logistic") at$shape[1, ]
+  estimate$confirmed && all(errors[of_order_one] < 10, errors[scales] < abs(estimate$parameters[scales]))
 }
 
 #' How the search failed, if it did, and what to try
@@ -73,19 +84,25 @@ progression_problems <- function(estimate) {
   )
 }
 
-#' The positions of the parameters that are on their boundary of zero
+#' For each parameter, the boundary that it is on, or `NA`
 #' @param estimate An estimate with a covariance.
 #' @noRd
 progression_boundaries <- function(estimate) {
   model <- estimate$model
   at <- model$at
-  bounded <- c(
+  nearest <- rep(NA_real_, model$size)
+  nearest[c(
     at$shift, at$factor[cumsum(seq_along(model$outcomes))], if (model$brownian) at$brownian,
-    at$noise, switch(model$curve, logistic = at$shape[2, ], spline = at$shape)
-  )
+    at$noise, if (model$curve == "spline") at$shape
+  )] <- 0
+  if (model$curve == "logistic") {
+    nearest[at$shape[2, ]] <- round(estimate$parameters[at$shape[2, ]] / (pi / 2)) * pi / 2
+  }
   # Moving a fiftieth of a standard error costs 0.0002 in log-likelihood.
-  reach <- if (is_identified(estimate)) parameter_errors(estimate)[bounded] / 50 else 1e-4
-  bounded[abs(estimate$parameters[bounded]) < reach]
+  reach <- if (is_identified(estimate)) parameter_errors(estimate) / 50 else 1e-4
+  boundaries <- ifelse(abs(estimate$parameters - nearest) < reach, nearest, NA_real_)
+  straight <- at$rate[1, is_straight(estimate)]
+  replace(boundaries, straight, estimate$parameters[straight])
 }
 
 #' A factor of the parameters' covariance, or `NULL` if they have none that can be trusted
@@ -111,11 +128,16 @@ progression_errors <- function(estimate, edges) {
 boundary_notes <- function(model, edges, report) {
   values <- report$coefficients
   correlation <- report$links == "atanh"
-  on_edge <- (report$links == "log" & values == 0) | (correlation & abs(values) > 1 - 1e-12)
+  on_edge <- (report$links == "log" & values == 0) | (correlation & abs(values) > 1 - 1e-12) |
+    (endsWith(names(values), "asymmetry") & values == most_asymmetry)
   c(
     sprintf(
       "%s is on its boundary of %g, and has no standard error.",
       names(values)[on_edge], round(values[on_edge])
+    ),
+    sprintf(
+      "The curve of %s is a straight line, so its scale, rate and level mean nothing separately.",
+      model$outcomes[model$at$rate[1, ] %in% edges]
     ),
     if (any(edges %in% model$at$factor) && !any(on_edge & correlation)) {
       paste(

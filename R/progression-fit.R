@@ -136,8 +136,9 @@ progression_parts <- function(arguments) {
 #' @noRd
 new_progression_fit <- function(arguments, data, cohort, found) {
   model <- found$model
-  edges <- progression_boundaries(found)
-  parameters <- replace(found$parameters, edges, 0)
+  boundaries <- progression_boundaries(found)
+  edges <- which(!is.na(boundaries))
+  parameters <- replace(found$parameters, edges, boundaries[edges])
   errors <- progression_errors(found, edges)
   report <- progression_report(model, parameters, errors)
   if (!found$curved) warn_no_curvature()

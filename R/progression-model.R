@@ -4,6 +4,10 @@
 # In the order of CurveKind in C++.
 progression_curves <- c("exponential", "logistic", "spline")
 
+# As kMostAsymmetry and kLeastCurvature in C++.
+most_asymmetry <- 10
+least_curvature <- 1e-3
+
 #' The model's shape, and how it scales the data
 #' @param cohort A cohort read with `progression_parts()`.
 #' @param arguments The fitter's checked arguments.

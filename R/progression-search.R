@@ -75,8 +75,9 @@ stop_no_likelihood <- function() {
 #' @noRd
 keep_people <- function(visits, people) {
   rows <- sequence(visits$counts[people], cumsum(visits$counts)[people] - visits$counts[people] + 1)
-  by_row <- c("time", "scores", "stage", "rate", "level")
-  visits[by_row] <- lapply(visits[by_row], take_rows, rows)
+  by_row <- c("scores", "stage", "rate", "level")
+  visits[by_row] <- lapply(visits[by_row], function(x) x[rows, , drop = FALSE])
+  visits$time <- visits$time[rows]
   visits$counts <- visits$counts[people]
   visits
 }

@@ -191,6 +191,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// progression_likelihood
+Rcpp::NumericVector progression_likelihood(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_likelihood(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_likelihood(visits, model, parameters, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// progression_maximise
+Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& searches, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_maximise(SEXP visitsSEXP, SEXP searchesSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type searches(searchesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_maximise(visits, searches, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// progression_forecast
+Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP errors, int target, double z, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_forecast(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP errorsSEXP, SEXP targetSEXP, SEXP zSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< int >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< double >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_forecast(visits, model, parameters, errors, target, z, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_core_limit_vector_width", (DL_FUNC) &_cogtraj_core_limit_vector_width, 1},
@@ -207,6 +248,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 6},
     {"_cogtraj_mixture_to_estimates", (DL_FUNC) &_cogtraj_mixture_to_estimates, 2},
     {"_cogtraj_mixture_to_point", (DL_FUNC) &_cogtraj_mixture_to_point, 2},
+    {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 4},
+    {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 3},
+    {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 7},
     {NULL, NULL, 0}
 };
 

@@ -46,20 +46,44 @@ class ScoreCovariance {
     }
   }
 
-  // Replaces a series by its prediction errors under A, and returns series' V^-1 series.
-  COGTRAJ_INLINE P whiten(P* series) {
+  // For one outcome's part of a series r: r' A^-1 r, and ones' A^-1 r.
+  struct Products {
+    P square, evidence;
+  };
+
+  // Replaces one outcome's part of a series by its prediction errors under A.
+  COGTRAJ_INLINE Products whiten_outcome(P* series, Index outcome) const {
+    P state = 0.0, square = 0.0, evidence = 0.0;
+    for (Index i = outcome * visits_; i < (outcome + 1) * visits_; ++i) {
+      const P error = series[i] - state;
+      const P weighted = steps_[i].precision * error;
+      state += steps_[i].gain * error;
+      square += weighted * error;
+      evidence += weighted * steps_[i].unit_error;
+      series[i] = error;
+    }
+    return {square, evidence};
+  }
+
+  // Turns one outcome's prediction errors into A^-1 (series - level).
+  COGTRAJ_INLINE void solve_outcome(P* errors, Index outcome, const P& level) const {
+    P later = 0.0;
+    for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+      const Step& at = steps_[i];
+      errors[i] = at.precision * (errors[i] - level * at.unit_error) - at.gain * later;
+      later += errors[i];
+    }
+  }
+
+  // Finds the levels' means from each outcome's `products(outcome)`, and returns series' V^-1
+  // series.
+  template <class Source>
+  COGTRAJ_INLINE P pool(const Source& products) {
     P total = 0.0;
-    for (Index outcome = 0, i = 0; outcome < outcomes_; ++outcome) {
-      P state = 0.0, evidence = 0.0;
-      for (Index visit = 0; visit < visits_; ++visit, ++i) {
-        const P error = series[i] - state;
-        const P weighted = steps_[i].precision * error;
-        state += steps_[i].gain * error;
-        total += weighted * error;
-        evidence += weighted * steps_[i].unit_error;
-        series[i] = error;
-      }
-      levels_[outcome].evidence = evidence;
+    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
+      const Products own = products(outcome);
+      total += own.square;
+      levels_[outcome].evidence = own.evidence;
     }
     for (Index row = 0; row < outcomes_; ++row) {
       P mean = 0.0;
@@ -70,17 +94,19 @@ class ScoreCovariance {
     return total;
   }
 
-  // Turns the result of the last call to whiten() into V^-1 series.
-  COGTRAJ_INLINE void finish_solving(P* errors) const {
-    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
-      const P level = levels_[outcome].mean;
-      P later = 0.0;
-      for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
-        const Step& at = steps_[i];
-        errors[i] = at.precision * (errors[i] - level * at.unit_error) - at.gain * later;
-        later += errors[i];
-      }
-    }
+  COGTRAJ_INLINE P whiten(P* series) {
+    return pool([&](Index outcome) COGTRAJ_KERNEL { return whiten_outcome(series, outcome); });
+  }
+
+  // Replaces a series by V^-1 series.
+  COGTRAJ_INLINE void solve(P* series) {
+    whiten(series);
+    for (Index k = 0; k < outcomes_; ++k) solve_outcome(series, k, level_mean(k));
+  }
+
+  // The sum of one outcome's part of V^-1 series, for the last series that was pooled.
+  COGTRAJ_INLINE P solved_total(Index k) const {
+    return levels_[k].evidence - levels_[k].information * levels_[k].mean;
   }
 
   // Includes log(2 pi) for each score.
@@ -88,7 +114,7 @@ class ScoreCovariance {
   COGTRAJ_INLINE const Step& step(Index i) const { return steps_[i]; }
   // ones' A^-1 ones.
   COGTRAJ_INLINE const P& level_information(Index k) const { return levels_[k].information; }
-  // The levels' mean given the last series that was whitened, and their covariance given any.
+  // The levels' mean given the last series that was pooled, and their covariance given any.
   COGTRAJ_INLINE const P& level_mean(Index k) const { return levels_[k].mean; }
   COGTRAJ_INLINE const P& level_spread(Index row, Index column) const {
     return level_spread_[row * outcomes_ + column];

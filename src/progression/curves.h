@@ -14,12 +14,13 @@ COGTRAJ_INLINE P bounded_exp(const P& x) {
 // One outcome's height above its left asymptote, as a function of scaled disease time.
 class Curve {
  public:
-  COGTRAJ_INLINE Curve(const Parameters& parameters, Index outcome)
+  Curve(const Parameters& parameters, Index outcome)
       : kind_(parameters.model.curve),
         terms_(parameters.model.shape_terms),
         direction_(parameters.model.direction.data()[outcome]),
         shape_(parameters.values.data() + parameters.model.shape(outcome)),
-        asymmetry_(kind_ == CurveKind::kLogistic ? shape_[1] * shape_[1] + kSquareFloor : 1),
+        asymmetry_(kind_ == CurveKind::kLogistic ? asymmetry(shape_[1]) : 1),
+        asymmetry_slope_(kind_ == CurveKind::kLogistic ? asymmetry_slope(shape_[1]) : 0),
         power_(1 / asymmetry_) {}
 
   template <class P>
@@ -45,7 +46,7 @@ class Curve {
       const P log_base = power_ * log(base);
       const P growth = decay / base;
       shape_scores[0] += weight * bounded_exp(-log_base);
-      shape_scores[1] += (2 * shape_[1] * power_) * weight * height * (log_base - growth);
+      shape_scores[1] += (asymmetry_slope_ * power_) * weight * height * (log_base - growth);
       return weight * height * growth;
     }
     P slope = 0.0;
@@ -93,6 +94,7 @@ class Curve {
   // The logistic curve is (1 + asymmetry exp(-x))^(-1 / asymmetry): steepest at zero, and
   // Gompertz's curve in the limit of no asymmetry.
   double asymmetry_;
+  double asymmetry_slope_;
   double power_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "core/linear_algebra.h"
 #include "core/optimiser.h"
+#include "progression/chart.h"
 #include "progression/likelihood.h"
 
 namespace cogtraj::progression {
@@ -17,16 +18,24 @@ namespace {
 class Surface {
  public:
   Surface(const Panel& panel, const Model& model, const Search& search, TaskRunner& runner)
-      : panel_(panel), model_(model), search_(search), runner_(runner) {}
+      : panel_(panel),
+        model_(model),
+        search_(search),
+        runner_(runner),
+        origin_(to_coordinates(model, search.start)) {}
 
   const Likelihood& at(const Vector& point, bool with_outer_scores = false) {
     const bool known = evaluations_ > 0 && point == point_;
     if (known && (!with_outer_scores || last_.outer_scores.size() > 0)) return last_;
+    const auto [parameters, jacobian] = locate(point);
     const Matrix& freedom = search_.freedom;
     point_ = point;
-    last_ = log_likelihood(panel_, {model_, parameters(point)}, with_outer_scores, runner_);
-    last_.gradient = freedom.transpose() * last_.gradient;
-    if (with_outer_scores) last_.outer_scores = freedom.transpose() * last_.outer_scores * freedom;
+    last_ = log_likelihood(panel_, {model_, parameters}, with_outer_scores, runner_);
+    last_.gradient = freedom.transpose() * (jacobian.transpose() * last_.gradient);
+    if (with_outer_scores) {
+      const Matrix directions = jacobian * freedom;
+      last_.outer_scores = directions.transpose() * last_.outer_scores * directions;
+    }
     ++evaluations_;
     runner_.advance();
     return last_;
@@ -40,7 +49,9 @@ class Surface {
     return maximise(objective, from, {iterations, search_.tolerance, 1.0}, inverse_curvature);
   }
 
-  Vector parameters(const Vector& point) const { return search_.start + search_.freedom * point; }
+  ChartPoint locate(const Vector& point) const {
+    return from_coordinates(model_, origin_ + search_.freedom * point);
+  }
   int evaluations() const { return evaluations_; }
 
  private:
@@ -48,6 +59,7 @@ class Surface {
   const Model& model_;
   const Search& search_;
   TaskRunner& runner_;
+  Vector origin_;
   Vector point_;
   Likelihood last_{};
   int evaluations_ = 0;
@@ -126,13 +138,20 @@ Estimate estimate(const Panel& panel, const Model& model, const Search& search,
   Optimum best = approach(surface, search);
   const Confirmation check =
       search.with_covariance ? confirm(surface, search, best) : Confirmation{};
+  const auto [parameters, jacobian] = surface.locate(best.point);
   Matrix covariance;
   if (check.inverse_information.size() > 0) {
-    covariance = search.freedom * check.inverse_information * search.freedom.transpose();
+    const Matrix directions = jacobian * search.freedom;
+    covariance = directions * check.inverse_information * directions.transpose();
   }
   const Likelihood& last = surface.at(best.point);
-  return {surface.parameters(best.point),  last.value,    covariance,   surface.evaluations(),
-          best.converged || check.maximum, check.maximum, last.resolved};
+  return {parameters,
+          last.value,
+          covariance,
+          surface.evaluations(),
+          best.converged || check.maximum,
+          check.maximum,
+          last.resolved};
 }
 
 }  // namespace cogtraj::progression

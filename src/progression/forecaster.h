@@ -57,12 +57,10 @@ class Forecaster {
       for (Index i = 0; i < count_; ++i) means[i] = posterior.cells[i].score - solved[i];
       return;
     }
-    posterior.covariance.whiten(solved);
+    posterior.covariance.solve(solved);
     if (target_ == Target::kPerson) {
       means[0] = posterior.stage(0) + (parameters.centre - model_.mean_time) +
                  parameters[model_.shift()] * x;
-    } else {
-      posterior.covariance.finish_solving(solved);
     }
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
       P path = parameters[model_.loading(outcome)] * x + posterior.covariance.level_mean(outcome);
@@ -70,8 +68,7 @@ class Forecaster {
         means[outcome + 1] = path;
         continue;
       }
-      P later = 0.0;
-      for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) later += solved[i];
+      P later = posterior.covariance.solved_total(outcome);
       for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
         path +=
             parameters.brownian_variance(outcome) * posterior.covariance.step(i).elapsed * later;

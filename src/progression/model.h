@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "core/types.h"
 
 namespace cogtraj::progression {
@@ -44,8 +46,16 @@ struct Model {
   Index size() const { return factor(outcomes, 0); }
 };
 
-// Added to the squares of the noise and asymmetry parameters, which the arithmetic divides by.
+// Added to the noise variance and the asymmetry, which the arithmetic divides by.
 constexpr double kSquareFloor = 1e-8;
+
+// Without a limit, the logistic curve can tend to an exponential one with a sharp corner. The sine
+// makes both ends of the range ordinary points.
+constexpr double kMostAsymmetry = 10;
+inline double asymmetry(double angle) {
+  return kMostAsymmetry * std::sin(angle) * std::sin(angle) + kSquareFloor;
+}
+inline double asymmetry_slope(double angle) { return kMostAsymmetry * std::sin(2 * angle); }
 
 // One point in the parameter space, with what follows from it for everybody.
 struct Parameters {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "core/quadrature.h"
 #include "core/task_runner.h"
@@ -10,14 +10,17 @@
 
 namespace cogtraj::progression {
 
-// Whether there is one exponential outcome, and its rate is constant within each person.
+// Whether the curves are exponential, with rates that are constant within each person. A curve at
+// any shift is then a multiple of the curve at none, so a node's cost does not grow with the
+// visits.
 inline bool is_separable(const Panel& panel, const Parameters& parameters) {
   const Model& model = parameters.model;
-  bool separable = model.curve == CurveKind::kExponential && model.outcomes == 1;
-  for (Index k = 1; k < model.rate_terms; ++k) {
-    separable = separable && panel.rate_changes()[k] * parameters[model.rate(0) + k] == 0;
+  for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
+    for (Index k = 1; k < model.rate_terms; ++k) {
+      if (panel.rate_changes()[k] * parameters[model.rate(outcome) + k] != 0) return false;
+    }
   }
-  return separable;
+  return model.curve == CurveKind::kExponential;
 }
 
 // The posterior of the standardised shift x, for one pack of people at a time.
@@ -27,8 +30,17 @@ class ShiftPosterior {
   // One outcome at one visit. Its curve is read at `position + speed * shift * x`.
   struct Cell {
     P score, level, position, speed;
-    // The curve's height at the x last given to residuals_at().
+    // The curve's height at the x last given to residuals_at(), or else at zero.
     P height;
+  };
+
+  // In the separable case an outcome's residuals are gaps - loading * x - growth * heights, where
+  // the gaps are the scores less their fixed level. These are the products of both under A^-1.
+  struct Split {
+    typename ScoreCovariance<P>::Products gaps, heights;
+    P cross, growth_rate;
+    // At the x last given to separable_misfit().
+    P growth;
   };
 
   COGTRAJ_INLINE ShiftPosterior(const Parameters& point, const Panel& panel, Index most_visits,
@@ -40,10 +52,15 @@ class ShiftPosterior {
         grid(model.curve == CurveKind::kSpline ? 1e-4 : 1e-3),
         cells(model.outcomes * most_visits),
         series(model.outcomes * most_visits),
-        basis(3 * most_visits),
+        solved_gaps(model.outcomes * most_visits),
+        solved_heights(model.outcomes * most_visits),
+        splits(model.outcomes),
         separable(is_separable(panel, point)),
         columns_(panel.columns()),
-        runner_(runner) {}
+        runner_(runner) {
+    for (Index outcome = 0; outcome < model.outcomes; ++outcome)
+      curves.emplace_back(point, outcome);
+  }
 
   COGTRAJ_INLINE void load(const Panel::Window<P>& people) {
     window = people;
@@ -65,8 +82,9 @@ class ShiftPosterior {
   }
 
   COGTRAJ_INLINE void integrate(Index least_nodes = 0) {
-    if (separable) return integrate_separable(least_nodes);
+    for (Index outcome = 0; separable && outcome < model.outcomes; ++outcome) split(outcome);
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
+      if (separable) return separable_misfit(x);
       residuals_at(x);
       return covariance.whiten(series.data());
     };
@@ -83,7 +101,7 @@ class ShiftPosterior {
     runner_.checkpoint();
     const P shift = parameters[model.shift()] * x;
     for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
-      const Curve curve(parameters, outcome);
+      const Curve curve = curves[outcome];
       const P level = parameters[model.loading(outcome)] * x;
       for (Index i = outcome * window.visits; i < (outcome + 1) * window.visits; ++i) {
         Cell& cell = cells[i];
@@ -98,8 +116,20 @@ class ShiftPosterior {
     return combine(visit, columns_.stage, 0, model.stage_terms);
   }
 
-  // In the separable case the curve at x is growth(x) times the curve at zero.
-  COGTRAJ_INLINE P growth(const P& x) const { return bounded_exp(growth_rate_ * x); }
+  // residuals' V^-1 residuals at x, which leaves the levels' means in `covariance`.
+  COGTRAJ_INLINE P separable_misfit(const P& x) {
+    return covariance.pool([&](Index outcome) COGTRAJ_KERNEL {
+      Split& own = splits[outcome];
+      const P growth = bounded_exp(own.growth_rate * x);
+      const P level = parameters[model.loading(outcome)] * x;
+      const P unlevelled = own.gaps.evidence - growth * own.heights.evidence;
+      const P evidence = unlevelled - level * covariance.level_information(outcome);
+      own.growth = growth;
+      const P square = own.gaps.square + growth * (growth * own.heights.square - 2.0 * own.cross) -
+                       level * (unlevelled + evidence);
+      return typename ScoreCovariance<P>::Products{square, evidence};
+    });
+  }
 
   const Parameters& parameters;
   const Model& model;
@@ -108,9 +138,11 @@ class ShiftPosterior {
   NormalQuadrature<P> grid;
   AlignedArray<Cell> cells;
   AlignedArray<P> series;
-  // In the separable case the residuals are r0 + x r1 + growth(x) r2, and this holds V^-1 of each.
-  AlignedArray<P> basis;
+  AlignedArray<P> solved_gaps;
+  AlignedArray<P> solved_heights;
+  AlignedArray<Split> splits;
   const bool separable;
+  std::vector<Curve> curves;
 
  private:
   COGTRAJ_INLINE P combine(Index visit, Index column, Index coefficient, Index count) const {
@@ -121,40 +153,26 @@ class ShiftPosterior {
     return total;
   }
 
-  // The misfit is a quadratic form in (1, x, growth), so a node's cost is free of the visits.
-  COGTRAJ_INLINE void integrate_separable(Index least_nodes) {
-    const Index visits = window.visits;
-    const Curve curve(parameters, 0);
-    const double loading = parameters[model.loading(0)];
-    growth_rate_ = parameters[model.shift()] * cells[0].speed;
-    for (Index i = 0; i < visits; ++i) {
-      cells[i].height = curve.height(cells[i].position);
-      basis[i] = cells[i].score - cells[i].level;
-      basis[visits + i] = -loading;
-      basis[2 * visits + i] = -cells[i].height;
+  COGTRAJ_INLINE void split(Index outcome) {
+    const Index first = outcome * window.visits;
+    const Index end = first + window.visits;
+    const Curve& curve = curves[outcome];
+    for (Index i = first; i < end; ++i) {
+      solved_heights[i] = cells[i].height = curve.height(cells[i].position);
+      solved_gaps[i] = cells[i].score - cells[i].level;
     }
-    std::array<P, 3> squares;
-    for (Index k = 0; k < 3; ++k) {
-      squares[k] = covariance.whiten(&basis[k * visits]);
-      covariance.finish_solving(&basis[k * visits]);
-    }
-    P with_x = 0.0, with_growth = 0.0, with_both = 0.0;
-    for (Index i = 0; i < visits; ++i) {
-      with_x -= 2 * loading * basis[i];
-      with_growth -= 2.0 * cells[i].height * basis[i];
-      with_both -= 2 * loading * basis[2 * visits + i];
-    }
-    const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
-      const P factor = growth(x);
-      return squares[0] + x * (with_x + x * squares[1]) +
-             factor * (with_growth + x * with_both + factor * squares[2]);
-    };
-    grid.integrate(misfit, least_nodes);
+    Split& own = splits[outcome];
+    own.gaps = covariance.whiten_outcome(solved_gaps.data(), outcome);
+    own.heights = covariance.whiten_outcome(solved_heights.data(), outcome);
+    covariance.solve_outcome(solved_gaps.data(), outcome, 0.0);
+    covariance.solve_outcome(solved_heights.data(), outcome, 0.0);
+    own.growth_rate = parameters[model.shift()] * cells[first].speed;
+    own.cross = 0.0;
+    for (Index i = first; i < end; ++i) own.cross += cells[i].height * solved_gaps[i];
   }
 
   const Columns& columns_;
   const TaskRunner& runner_;
-  P growth_rate_ = 0.0;
 };
 
 // Calls `visit(window)` for each pack of one task's people.

@@ -17,16 +17,31 @@ class PersonScores {
         columns_(columns),
         scores_(model.size()),
         pulls_(model.outcomes * most_visits),
+        moments_(model.outcomes),
         variances_(model.outcomes) {}
 
   COGTRAJ_INLINE const AlignedArray<P>& compute(ShiftPosterior<P>& posterior) {
     for (P& score : scores_) score = 0.0;
     variances_.reset(posterior.window.visits);
-    if (posterior.separable) {
-      average_moments(posterior);
-    } else {
-      average_nodes(posterior);
+    for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i) pulls_[i] = Pull{};
+    for (Moments& moments : moments_) moments = Moments{};
+    for (Index node = 0; node < posterior.grid.count(); ++node) {
+      const P weight = posterior.grid.weight(node);
+      const P x = posterior.grid.node(node);
+      if (posterior.separable) {
+        add_moments(posterior, x, weight);
+      } else if (sum(weight) > 1e-10) {
+        add_pulls(posterior, x, weight);
+      } else {
+        continue;
+      }
+      variances_.add_levels(posterior.covariance, weight);
+      for (Index k = 0; k < model_.outcomes; ++k) {
+        scores_[model_.loading(k)] += weight * x * posterior.covariance.solved_total(k);
+      }
     }
+    for (Index k = 0; posterior.separable && k < model_.outcomes; ++k)
+      pull_by_moments(posterior, k);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) chain(posterior, outcome);
     variances_.finish(posterior.covariance, posterior.parameters, scores_.data());
     return scores_;
@@ -38,77 +53,77 @@ class PersonScores {
     P level, position, shift;
   };
 
-  COGTRAJ_INLINE void average_nodes(ShiftPosterior<P>& posterior) {
-    const Parameters& parameters = posterior.parameters;
+  // In the separable case, the posterior means of products of x, an outcome's growth g and its
+  // whole random level u stand in for the nodes.
+  struct Moments {
+    P u, g, uu, ug, gg, xg, xug, xgg;
+  };
+
+  COGTRAJ_INLINE void add_pulls(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
     const Index visits = posterior.window.visits;
+    const P shift = posterior.parameters[model_.shift()] * x;
     P* const solved = posterior.series.data();
-    for (Index i = 0; i < model_.outcomes * visits; ++i) pulls_[i] = {0.0, 0.0, 0.0};
-    for (Index node = 0; node < posterior.grid.count(); ++node) {
-      const P weight = posterior.grid.weight(node);
-      if (sum(weight) < 1e-10) continue;
-      const P x = posterior.grid.node(node);
-      const P shift = parameters[model_.shift()] * x;
-      posterior.residuals_at(x);
-      posterior.covariance.whiten(solved);
-      posterior.covariance.finish_solving(solved);
-      variances_.add(posterior.covariance, solved, weight);
-      for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
-        const Curve curve(parameters, outcome);
-        P* const shape_scores = &scores_[model_.shape(outcome)];
-        for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
-          const auto& cell = posterior.cells[i];
-          const P pull = weight * solved[i];
-          const P along = curve.differentiate(cell.position + cell.speed * shift, cell.height, pull,
-                                              shape_scores);
-          pulls_[i].level += pull;
-          pulls_[i].position += along;
-          pulls_[i].shift += along * x;
-        }
-        scores_[model_.loading(outcome)] += weight * x * variances_.last_total(outcome);
+    posterior.residuals_at(x);
+    posterior.covariance.solve(solved);
+    for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
+      const Curve& curve = posterior.curves[outcome];
+      P* const shape_scores = &scores_[model_.shape(outcome)];
+      variances_.add_series(posterior.covariance, solved, outcome, weight);
+      for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
+        const auto& cell = posterior.cells[i];
+        const P pull = weight * solved[i];
+        const P along = curve.differentiate(cell.position + cell.speed * shift, cell.height, pull,
+                                            shape_scores);
+        pulls_[i].level += pull;
+        pulls_[i].position += along;
+        pulls_[i].shift += along * x;
       }
     }
   }
 
-  // In the separable case a few moments of x and g = growth(x) stand in for the nodes.
-  COGTRAJ_INLINE void average_moments(ShiftPosterior<P>& posterior) {
-    P x = 0.0, g = 0.0, xx = 0.0, xg = 0.0, gg = 0.0, xxg = 0.0, xgg = 0.0;
-    for (Index node = 0; node < posterior.grid.count(); ++node) {
-      const P weight = posterior.grid.weight(node);
-      const P at = posterior.grid.node(node);
-      const P growth = posterior.growth(at);
-      const P weighted_x = weight * at;
-      const P weighted_xg = weighted_x * growth;
-      x += weighted_x;
-      g += weight * growth;
-      xx += weighted_x * at;
-      xg += weighted_xg;
-      gg += weight * growth * growth;
-      xxg += weighted_xg * at;
-      xgg += weighted_xg * growth;
+  COGTRAJ_INLINE void add_moments(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
+    posterior.separable_misfit(x);
+    for (Index k = 0; k < model_.outcomes; ++k) {
+      const P u = posterior.parameters[model_.loading(k)] * x + posterior.covariance.level_mean(k);
+      const P g = posterior.splits[k].growth;
+      const P weighted_g = weight * g;
+      Moments& mean = moments_[k];
+      mean.u += weight * u;
+      mean.g += weighted_g;
+      mean.uu += weight * u * u;
+      mean.ug += weighted_g * u;
+      mean.gg += weighted_g * g;
+      mean.xg += weighted_g * x;
+      mean.xug += weighted_g * x * u;
+      mean.xgg += weighted_g * x * g;
     }
-    const Index visits = posterior.window.visits;
-    const P* const basis = posterior.basis.data();
-    const auto mix = [&](Index i, const P& one, const P& of_x, const P& of_g) COGTRAJ_KERNEL {
-      return one * basis[i] + of_x * basis[visits + i] + of_g * basis[2 * visits + i];
+  }
+
+  COGTRAJ_INLINE void pull_by_moments(ShiftPosterior<P>& posterior, Index outcome) {
+    const Index first = outcome * posterior.window.visits;
+    const Index end = first + posterior.window.visits;
+    const Moments& mean = moments_[outcome];
+    // V^-1 residuals is mix(i, 1, u, g).
+    const auto mix = [&](Index i, const P& one, const P& u, const P& g) COGTRAJ_KERNEL {
+      return one * posterior.solved_gaps[i] - u * posterior.covariance.step(i).unit_solved -
+             g * posterior.solved_heights[i];
     };
-    for (Index i = 0; i < visits; ++i) {
+    for (Index i = first; i < end; ++i) {
       const P height = posterior.cells[i].height;
-      pulls_[i] = {mix(i, 1.0, x, g), height * mix(i, g, xg, gg), height * mix(i, xg, xxg, xgg)};
-      scores_[model_.loading(0)] += mix(i, x, xx, xg);
+      pulls_[i] = {mix(i, 1.0, mean.u, mean.g), height * mix(i, mean.g, mean.ug, mean.gg),
+                   height * mix(i, mean.xg, mean.xug, mean.xgg)};
     }
 
-    // The second moment of the solved residuals is a sum over three uncorrelated directions.
-    const auto add = [&](const P& one, const P& of_x, const P& of_g, const P& weight)
-                         COGTRAJ_KERNEL {
-                           for (Index i = 0; i < visits; ++i)
-                             posterior.series[i] = mix(i, one, of_x, of_g);
-                           variances_.add(posterior.covariance, posterior.series.data(), weight);
-                         };
-    const P spread = max(xx - x * x, P(1e-14));
-    const P slope = (xg - x * g) / spread;
-    add(1.0, x, g, 1.0);
+    // Its second moment is a sum over three uncorrelated directions.
+    const auto add = [&](const P& one, const P& u, const P& g, const P& weight) COGTRAJ_KERNEL {
+      for (Index i = first; i < end; ++i) posterior.series[i] = mix(i, one, u, g);
+      variances_.add_series(posterior.covariance, posterior.series.data(), outcome, weight);
+    };
+    const P spread = max(mean.uu - mean.u * mean.u, 1e-14 * (1.0 + mean.uu));
+    const P slope = (mean.ug - mean.u * mean.g) / spread;
+    add(1.0, mean.u, mean.g, 1.0);
     add(0.0, 1.0, slope, spread);
-    add(0.0, 0.0, 1.0, gg - g * g - slope * slope * spread);
+    add(0.0, 0.0, 1.0, mean.gg - mean.g * mean.g - slope * slope * spread);
   }
 
   // From the cells' pulls to the parameters of the mean.
@@ -148,6 +163,7 @@ class PersonScores {
   const Columns& columns_;
   AlignedArray<P> scores_;
   AlignedArray<Pull> pulls_;
+  AlignedArray<Moments> moments_;
   VarianceScores<P> variances_;
 };
 

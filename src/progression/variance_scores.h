@@ -13,30 +13,33 @@ class VarianceScores {
 
   COGTRAJ_INLINE void reset(Index visits) {
     visits_ = visits;
-    for (Sums& sums : sums_) sums = {0.0, 0.0, 0.0};
+    for (Sums& sums : sums_) sums = {0.0, 0.0};
     for (P& product : levels_) product = 0.0;
   }
 
-  // Adds one value of `a` to the expectation.
-  COGTRAJ_INLINE void add(const ScoreCovariance<P>& covariance, const P* solved, const P& weight) {
-    for (Index outcome = 0; outcome < outcomes_; ++outcome) {
-      P later = 0.0, noise = 0.0, brownian = 0.0;
-      for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
-        later += solved[i];
-        noise += solved[i] * solved[i];
-        brownian += covariance.step(i).elapsed * later * later;
-      }
-      sums_[outcome].noise += weight * noise;
-      sums_[outcome].brownian += weight * brownian;
-      sums_[outcome].total = later;
-      for (Index k = 0; k <= outcome; ++k) {
-        levels_[outcome * outcomes_ + k] += weight * later * sums_[k].total;
+  // Adds a value of one outcome's part of `a` to the expectations for its noise and Brownian
+  // motion.
+  COGTRAJ_INLINE void add_series(const ScoreCovariance<P>& covariance, const P* solved,
+                                 Index outcome, const P& weight) {
+    P later = 0.0, noise = 0.0, brownian = 0.0;
+    for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+      later += solved[i];
+      noise += solved[i] * solved[i];
+      brownian += covariance.step(i).elapsed * later * later;
+    }
+    sums_[outcome].noise += weight * noise;
+    sums_[outcome].brownian += weight * brownian;
+  }
+
+  // Adds the last series that was pooled to the expectations for the levels.
+  COGTRAJ_INLINE void add_levels(const ScoreCovariance<P>& covariance, const P& weight) {
+    for (Index row = 0; row < outcomes_; ++row) {
+      const P weighted = weight * covariance.solved_total(row);
+      for (Index k = 0; k <= row; ++k) {
+        levels_[row * outcomes_ + k] += weighted * covariance.solved_total(k);
       }
     }
   }
-
-  // The sum of one outcome's part of the last `a`.
-  COGTRAJ_INLINE const P& last_total(Index outcome) const { return sums_[outcome].total; }
 
   COGTRAJ_INLINE void finish(const ScoreCovariance<P>& covariance, const Parameters& parameters,
                              P* scores) {
@@ -59,7 +62,7 @@ class VarianceScores {
 
  private:
   struct Sums {
-    P noise, brownian, total;
+    P noise, brownian;
   };
 
   COGTRAJ_INLINE void subtract_traces(const ScoreCovariance<P>& covariance, Index outcome) {

@@ -1,0 +1,71 @@
+clinic <- clinic_subset(120)
+clinic$adas[seq(3, nrow(clinic), 11)] <- NA
+both <- cbind(adas, mmse) ~ month
+variants <- list(
+  plain = list(),
+  no_brownian = list(brownian = FALSE),
+  person_covariates = list(rate = ~age, level = ~sex),
+  visit_covariates = list(stage = ~ status + treated, rate = ~treated, level = ~treated),
+  logistic = list(curve = "logistic", asymptotes = c(NA, 85), level = ~sex, rate = ~educ),
+  spline = list(curve = "spline", slopes = 4, rate = ~sex),
+  several = list(formula = both, rate = ~sex, level = ~treated),
+  several_splines = list(formula = both, curve = "spline", slopes = 3),
+  three = list(formula = cbind(adas, mmse, cdr) ~ month)
+)
+fits <- lapply(variants, function(arguments) {
+  suppressMessages(do.call(fit_clinic, c(list(data = clinic), arguments)))
+})
+
+exact_likelihood <- function(fit, parameters) {
+  visits <- progression_visits(fit$model, fit$cohort)
+  progression_likelihood(visits, fit$model, parameters, execution(1))
+}
+
+for (name in names(fits)) {
+  fit <- fits[[name]]
+
+  test_that(paste("the likelihood equals a dense grid's:", name), {
+    expect_true(fit$converged)
+    expect_lt(abs(logLik(fit) - reference_progression_likelihood(fit, clinic)), 1e-3)
+  })
+
+  test_that(paste("the gradient equals finite differences:", name), {
+    point <- fit$parameters + withr::with_seed(1, rnorm(length(fit$parameters), 0, 0.05))
+    differences <- finite_gradient(function(x) exact_likelihood(fit, x)[1], point)
+    gradient <- exact_likelihood(fit, point)[-1]
+    expect_lt(max(abs(gradient - differences) / (1 + abs(differences))), 5e-3)
+  })
+}
+
+test_that("every vector width gives the same likelihood and forecasts", {
+  for (fit in fits[c("plain", "logistic", "several", "several_splines")]) {
+    results <- function() c(exact_likelihood(fit, 1.02 * fit$parameters), disease_time(fit)$estimate)
+    widest <- results()
+    for_each_vector_width(function() expect_equal(results(), widest, tolerance = 1e-5))
+  }
+})
+
+test_that("the integral is exact for cliffs, narrow peaks and people far in the tail", {
+  fit <- fits$plain
+  for (change in list(c(shift = 5, noise = 1), c(shift = 1, noise = 0.3), c(shift = 0.3, noise = 1))) {
+    parameters <- fit$parameters
+    at <- c(fit$model$at$shift, fit$model$at$noise)
+    parameters[at] <- parameters[at] * change
+    moved <- fit
+    moved$coefficients[] <- progression_coefficients(fit$model, parameters)
+    value <- exact_likelihood(fit, parameters)[1] -
+      fit$model$scored * log(fit$model$scaling$outcome$spread)
+    people <- split(clinic[!is.na(clinic$adas), ], ~id)
+    masses <- vapply(people, function(rows) sum(reference_posterior(moved, rows, 4001)$mass), 0)
+    expect_lt(abs(value - sum(log(masses))), 1e-3)
+  }
+})
+
+test_that("standard errors equal those from second differences of the likelihood", {
+  fit <- fits$person_covariates
+  information <- optimHess(
+    fit$parameters, function(x) -exact_likelihood(fit, x)[1],
+    control = list(ndeps = rep(1e-3, length(fit$parameters)))
+  )
+  expect_equal(rowSums(fit$errors^2), diag(solve(information)), tolerance = 5e-3)
+})
