@@ -21,6 +21,14 @@ progression_report <- function(model, parameters, errors) {
   list(coefficients = coefficients, covariance = covariance, links = links)
 }
 
+#' A log-likelihood of the scaled scores, as one of the scores themselves
+#' @param model A model.
+#' @param log_likelihood Numbers.
+#' @noRd
+unscaled_likelihood <- function(model, log_likelihood) {
+  log_likelihood - sum(model$scored * log(model$scaling$outcome$spread))
+}
+
 #' The scale of each coefficient's interval, named by coefficient
 #' @param model A model.
 #' @noRd

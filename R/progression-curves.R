@@ -80,10 +80,9 @@ time_spread <- function(time) {
 #'
 #' @param exponential The estimate under the exponential curve.
 #' @param timelines Its timeline, followed by the crude ones.
-#' @param visits The visits of the timelines.
 #' @return A matrix of two rows and a column per outcome, in scaled disease time.
 #' @noRd
-knot_ranges <- function(exponential, timelines, visits) {
+knot_ranges <- function(exponential, timelines) {
   # Without curvature the exponential's timeline is arbitrary, and the straightest guess is better.
   time <- timelines[[if (exponential$curved) 1 else 4]]$time
   ends <- stats::quantile(time, c(0.005, 0.998), names = FALSE) + c(-0.01, 0.01)

@@ -55,7 +55,8 @@ is_identified <- function(estimate) {
   errors <- parameter_errors(estimate)
   # A logistic curve's far end drifts when no score comes near it.
   scales <- if (estimate$model$curve == "logistic") at$shape[1, ]
-  estimate$confirmed && all(errors[of_order_one] < 10, errors[scales] < abs(estimate$parameters[scales]))
+  estimate$confirmed &&
+    all(errors[of_order_one] < 10, errors[scales] < abs(estimate$parameters[scales]))
 }
 
 #' How the search failed, if it did, and what to try
@@ -84,10 +85,10 @@ progression_problems <- function(estimate) {
   )
 }
 
-#' For each parameter, the boundary that it is on, or `NA`
-#' @param estimate An estimate with a covariance.
+#' For each parameter, its nearest boundary, or `NA` if it has none
+#' @param estimate An estimate.
 #' @noRd
-progression_boundaries <- function(estimate) {
+nearest_boundaries <- function(estimate) {
   model <- estimate$model
   at <- model$at
   nearest <- rep(NA_real_, model$size)
@@ -98,10 +99,18 @@ progression_boundaries <- function(estimate) {
   if (model$curve == "logistic") {
     nearest[at$shape[2, ]] <- round(estimate$parameters[at$shape[2, ]] / (pi / 2)) * pi / 2
   }
+  nearest
+}
+
+#' For each parameter, the boundary that it is on, or `NA`
+#' @param estimate An estimate with a covariance.
+#' @noRd
+progression_boundaries <- function(estimate) {
+  nearest <- nearest_boundaries(estimate)
   # Moving a fiftieth of a standard error costs 0.0002 in log-likelihood.
   reach <- if (is_identified(estimate)) parameter_errors(estimate) / 50 else 1e-4
   boundaries <- ifelse(abs(estimate$parameters - nearest) < reach, nearest, NA_real_)
-  straight <- at$rate[1, is_straight(estimate)]
+  straight <- estimate$model$at$rate[1, is_straight(estimate)]
   replace(boundaries, straight, estimate$parameters[straight])
 }
 

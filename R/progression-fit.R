@@ -147,7 +147,7 @@ new_progression_fit <- function(arguments, data, cohort, found) {
     report$coefficients, report$covariance,
     problems = progression_problems(found),
     notes = c(if (!found$curved) no_curvature_text, boundary_notes(model, edges, report)),
-    log_likelihood = found$log_likelihood - sum(model$scored * log(model$scaling$outcome$spread)),
+    log_likelihood = unscaled_likelihood(model, found$log_likelihood),
     n_parameters = ncol(progression_freedom(model)), n_bic = length(cohort$rows),
     links = report$links, curved = found$curved, knots = spline_knots(model, parameters),
     model = model, parameters = parameters, errors = errors

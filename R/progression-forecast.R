@@ -7,7 +7,7 @@ progression_rows <- function(fit, newdata, with_scores) {
   cohort <- fit$cohort
   if (!is.null(newdata)) {
     cohort <- read_newdata(
-      cohort$blueprint, newdata, c("time", "stage", "rate", "level"),
+      cohort$blueprint, newdata, c("time", progression_designs),
       optional = if (with_scores) "outcome", need_id = with_scores && NROW(newdata) > 1
     )
   }
@@ -24,6 +24,7 @@ complete_cohort <- function(model, cohort) {
     usual <- model$scaling[[name]]$centre
     if (name == "outcome") usual[] <- NA
     if (name %in% c("rate", "level")) usual[1] <- 1
+    if (name == "outcome") names(usual) <- model$outcomes
     cohort$values[[name]] <- outer(rep(1, sum(cohort$visits)), usual)
   }
   cohort

@@ -1,6 +1,8 @@
 # The C++ code works on centred and scaled data, with the parameters that src/progression/model.h
 # describes. Here those are called `parameters`; what users see are the `coefficients`.
 
+progression_designs <- c("stage", "rate", "level")
+
 # In the order of CurveKind in C++.
 progression_curves <- c("exponential", "logistic", "spline")
 
@@ -14,11 +16,11 @@ least_curvature <- 1e-3
 #' @noRd
 progression_model <- function(cohort, arguments) {
   values <- cohort$values
-  scaling <- lapply(values[c("outcome", "time", "stage", "rate", "level")], column_scaling)
-  entry <- values$time[cumsum(cohort$visits) - cohort$visits + 1]
+  scaling <- lapply(values[c("outcome", "time", progression_designs)], column_scaling)
+  entry <- values$time[first_visits(cohort)]
   model <- list(
     outcomes = colnames(values$outcome), scored = colSums(!is.na(values$outcome)),
-    terms = lapply(values[c("stage", "rate", "level")], colnames), scaling = scaling,
+    terms = lapply(values[progression_designs], colnames), scaling = scaling,
     mean_time = scaling$time$centre / scaling$time$spread,
     mean_stage = scaling$stage$centre / scaling$stage$spread, usual_entry = stats::median(entry),
     brownian = arguments$brownian, slopes = arguments$slopes, control = arguments$control,
@@ -28,6 +30,13 @@ progression_model <- function(cohort, arguments) {
   model <- with_curve(model, arguments$curve)
   check_progression_size(model, cohort)
   model
+}
+
+#' The position of each person's first visit
+#' @param cohort A cohort.
+#' @noRd
+first_visits <- function(cohort) {
+  cumsum(cohort$visits) - cohort$visits + 1L
 }
 
 #' The mean and standard deviation of each column; an intercept is left as it is

@@ -11,19 +11,33 @@
 search_progression <- function(model, visits, running) {
   pilot <- keep_people(visits, thin_people(seq_along(visits$counts), 300 + 8 * model$size))
   timelines <- crude_timelines(pilot)
+  exponential <- NULL
   if (model$curve != "exponential") {
     exponential <- search_progression(with_curve(model, "exponential"), visits, running)
     timelines <- c(list(fitted_timeline(exponential, pilot, running)), timelines)
     # The knots are laid once, so that all starts climb the same likelihood.
-    model$knot_ranges <- knot_ranges(exponential, timelines, pilot)
+    model$knot_ranges <- knot_ranges(exponential, timelines)
   }
   starts <- lapply(timelines, start_on_timeline, model, pilot)
   summits <- distinct_summits(climb_progression(pilot, starts, running, rough = TRUE))
   if (length(summits) > 1) summits <- distinct_summits(climb_progression(visits, summits, running))
-  best <- climb_progression(visits, summits[1], running, with_covariance = TRUE)[[1]]
+  conclude_search(summits[[1]], visits, running, exponential)
+}
+
+#' Climb to the maximum from a good start, and find its covariance and whether the data are curved
+#' @inheritParams search_progression
+#' @param start A start.
+#' @param exponential The result of the search under the exponential curve, if there has been one.
+#' @noRd
+conclude_search <- function(start, visits, running, exponential = NULL) {
+  best <- climb_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
   if (!is.finite(best$log_likelihood)) stop_no_likelihood()
-  best$curved <- if (model$curve == "exponential") has_curvature(best) else outbends(best, exponential)
-  best
+  if (best$model$curve == "exponential") {
+    return(c(best, curved = has_curvature(best)))
+  }
+  exponential <- exponential %||%
+    search_progression(with_curve(best$model, "exponential"), visits, running)
+  c(best, curved = outbends(best, exponential))
 }
 
 #' Climb the likelihood from each of several starts, on threads

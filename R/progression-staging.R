@@ -81,7 +81,7 @@ stage_effects <- function(fit, cohort) {
 #' @noRd
 person_effects <- function(fit, cohort) {
   effects <- forecast_cohort(fit, cohort, "person")$estimate
-  first <- cumsum(cohort$visits) - cohort$visits + 1
+  first <- first_visits(cohort)
   effects[, 1] <- unless_straight(fit, effects[, 1] - stage_effects(fit, cohort)[first])
   effects
 }

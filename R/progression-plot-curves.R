@@ -1,0 +1,144 @@
+#' The typical curve at several values of each covariate
+#' @inheritParams plot.disease_progression
+#' @param fit A fit.
+#' @noRd
+plot_covariate_effects <- function(fit, by, level) {
+  parts <- fit$cohort$blueprint$parts[progression_designs]
+  covariates <- part_columns(parts)
+  if (length(covariates) == 0) stop_input("The fit has no covariates, so no effects to draw.")
+  by <- by %||% covariates
+  if (!is.character(by) || length(by) == 0 || !all(by %in% covariates)) {
+    stop_input("{.arg by} must name covariates of the fit: {.val {covariates}}.")
+  }
+  cohort <- fit$cohort
+  times <- timeline_grid(cohort$values$time + stage_effects(fit, cohort))
+  columns <- clean_columns(fit$data, parts)
+  baseline <- cohort$rows[first_visits(cohort)]
+  usual <- lapply(columns, function(x) usual_row(x, baseline))
+  curves <- do.call(rbind, lapply(by, function(name) {
+    rows <- contrasting_rows(columns[[name]], cohort$rows)
+    covariate_curves(fit, replace(usual, name, list(c(usual[[name]], rows))), name, times, level)
+  }))
+  ends <- curves[curves$time == max(times), ]
+  ggplot2::ggplot(curves, ggplot2::aes(.data$time, .data$estimate, colour = .data$line)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$line),
+      stats::na.omit(curves), colour = NA, alpha = 0.2
+    ) +
+    ggplot2::geom_line(ggplot2::aes(linetype = .data$line)) +
+    ggplot2::facet_grid(measure ~ covariate, scales = "free_y", switch = "y") +
+    scale_groups(nlevels(ends$line)) +
+    ggplot2::labs(x = "Disease time", y = NULL) +
+    theme_measures()
+}
+
+#' A row that holds a column's median, or its commonest category
+#' @param x A cleaned column.
+#' @param rows The rows to look at.
+#' @noRd
+usual_row <- function(x, rows) {
+  rows <- if (all(is.na(x[rows]))) which(!is.na(x)) else rows[!is.na(x[rows])]
+  if (is.numeric(x)) {
+    return(rows[order(x[rows])[ceiling(length(rows) / 2)]])
+  }
+  rows[which.max(tabulate(match(x[rows], x[rows])))]
+}
+
+#' Rows that hold each of a column's values or, if it has many numbers, a low, middle and high one
+#' @inheritParams usual_row
+#' @noRd
+contrasting_rows <- function(x, rows) {
+  rows <- if (anyNA(x[rows])) which(!is.na(x)) else rows
+  rows <- rows[order(x[rows], method = "radix")]
+  if (is.numeric(x) && length(unique(x[rows])) > 5) {
+    rows <- rows[ceiling(c(0.1, 0.5, 0.9) * length(rows))]
+  }
+  rows[!duplicated(x[rows])]
+}
+
+#' Points on the curves for one covariate's values
+#' @inheritParams plot_covariate_effects
+#' @param rows For each covariate, the row of the data to take its value from. The one that varies
+#'   has its usual row and then a row for each curve.
+#' @param name The covariate that varies.
+#' @param times Disease times.
+#' @noRd
+covariate_curves <- function(fit, rows, name, times, level) {
+  count <- length(rows[[name]])
+  profiles <- lapply(rlang::set_names(names(rows)), function(column) {
+    fit$data[rep_len(rows[[column]], count), column]
+  })
+  cohort <- read_newdata(fit$cohort$blueprint, list2DF(profiles), progression_designs, need_id = FALSE)
+  place <- order(cohort$rows)
+  values <- lapply(cohort$values, function(x) x[rep(place[-1], each = length(times)), , drop = FALSE])
+  values$time <- rep(times - stage_effects(fit, cohort)[place[1]], count - 1)
+  grid <- complete_cohort(fit$model, list(visits = rep(length(times), count - 1), values = values))
+
+  shown <- profiles[[name]][-1]
+  labels <- make.unique(paste(name, if (is.numeric(shown)) format_number(as.double(shown), 4) else shown))
+  table <- data.frame(
+    time = times, covariate = factor(name), line = factor(rep(labels, each = length(times)), labels)
+  )
+  by_measure(table, forecast_cohort(fit, grid, "curve", level))
+}
+
+#' People's scores and forecasts
+#' @inheritParams plot_covariate_effects
+#' @noRd
+plot_forecasts <- function(fit, newdata, id, horizon, level) {
+  cohort <- progression_rows(fit, newdata, with_scores = TRUE)
+  ids <- format_ids(cohort$ids)
+  if (is.null(id) && is.null(newdata)) stop_input("Give the {.arg id} or {.arg newdata} to forecast.")
+  wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
+  if (length(wanted) == 0 || !all(wanted %in% ids)) {
+    stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
+  }
+  check_limit(length(wanted), 12, "people in one plot")
+  horizon <- check_number(horizon %||% usual_follow_up(fit$cohort), "horizon", lower = 0)
+  points <- do.call(rbind, lapply(match(wanted, ids), function(person) {
+    grid <- forecast_grid(cohort, person, horizon)
+    path <- forecast_cohort(fit, grid, "path", level)
+    score <- forecast_cohort(fit, grid, "score", level)
+    table <- data.frame(time = grid$values$time, id = factor(ids[person], wanted))
+    by_measure(table, c(path, list(least = score$lower, most = score$upper, score = grid$values$outcome)))
+  }))
+  band <- function(mapping, alpha) {
+    ggplot2::geom_ribbon(mapping, points[!is.na(points$sd), ], fill = group_colours(1), alpha = alpha)
+  }
+  ggplot2::ggplot(points, ggplot2::aes(.data$time)) +
+    band(ggplot2::aes(ymin = .data$least, ymax = .data$most), 0.15) +
+    band(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), 0.25) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$estimate), colour = group_colours(1)) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$score), points[!is.na(points$score), ]) +
+    ggplot2::facet_grid(measure ~ id, scales = "free", switch = "y") +
+    ggplot2::labs(
+      x = names(cohort$blueprint$parts$time$variables), y = NULL,
+      caption = sprintf("%g%% bands: dark for the underlying path, light for a new score.", 100 * level)
+    ) +
+    theme_measures()
+}
+
+#' The median follow-up of the people who have any
+#' @param cohort A cohort.
+#' @noRd
+usual_follow_up <- function(cohort) {
+  spans <- cohort$values$time[cumsum(cohort$visits)] - cohort$values$time[first_visits(cohort)]
+  stats::median(spans[spans > 0])
+}
+
+#' One person's visits as a cohort, with unscored ones added up to a horizon
+#' @param cohort A cohort.
+#' @param person The person's position in it.
+#' @param horizon How far to go past their last row.
+#' @noRd
+forecast_grid <- function(cohort, person, horizon) {
+  own <- which(cohort$person == person)
+  times <- cohort$values$time[own]
+  added <- seq(times[1], max(times) + horizon, length.out = 60)
+  sorted <- order(c(times, added))
+  rows <- c(own, own[findInterval(added, times)])[sorted]
+  values <- lapply(cohort$values[c("outcome", progression_designs)], function(x) x[rows, , drop = FALSE])
+  values$outcome[sorted > length(own), ] <- NA
+  values$time <- c(times, added)[sorted]
+  list(visits = length(rows), values = values)
+}

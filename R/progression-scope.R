@@ -1,0 +1,121 @@
+# Every model in a covariate search is the widest one with some coefficients held at zero, so all of
+# them share one set of visits.
+
+#' The widest model of a covariate search, and its terms
+#' @param fit The fit to start from.
+#' @param candidates A formula for each of `progression_designs`.
+#' @noRd
+selection_scope <- function(fit, candidates) {
+  arguments <- fit$arguments
+  for (part in progression_designs) {
+    more <- check_formula(candidates[[part]], 1, part)
+    check_plain_formula(more)
+    more[[2]] <- call("+", quote(.), call("(", more[[2]]))
+    arguments[[part]] <- revise_formula(arguments[[part]], more)
+  }
+  parts <- progression_parts(arguments)
+  terms <- do.call(rbind, lapply(progression_designs, function(part) {
+    variables <- term_variables(parts[[part]]$terms)
+    keys <- function(sets) vapply(sets, function(set) paste(sort(names(set)), collapse = ":"), "")
+    kept <- keys(variables) %in% keys(term_variables(fit$cohort$blueprint$parts[[part]]$terms))
+    list2DF(list(
+      part = rep(part, length(kept)), position = seq_along(kept), kept = kept,
+      label = attr(parts[[part]]$terms, "term.labels"), variables = variables
+    ))
+  }))
+  if (all(terms$kept)) {
+    stop_input("Give {.arg stage}, {.arg rate} or {.arg level} a term that is not in the fit.")
+  }
+  cohort <- read_cohort(fit$data, arguments$id, parts)
+  model <- progression_model(cohort, arguments)
+  list(
+    terms = terms, arguments = arguments, parts = parts, data = fit$data,
+    model = model, visits = progression_visits(model, cohort),
+    assign = lapply(cohort$values[progression_designs], attr, "assign")
+  )
+}
+
+#' For each term, a named list of the expressions that it multiplies
+#' @param terms A terms object.
+#' @noRd
+term_variables <- function(terms) {
+  uses <- attr(terms, "factors")
+  variables <- rlang::set_names(as.list(attr(terms, "variables"))[-1], rownames(uses))
+  lapply(seq_along(attr(terms, "term.labels")), function(term) variables[uses[, term] > 0])
+}
+
+#' The positions of the terms that may be added next
+#' @param terms The scope's terms.
+#' @param included Which of them are in the model.
+#' @noRd
+open_terms <- function(terms, included) {
+  waits <- function(term) {
+    others <- setdiff(which(!included & terms$part == terms$part[term]), term)
+    within <- function(other) all(names(other) %in% names(terms$variables[[term]]))
+    any(vapply(terms$variables[others], within, logical(1)))
+  }
+  Filter(Negate(waits), which(!included))
+}
+
+#' The positions of the parameters that belong to terms which are left out
+#' @param included Which of the scope's terms are in the model.
+#' @param scope The result of `selection_scope()`.
+#' @noRd
+excluded_parameters <- function(included, scope) {
+  unlist(lapply(progression_designs, function(part) {
+    left_out <- scope$terms$position[!included & scope$terms$part == part]
+    as.matrix(scope$model$at[[part]])[scope$assign[[part]] %in% left_out, ]
+  }))
+}
+
+#' A start for one candidate
+#' @inheritParams excluded_parameters
+#' @param last The estimate of the step before.
+#' @noRd
+candidate_start <- function(included, scope, last) {
+  # A parameter on its boundary has no gradient, and could not leave if the new term calls for it.
+  boundaries <- nearest_boundaries(last)
+  near <- which(abs(last$parameters - boundaries) < 0.02)
+  list(
+    model = last$model, parameters = replace(last$parameters, near, boundaries[near] + 0.02),
+    held = excluded_parameters(included, scope)
+  )
+}
+
+#' The model with some of the scope's terms, on the rows that have all of them
+#' @inheritParams excluded_parameters
+#' @return A list: its `arguments`, `cohort` and `model`.
+#' @noRd
+selection_model <- function(scope, included) {
+  arguments <- scope$arguments
+  join <- function(operator, pieces) Reduce(function(a, b) call(operator, a, b), pieces)
+  for (part in progression_designs) {
+    terms <- lapply(scope$terms$variables[included & scope$terms$part == part], join, operator = ":")
+    arguments[[part]][[2]] <- join("+", terms) %||% 1
+  }
+  parts <- c(progression_parts(arguments), candidates = scope$parts[progression_designs])
+  # Reading the widest model has already said which rows are dropped.
+  cohort <- suppressMessages(read_cohort(scope$data, arguments$id, parts))
+  cohort$values[startsWith(names(cohort$values), "candidates")] <- NULL
+  list(arguments = arguments, cohort = cohort, model = progression_model(cohort, arguments))
+}
+
+#' An estimate as a start for a model of the same rows with other covariates, which start at zero
+#' @param estimate An estimate.
+#' @param model The other model.
+#' @noRd
+carry_over <- function(estimate, model) {
+  parameters <- numeric(model$size)
+  for (role in names(model$at)) {
+    from <- as.matrix(estimate$model$at[[role]])
+    to <- as.matrix(model$at[[role]])
+    if (role %in% progression_designs) {
+      shared <- intersect(model$terms[[role]], estimate$model$terms[[role]])
+      from <- from[match(shared, estimate$model$terms[[role]]), ]
+      to <- to[match(shared, model$terms[[role]]), ]
+    }
+    parameters[as.vector(to)] <- estimate$parameters[as.vector(from)]
+  }
+  model$direction <- estimate$model$direction
+  list(model = model, parameters = parameters)
+}

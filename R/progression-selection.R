@@ -1,0 +1,123 @@
+#' Choose covariates for a progression model
+#'
+#' The search of Raket (2020). Starting from `fit`, it adds the term that lowers AIC most, for as
+#' long as one does, and then chooses the step with the lowest BIC.
+#'
+#' Terms that are in `fit` are kept throughout, so put there any that must stay. A factor enters as
+#' a whole, an interaction only after its main effects, and with several outcomes a rate or level
+#' term enters for all of them. Every model uses the rows that have all the candidates.
+#'
+#' Each step's candidates start from the last model and run on threads, or on the workers of a
+#' [future::plan()] if one is set. The chosen fit's standard errors do not allow for the search.
+#'
+#' @param fit A fit from [disease_progression()].
+#' @param stage,rate,level One-sided formulas of the terms that may be added to each parameter.
+#' @param threads The number of threads.
+#' @param x The result.
+#' @param ... Not used.
+#' @return A list: `fit`, the chosen fit; `path`, a data frame with a row per step; and
+#'   `candidates`, one with a row for every model that was tried.
+#' @examples
+#' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
+#' search <- select_covariates(fit, stage = ~sex, rate = ~sex, level = ~ sex + age)
+#' search
+#' coef(search$fit)
+#' @family progression
+#' @concept progression
+#' @export
+select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
+                              threads = getOption("cogtraj.threads", 2)) {
+  check_fit(fit, "disease_progression")
+  threads <- resolve_threads(threads)
+  scope <- selection_scope(fit, list(stage = stage, rate = rate, level = level))
+  running <- execution(threads, "Selecting covariates")
+
+  included <- scope$terms$kept
+  first <- selection_model(scope, included)
+  found <- search_progression(first$model, progression_visits(first$model, first$cohort), running)
+  steps <- list(c(carry_over(found, scope$model), found[c("log_likelihood", "converged")]))
+  tried <- list(path <- selection_rows(scope, steps, list(included), NA_integer_, 0L))
+  while (length(open <- open_terms(scope$terms, included)) > 0) {
+    sets <- lapply(open, function(term) replace(included, term, TRUE))
+    starts <- lapply(sets, candidate_start, scope, steps[[length(steps)]])
+    found <- spread_tasks(length(starts), climb_candidates, threads, scope$visits, starts)
+    rows <- selection_rows(scope, found, sets, open, length(steps))
+    tried <- c(tried, list(rows))
+    best <- which.min(rows$AIC)
+    if (!isTRUE(rows$AIC[best] < min(path$AIC))) break
+    included <- sets[[best]]
+    steps <- c(steps, found[best])
+    path <- rbind(path, rows[best, ], make.row.names = FALSE)
+  }
+  finish_selection(scope, steps, path, do.call(rbind, tried), running)
+}
+
+#' Candidate fits, for `spread_tasks()`
+#' @param indices Which of `starts` to climb from.
+#' @param threads A thread count.
+#' @param visits The visits, with every candidate's columns.
+#' @param starts A list of starts.
+#' @noRd
+climb_candidates <- function(indices, threads, visits, starts) {
+  climb_progression(visits, starts[indices], execution(threads, "Fitting candidates"))
+}
+
+#' Rows of the table of models
+#' @param scope The result of `selection_scope()`.
+#' @param estimates A list of estimates.
+#' @param sets For each, which terms are included.
+#' @param added For each, the position of the newest term.
+#' @param step The step's number.
+#' @noRd
+selection_rows <- function(scope, estimates, sets, added, step) {
+  model <- scope$model
+  df <- ncol(progression_freedom(model)) - lengths(lapply(sets, excluded_parameters, scope))
+  log_likelihood <- unscaled_likelihood(model, vapply(estimates, `[[`, 0, "log_likelihood"))
+  data.frame(
+    step = step, parameter = scope$terms$part[added], term = scope$terms$label[added],
+    df = df, logLik = log_likelihood, AIC = 2 * df - 2 * log_likelihood,
+    BIC = log(length(scope$visits$time)) * df - 2 * log_likelihood,
+    converged = vapply(estimates, `[[`, logical(1), "converged"), added = added
+  )
+}
+
+#' Fit the step with the lowest BIC in full, and assemble the result
+#' @inheritParams selection_rows
+#' @param steps The estimate at each step.
+#' @param path,tried Tables from `selection_rows()`.
+#' @param running The result of `execution()`.
+#' @noRd
+finish_selection <- function(scope, steps, path, tried, running) {
+  if (!all(tried$converged)) {
+    warn_cogtraj(c(
+      "{sum(!tried$converged)} of the {nrow(tried)} models did not converge.",
+      i = "Their criteria may be too high. See {.field candidates} in the result."
+    ), "cogtraj_warning_convergence")
+  }
+  best <- which.min(path$BIC)
+  chosen <- selection_model(scope, replace(scope$terms$kept, path$added[seq_len(best)][-1], TRUE))
+  visits <- progression_visits(chosen$model, chosen$cohort)
+  found <- conclude_search(carry_over(steps[[best]], chosen$model), visits, running)
+  path$chosen <- seq_len(nrow(path)) == best
+  path$added <- tried$added <- NULL
+  fit <- new_progression_fit(chosen$arguments, scope$data, chosen$cohort, found)
+  structure(list(fit = fit, path = path, candidates = tried), class = "covariate_selection")
+}
+
+#' @rdname select_covariates
+#' @export
+print.covariate_selection <- function(x, ...) {
+  path <- x$path
+  cat("Forward search by AIC, on", format_count(nobs(x$fit)), "visits\n\n")
+  print(row.names = FALSE, right = FALSE, data.frame(
+    Step = path$step, Added = c("(start)", paste0(path$parameter, ": ", path$term)[-1]),
+    df = path$df, lapply(path[c("logLik", "AIC", "BIC")], sprintf, fmt = "%.1f"),
+    " " = paste0(ifelse(path$chosen, "<- lowest BIC ", ""), ifelse(path$converged, "", "NOT CONVERGED")),
+    check.names = FALSE
+  ))
+  cat("\nChosen model:\n")
+  formulas <- x$fit$arguments[progression_designs]
+  print_wrapped(paste(names(formulas), "=", vapply(formulas, deparse1, "")), indent = 2)
+  print_fit_notes(x$fit)
+  invisible(x)
+}
