@@ -22,12 +22,23 @@ parameter_errors <- function(estimate) {
 
 #' Whether any outcome's exponential curve is distinct from a straight line
 #'
-#' The curvature is exp(-g), so it lies 1 / SE(g) standard errors from zero.
+#' The curvature is exp(-g), so it lies 1 / SE(g) standard errors from zero. That is too generous
+#' near a straight line, so between three and ten of them the likelihood ratio must agree. The ratio
+#' gets a further degree of freedom for the shift, which a straight line leaves undetermined.
 #'
 #' @param estimate An estimate with a covariance.
+#' @inheritParams search_progression
 #' @noRd
-has_curvature <- function(estimate) {
-  any(parameter_errors(estimate)[estimate$model$at$rate[1, ]] < 1 / 3 & !is_straight(estimate))
+has_curvature <- function(estimate, visits, running) {
+  rates <- estimate$model$at$rate[1, ]
+  error <- min(parameter_errors(estimate)[rates[!is_straight(estimate)]], Inf)
+  if (error > 1 / 3 || (error < 1 / 10 && estimate$confirmed)) {
+    return(error <= 1 / 3)
+  }
+  start <- c(estimate[c("model", "parameters")], list(held = rates, straighten = TRUE))
+  straight <- climb_progression(visits, list(start), running)[[1]]
+  ratio <- 2 * (estimate$log_likelihood - straight$log_likelihood)
+  isTRUE(ratio > stats::qchisq(0.99, length(rates) + 1))
 }
 
 #' For each outcome, whether its exponential curve is as straight as the search allows

@@ -19,17 +19,45 @@ plot_covariate_effects <- function(fit, by, level) {
     rows <- contrasting_rows(columns[[name]], cohort$rows)
     covariate_curves(fit, replace(usual, name, list(c(usual[[name]], rows))), name, times, level)
   }))
-  ends <- curves[curves$time == max(times), ]
-  ggplot2::ggplot(curves, ggplot2::aes(.data$time, .data$estimate, colour = .data$line)) +
+  draw_covariate_curves(curves, cohort$values$outcome)
+}
+
+#' Curves in a panel per covariate and outcome, each with its own key
+#' @param curves Points from `covariate_curves()`.
+#' @param scores The observed scores. Curves are not drawn past their range.
+#' @noRd
+draw_covariate_curves <- function(curves, scores) {
+  limits <- unname(apply(scores, 2, range, na.rm = TRUE))
+  span <- range(curves$time)
+  key <- curves[curves$time == span[1], ]
+  low <- limits[1, key$measure]
+  high <- limits[2, key$measure]
+  # The key goes in the early corner that the curves leave empty.
+  inset <- (key$line - 0.7) * (high - low) / max(10, key$line)
+  rising <- curves$estimate[curves$time == span[2]] >= key$estimate
+  key$estimate <- ifelse(stats::ave(rising, key$measure, FUN = any), high - inset, low + inset)
+  seen <- curves$estimate >= limits[1, curves$measure] & curves$estimate <= limits[2, curves$measure]
+
+  ggplot2::ggplot(curves[seen, ], ggplot2::aes(
+    .data$time, .data$estimate,
+    colour = factor(.data$line), linetype = factor(.data$line)
+  )) +
     ggplot2::geom_ribbon(
-      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$line),
-      stats::na.omit(curves), colour = NA, alpha = 0.2
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = factor(.data$line)),
+      curves[seen & !is.na(curves$sd), ],
+      colour = NA, alpha = 0.2
     ) +
-    ggplot2::geom_line(ggplot2::aes(linetype = .data$line)) +
+    ggplot2::geom_line() +
+    ggplot2::geom_segment(ggplot2::aes(yend = .data$estimate), key, xend = span[1] + diff(span) / 8) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = .data$label), key,
+      nudge_x = diff(span) / 7, hjust = 0, size = 3, colour = "black"
+    ) +
     ggplot2::facet_grid(measure ~ covariate, scales = "free_y", switch = "y") +
-    scale_groups(nlevels(ends$line)) +
+    scale_groups(max(key$line)) +
     ggplot2::labs(x = "Disease time", y = NULL) +
-    theme_measures()
+    theme_measures() +
+    ggplot2::theme(legend.position = "none")
 }
 
 #' A row that holds a column's median, or its commonest category
@@ -75,10 +103,9 @@ covariate_curves <- function(fit, rows, name, times, level) {
   grid <- complete_cohort(fit$model, list(visits = rep(length(times), count - 1), values = values))
 
   shown <- profiles[[name]][-1]
-  labels <- make.unique(paste(name, if (is.numeric(shown)) format_number(as.double(shown), 4) else shown))
-  table <- data.frame(
-    time = times, covariate = factor(name), line = factor(rep(labels, each = length(times)), labels)
-  )
+  labels <- if (is.numeric(shown)) format_number(as.double(shown), 4) else as.character(shown)
+  line <- rep(seq_along(labels), each = length(times))
+  table <- data.frame(time = times, covariate = factor(name), line = line, label = labels[line])
   by_measure(table, forecast_cohort(fit, grid, "curve", level))
 }
 

@@ -33,7 +33,7 @@ conclude_search <- function(start, visits, running, exponential = NULL) {
   best <- climb_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
   if (!is.finite(best$log_likelihood)) stop_no_likelihood()
   if (best$model$curve == "exponential") {
-    return(c(best, curved = has_curvature(best)))
+    return(c(best, curved = has_curvature(best, visits, running)))
   }
   exponential <- exponential %||%
     search_progression(with_curve(best$model, "exponential"), visits, running)
@@ -43,7 +43,7 @@ conclude_search <- function(start, visits, running, exponential = NULL) {
 #' Climb the likelihood from each of several starts, on threads
 #' @param visits Visits.
 #' @param starts A list whose elements have a `model`, its `parameters` and, optionally, the
-#'   positions of those to be `held`.
+#'   positions of those to be `held`, and whether to `straighten` its curves.
 #' @param running The result of `execution()`.
 #' @param rough Whether to stop early.
 #' @param with_covariance Whether to confirm the maximum and find the parameters' covariance.
@@ -56,7 +56,8 @@ climb_progression <- function(visits, starts, running, rough = FALSE, with_covar
       model = start$model, start = start$parameters,
       freedom = progression_freedom(start$model, start$held),
       max_iterations = if (rough) min(control$max_iterations, 60) else control$max_iterations,
-      tolerance = if (rough) 1e-3 else control$tolerance, with_covariance = with_covariance
+      tolerance = if (rough) 1e-3 else control$tolerance, with_covariance = with_covariance,
+      straighten = isTRUE(start$straighten)
     )
   })
   found <- progression_maximise(visits, searches, running)

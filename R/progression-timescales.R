@@ -130,9 +130,19 @@ fit_cubics <- function(visits, time, group, name) {
 #' @rdname compare_timescales
 #' @export
 print.timescale_comparison <- function(x, ...) {
-  cat("Curves in study time against one curve in disease time (lower AIC and BIC are better)\n\n")
-  table <- data.frame(lapply(x, function(column) if (is.double(column)) round(column, 1) else column))
-  print(table, row.names = FALSE)
+  if (is.null(attr(x, "details")) || nrow(x) == 0) {
+    return(NextMethod())
+  }
+  cat("A curve per group in study time, against one curve in disease time\n\n")
+  pair <- function(first, second) as.vector(rbind(first, second))
+  criteria <- lapply(rlang::set_names(c("df", "logLik", "AIC", "BIC")), function(name) {
+    round(pair(x[[paste0(name, "_study")]], x[[paste0(name, "_disease")]]), 1)
+  })
+  lower <- pair(x$BIC_study < x$BIC_disease, x$BIC_disease < x$BIC_study)
+  print(row.names = FALSE, data.frame(
+    Measure = pair(x$variable, ""), Visits = pair(x$visits, ""), Time = names(timescales), criteria,
+    " " = ifelse(lower, "<- lower BIC", ""), check.names = FALSE
+  ))
   invisible(x)
 }
 

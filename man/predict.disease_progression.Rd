@@ -75,8 +75,11 @@ predict(fit, patient, type = "individual", interval = "prediction")
 }
 \seealso{
 Other progression: 
+\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
+\code{\link{plot.disease_progression}()},
+\code{\link{select_covariates}()},
 \code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}

@@ -35,9 +35,12 @@ Model read_model(const Rcpp::List& model, const Visits& visits) {
 }
 
 Search read_search(const Rcpp::List& search) {
-  return {vector_view(search["start"]), matrix_view(search["freedom"]),
-          Rcpp::as<int>(search["max_iterations"]), Rcpp::as<double>(search["tolerance"]),
-          Rcpp::as<bool>(search["with_covariance"])};
+  return {vector_view(search["start"]),
+          matrix_view(search["freedom"]),
+          Rcpp::as<int>(search["max_iterations"]),
+          Rcpp::as<double>(search["tolerance"]),
+          Rcpp::as<bool>(search["with_covariance"]),
+          Rcpp::as<bool>(search["straighten"])};
 }
 
 Rcpp::List write_estimate(const Estimate& found) {

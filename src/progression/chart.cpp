@@ -74,6 +74,10 @@ Vector to_coordinates(const Model& model, const Vector& parameters) {
   return coordinates;
 }
 
+void straighten(const Model& model, Vector& coordinates) {
+  for (Index k = 0; k < model.outcomes; ++k) coordinates[model.rate(k)] = 0;
+}
+
 ChartPoint from_coordinates(const Model& model, const Vector& coordinates) {
   ChartPoint point{coordinates, Matrix::Identity(model.size(), model.size())};
   for (Index k = 0; k < model.outcomes; ++k) {

@@ -13,6 +13,9 @@ namespace cogtraj::progression {
 // which the asymmetry hardly changes.
 Vector to_coordinates(const Model& model, const Vector& parameters);
 
+// Moves along the ridge to the straightest exponential curves.
+void straighten(const Model& model, Vector& coordinates);
+
 struct ChartPoint {
   Vector parameters;
   // Of the parameters (rows) in the coordinates (columns).

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "core/linear_algebra.h"
@@ -22,7 +23,9 @@ class Surface {
         model_(model),
         search_(search),
         runner_(runner),
-        origin_(to_coordinates(model, search.start)) {}
+        origin_(to_coordinates(model, search.start)) {
+    if (search.straighten) straighten(model, origin_);
+  }
 
   const Likelihood& at(const Vector& point, bool with_outer_scores = false) {
     const bool known = evaluations_ > 0 && point == point_;
@@ -37,12 +40,16 @@ class Surface {
       last_.outer_scores = directions.transpose() * last_.outer_scores * directions;
     }
     ++evaluations_;
+    work_ += std::max(1.0, last_.nodes / 100);
     runner_.advance();
     return last_;
   }
 
   Optimum climb(const Vector& from, const Matrix& inverse_curvature, int iterations) {
-    const Objective objective = [this](const Vector& point, Vector& gradient) {
+    const Objective objective = [&](const Vector& point, Vector& gradient) {
+      // Degenerate data need ever finer grids and ever longer line searches, so work is limited
+      // too.
+      if (exhausted() && point != from) return -std::numeric_limits<double>::infinity();
       gradient = at(point).gradient;
       return last_.value;
     };
@@ -52,6 +59,7 @@ class Surface {
   ChartPoint locate(const Vector& point) const {
     return from_coordinates(model_, origin_ + search_.freedom * point);
   }
+  bool exhausted() const { return work_ > 50 + 3.0 * search_.max_iterations; }
   int evaluations() const { return evaluations_; }
 
  private:
@@ -63,6 +71,7 @@ class Surface {
   Vector point_;
   Likelihood last_{};
   int evaluations_ = 0;
+  double work_ = 0;
 };
 
 // BFGS, restarted ever less often from the outer product of the scores. That product tracks the
@@ -71,13 +80,14 @@ Optimum approach(Surface& surface, const Search& search) {
   Optimum best{Vector::Zero(search.freedom.cols()), 0, {}, {}, 0, false};
   for (int used = 0, round = 3; !best.converged; used += round, round *= 3) {
     const Likelihood& here = surface.at(best.point, true);
-    best.value = here.value;
+    const double before = best.value = here.value;
     if (!std::isfinite(here.value) || !here.outer_scores.allFinite()) break;
     // The ridge keeps steps short along directions that the scores say nothing about.
     const Matrix ridge = 1e-3 * Matrix::Identity(best.point.size(), best.point.size());
     const int iterations = std::min(round, search.max_iterations - used);
     best = surface.climb(best.point, invert_regularised(here.outer_scores + ridge), iterations);
-    if (used + round >= search.max_iterations) break;
+    const bool stalled = best.iterations < iterations && best.value < before + 1e-4;
+    if (stalled || surface.exhausted() || used + round >= search.max_iterations) break;
   }
   return best;
 }

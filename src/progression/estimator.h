@@ -14,6 +14,8 @@ struct Search {
   double tolerance;
   // Whether to confirm the maximum with the observed information, and return its inverse.
   bool with_covariance;
+  // Whether to make the start's exponential curves straight first.
+  bool straighten;
 };
 
 struct Estimate {

@@ -13,6 +13,8 @@ struct Likelihood {
   Matrix outer_scores;
   // Whether everybody's integral reached its accuracy.
   bool resolved;
+  // The mean number of quadrature nodes for a person.
+  double nodes;
 };
 
 Likelihood log_likelihood(const Panel& panel, const Parameters& parameters, bool with_outer_scores,
