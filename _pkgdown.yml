@@ -1,0 +1,23 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Growth mixtures
+    contents: has_concept("mixture")
+  - title: Disease progression
+    contents: has_concept("progression")
+  - title: Mixed membership trajectories
+    contents: has_concept("membership")
+  - title: For every fit
+    contents: has_concept("shared")
+
+articles:
+  - title: The three analyses
+    navbar: ~
+    contents: [growth-mixtures, disease-progression, mixed-membership]
+  - title: Using the package
+    navbar: Using the package
+    contents: [switching, data-and-computing, speed]
+  - title: Methods and validation
+    navbar: Methods and validation
+    contents: [methods-mixture, methods-progression, methods-membership]

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Builds the C++ with gcc's sanitizers and exercises it. Run from the repository's root, on Linux.
+#
+#   tools/sanitize.sh [--short] [address] [thread]
+#
+# "address" includes undefined behaviour and Eigen's own checks. It runs the whole test suite, and
+# "thread" runs every threaded job once. With --short both run only those jobs.
+set -euo pipefail
+
+short=false
+if [ "${1:-}" = --short ]; then short=true; shift; fi
+[ $# -gt 0 ] || set -- address thread
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+for kind in "$@"; do
+  script=tools/threaded-jobs.R
+  if [ "$kind" = address ]; then
+    flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -UNDEBUG"
+    flags+=" -D_GLIBCXX_ASSERTIONS"
+    # libstdc++ must be loaded at the start for the sanitizer to see exceptions.
+    preload="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)"
+    $short || script=tools/run-tests.R
+  else
+    flags="-fsanitize=thread"
+    preload=$(g++ -print-file-name=libtsan.so)
+  fi
+
+  mkdir -p "$work/$kind/library"
+  cp -r DESCRIPTION NAMESPACE R data inst src "$work/$kind"
+  find "$work/$kind" \( -name '*.o' -o -name '*.so' \) -delete
+  echo "CXX17FLAGS = -O1 -g1 -w $flags" > "$work/$kind/Makevars"
+  R_MAKEVARS_USER="$work/$kind/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --no-test-load \
+    --no-byte-compile -l "$work/$kind/library" "$work/$kind" > "$work/log" 2>&1 ||
+    { cat "$work/log"; exit 1; }
+
+  # TBB is not instrumented, so its locks would look like races. R frees nothing at exit.
+  R_LIBS="$work/$kind/library:${R_LIBS:-}" RCPP_PARALLEL_BACKEND=tinythread OPENBLAS_NUM_THREADS=1 \
+    ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
+    R CMD env LD_PRELOAD="$preload" "$(R RHOME)/bin/exec/R" --no-echo --vanilla -f "$script"
+  echo "Clean under the $kind sanitizer."
+done
