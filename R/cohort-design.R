@@ -22,10 +22,10 @@ build_design <- function(part, variables, rows) {
     design <- design[, -1, drop = FALSE]
     assign <- assign[-1]
   }
-  attributes(design) <- list(
+  # Called as a function, this does not copy the numbers.
+  `attributes<-`(design, list(
     dim = dim(design), dimnames = list(NULL, colnames(design)), assign = assign
-  )
-  design
+  ))
 }
 
 #' An upper bound on a design's columns, or an error if that is past the limit

@@ -91,7 +91,7 @@ fill_within_people <- function(columns, person, candidates) {
 first_difference <- function(a, b) {
   a <- unclass(a)
   b <- unclass(b)
-  unequal <- which(a != b)
+  unequal <- if (identical(a, b)) integer() else which(a != b)
   if (is.double(a)) unequal <- unequal[abs(a[unequal] - b[unequal]) > 1e-12 * abs(a[unequal])]
   unequal[1]
 }
@@ -116,29 +116,14 @@ check_constant_within <- function(x, person, ids, name) {
 
 #' An order of rows that depends on their contents, and not on their order or the id labels
 #'
-#' Each person's rows are adjacent and in order of `keys`. People are in order of their number of
-#' rows, and then of where those rows rank in the cohort. Seeded results thus survive a shuffle.
+#' Seeded results thus survive a shuffle. See src/core/row_order.h.
 #'
 #' @param person Each row's person.
 #' @param keys A list of vectors to sort by, time first.
 #' @noRd
 canonical_order <- function(person, keys) {
-  keys <- unname(lapply(keys, function(key) as.vector(unclass(key))))
-  by_content <- do.call(order, c(keys, method = "radix"))
-  later <- by_content[-1]
-  earlier <- by_content[-length(by_content)]
-  tied <- seq_along(later)
-  for (key in keys) {
-    a <- key[later[tied]]
-    b <- key[earlier[tied]]
-    tied <- tied[which(a == b | (is.na(a) & is.na(b)))]
+  as_numbers <- function(key) {
+    as.double(if (is.character(key)) match(key, sort(unique(key), method = "radix")) else key)
   }
-  rank <- numeric(length(person))
-  rank[by_content] <- cumsum(c(1, replace(rep(1, length(later)), tied, 0)))
-
-  # Whole numbers, so that the sums are exact in any order.
-  sums <- rowsum(cbind(1, rank, (rank %% 1000003)^2), person)
-  place <- integer(max(person))
-  place[sort(unique(person))[order(sums[, 1], sums[, 2], sums[, 3])]] <- seq_len(nrow(sums))
-  order(place[person], rank, method = "radix")
+  cohort_order_rows(person, lapply(keys, as_numbers)) + 1L
 }

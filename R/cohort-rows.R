@@ -23,12 +23,12 @@ usable_rows <- function(columns, people, parts, needed) {
 #' @noRd
 arrange_cohort <- function(columns, people, parts, usable) {
   rows <- which(usable)
-  kept <- lapply(columns, take_rows, rows)
+  kept <- if (all(usable)) columns else lapply(columns, take_rows, rows)
   times <- lapply(Filter(function(part) part$kind == "time", parts), function(part) {
     time <- evaluate_variable(part$variables[[1]], kept, part$env, names(part$variables))
     if (NROW(time) == length(rows)) as_kind(time, "time", names(part$variables))
   })
-  keys <- c(Filter(Negate(is.null), times), kept, list(integer(length(rows))))
+  keys <- c(Filter(Negate(is.null), times), kept)
   rows <- rows[canonical_order(people$person[rows], keys)]
   runs <- rle(people$person[rows])
   list(

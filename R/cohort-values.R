@@ -64,7 +64,8 @@ check_informative <- function(part, value) {
   if (part$kind == "time" || (part$outcome && part$kind == "number")) {
     for (j in seq_along(part$variables)) {
       label <- names(part$variables)[j]
-      known <- stats::na.omit(as.matrix(value)[, j])
+      known <- if (is.matrix(value)) value[, j] else value
+      if (anyNA(known)) known <- known[!is.na(known)]
       if (length(known) == 0) stop_input("{.val {label}} has no values in the rows used.")
       if (min(known) == max(known)) stop_constant(label, known[1])
     }

@@ -11,6 +11,17 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cohort_order_rows
+std::vector<int> cohort_order_rows(SEXP person, const Rcpp::List& keys);
+RcppExport SEXP _cogtraj_cohort_order_rows(SEXP personSEXP, SEXP keysSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type person(personSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type keys(keysSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_order_rows(person, keys));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_limit_vector_width
 int core_limit_vector_width(int width);
 RcppExport SEXP _cogtraj_core_limit_vector_width(SEXP widthSEXP) {
@@ -234,6 +245,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 2},
     {"_cogtraj_core_limit_vector_width", (DL_FUNC) &_cogtraj_core_limit_vector_width, 1},
     {"_cogtraj_core_exp_and_log", (DL_FUNC) &_cogtraj_core_exp_and_log, 1},
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},

@@ -10,7 +10,7 @@ namespace cogtraj {
 
 VectorView vector_view(SEXP doubles) {
   if (TYPEOF(doubles) != REALSXP) Rcpp::stop("Internal error: expected doubles.");
-  return {REAL(doubles), Rf_xlength(doubles)};
+  return {REAL_RO(doubles), Rf_xlength(doubles)};
 }
 
 MatrixView matrix_view(SEXP doubles) {
@@ -19,7 +19,7 @@ MatrixView matrix_view(SEXP doubles) {
 
 IntVectorView int_vector_view(SEXP integers) {
   if (TYPEOF(integers) != INTSXP) Rcpp::stop("Internal error: expected integers.");
-  return {INTEGER(integers), Rf_xlength(integers)};
+  return {INTEGER_RO(integers), Rf_xlength(integers)};
 }
 
 Rcpp::NumericVector to_r_vector(const Vector& values) {
