@@ -28,6 +28,25 @@ struct NativeVector<8> {
   using Bits __attribute__((vector_size(64), aligned(8))) = std::uint64_t;
 };
 
+template <int W>
+inline void broadcast(double value, typename NativeVector<W>::Reals& to) {
+  to = value - typename NativeVector<W>::Reals{};
+}
+
+// GCC fills the lanes one at a time, or through memory, unless the function that does it is itself
+// compiled for the wider target. A kernel's `flatten` then inlines it.
+#if defined(__x86_64__) && !defined(__clang__)
+template <>
+__attribute__((target("avx"))) inline void broadcast<4>(double value, NativeVector<4>::Reals& to) {
+  to = value - NativeVector<4>::Reals{};
+}
+template <>
+__attribute__((target("avx512f"))) inline void broadcast<8>(double value,
+                                                            NativeVector<8>::Reals& to) {
+  to = value - NativeVector<8>::Reals{};
+}
+#endif
+
 }  // namespace detail
 
 // W doubles that are worked on together. A plain double converts to a pack of copies.
@@ -40,15 +59,7 @@ struct Pack {
   Reals lanes;
 
   Pack() = default;
-#ifdef __clang__
-  COGTRAJ_INLINE Pack(double value) : lanes(value - Reals{}) {}
-#else
-  // GCC would fill the lanes one at a time, once this is inlined into a wider target.
-  COGTRAJ_INLINE Pack(double value) : lanes{} {
-    lanes[0] = value;
-    lanes = __builtin_shuffle(lanes, Bits{});
-  }
-#endif
+  COGTRAJ_INLINE Pack(double value) { detail::broadcast<W>(value, lanes); }
   COGTRAJ_INLINE explicit Pack(const Reals& values) : lanes(values) {}
 
   COGTRAJ_INLINE static Pack load(const double* from) {
