@@ -1,0 +1,105 @@
+#' Posterior predictive check of a mixed membership fit
+#'
+#' Compares a statistic of the real cohort with its distribution over cohorts replicated as by
+#' [simulate.mixed_membership()]. A p-value near 0 or 1 says that the model misses that feature.
+#'
+#' @param fit A fit from [mixed_membership()].
+#' @param statistic A function that takes a cohort's data frame and returns one or more numbers,
+#'   which may be named. The default counts the people ever seen in a middle state or, if there are
+#'   only two states, in the end state.
+#' @param replicates The number of replicated cohorts.
+#' @inheritParams simulate.mixed_membership
+#' @param x A predictive check.
+#' @return A list with `print()` and `plot()` methods: the `observed` statistics; `replicated`, a
+#'   matrix with a row per replicate; and each `p_value`, the share of replicates above the observed
+#'   value, with ties counted as half.
+#' @examples
+#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
+#' check <- predictive_check(fit, replicates = 200, seed = 1)
+#' check
+#' plot(check)
+#' predictive_check(fit, function(cohort) c(visits = nrow(cohort)), replicates = 200, seed = 1)
+#' @family mixed membership
+#' @concept membership
+#' @export
+predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NULL,
+                             stop_at_end = NULL) {
+  template <- replicate_template(check_fit(fit, "mixed_membership"))
+  statistic <- statistic %||% ever_in_middle(fit, template)
+  if (!is.function(statistic)) stop_input("{.arg statistic} must be a function of a data frame.")
+  seed <- resolve_seed(seed)
+  by_id <- order(order(fit$cohort$id_order)[fit$cohort$person])
+  observed <- with_fixed_seed(seed, statistic(vctrs::vec_slice(template$frame, by_id)))
+  checked <- function(value) {
+    numbers <- (is.numeric(value) || is.logical(value)) && !anyNA(value)
+    if (!numbers || length(value) != max(1, length(observed))) {
+      stop_input("{.arg statistic} must give as many numbers for every cohort, and none missing.")
+    }
+    as.double(value)
+  }
+  labels <- rlang::names2(observed)
+  labels <- make.unique(replace(labels, labels == "", "statistic"))
+  observed <- stats::setNames(checked(observed), labels)
+  replicated <- do.call(rbind, map_replicates(
+    fit, check_count(replicates), seed, stop_at_end, function(cohort) checked(statistic(cohort))
+  ))
+  colnames(replicated) <- labels
+  reference <- rep(observed, each = replicates)
+  p_value <- colMeans((replicated > reference) + (replicated == reference) / 2)
+  structure(
+    list(observed = observed, replicated = replicated, p_value = p_value),
+    class = "predictive_check"
+  )
+}
+
+#' The default statistic
+#' @inheritParams predictive_check
+#' @param template The result of `replicate_template()`.
+#' @noRd
+ever_in_middle <- function(fit, template) {
+  count <- length(fit$states)
+  middle <- if (count > 2) 2:(count - 1) else fit$end_state
+  outcome <- template$names[["outcome"]]
+  codes <- unclass(template$frame[[outcome]])[match(middle, as.integer(fit$cohort$values$outcome))]
+  label <- paste("people ever", paste(fit$states[middle], collapse = " or "))
+  id <- fit$cohort$blueprint$id
+  function(cohort) {
+    ids <- vctrs::vec_slice(cohort[[id]], unclass(cohort[[outcome]]) %in% codes)
+    stats::setNames(vctrs::vec_unique_count(ids), label)
+  }
+}
+
+#' @rdname predictive_check
+#' @export
+print.predictive_check <- function(x, ...) {
+  cat("Predictive check with", format_count(nrow(x$replicated)), "replicated cohorts\n")
+  values <- cbind(
+    observed = x$observed, median = apply(x$replicated, 2, stats::median),
+    t(apply(x$replicated, 2, stats::quantile, c(0.025, 0.975)))
+  )
+  shown <- cbind(format_number(values), "P(above)" = sprintf("%.3f", x$p_value))
+  print(shown, quote = FALSE, right = TRUE)
+  invisible(x)
+}
+
+#' @rdname predictive_check
+#' @export
+plot.predictive_check <- function(x, ...) {
+  labels <- sprintf("%s (p = %.2f)", names(x$observed), x$p_value)
+  labels <- factor(labels, labels)
+  replicated <- data.frame(label = labels[col(x$replicated)], value = as.vector(x$replicated))
+  # Counts get bins of a whole width, or some would hold more possible values than others.
+  width <- function(values) {
+    wanted <- diff(range(values)) / 25
+    if (all(values %% 1 == 0) || wanted == 0) max(1, round(wanted)) else wanted
+  }
+  ggplot2::ggplot(replicated, ggplot2::aes(.data$value)) +
+    ggplot2::geom_histogram(binwidth = width, center = 0.01, fill = "grey65", colour = "white") +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$value), data.frame(label = labels, value = x$observed),
+      colour = group_colours(2)[2], linewidth = 1
+    ) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$label), scales = "free") +
+    ggplot2::labs(x = "Replicated values; the line is the observed one", y = "Replicates") +
+    theme_cogtraj()
+}

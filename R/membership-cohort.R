@@ -1,0 +1,126 @@
+#' Read and check the data of a mixed membership model
+#' @param data The user's data frame.
+#' @param arguments The checked arguments of `mixed_membership()`.
+#' @return A cohort with the parts `outcome`, `time`, `trajectory`, `membership` and, if they are
+#'   given, `entry`, `exit` and `died`.
+#' @noRd
+read_membership_cohort <- function(data, arguments) {
+  check_data(data)
+  parts <- list(
+    outcome = outcome_part(arguments$formula, "state"),
+    trajectory = design_part(arguments$formula),
+    membership = design_part(arguments$membership, per = "person")
+  )
+  for (name in c("trajectory", "membership")) {
+    if (attr(parts[[name]]$terms, "intercept") == 0) {
+      stop_input("The {name} formula needs its intercept. Remove the {.code 0} or {.code - 1}.")
+    }
+  }
+  parts$time <- value_part(as.name(find_time_column(parts$trajectory, data, arguments)), "time")
+  cohort <- read_cohort(data, arguments$id, c(parts, survival_parts(arguments$survival)))
+
+  check_limit(nlevels(cohort$values$outcome), 20, "states")
+  if (arguments$profiles > length(cohort$ids)) {
+    stop_input("{length(cohort$ids)} {?person/people} cannot carry {arguments$profiles} profiles.")
+  }
+  if (!is.null(arguments$survival)) {
+    cohort <- complete_follow_up(cohort, arguments$origin)
+    if (!any(cohort$values$died == 1)) {
+      stop_input(c(
+        "Nobody dies in {.val {part_label(cohort, 'died')}}, so survival cannot be estimated.",
+        i = "Use {.code survival = NULL}."
+      ))
+    }
+  }
+  cohort
+}
+
+#' The name of the column that the first term measures time by
+#' @param part The trajectory's design part.
+#' @inheritParams read_membership_cohort
+#' @noRd
+find_time_column <- function(part, data, arguments) {
+  if (length(attr(part$terms, "term.labels")) == 0) {
+    stop_input("The first term of {.arg formula} must be time, as in {.code diagnosis ~ age}.")
+  }
+  bind_part(part, data)
+  columns <- intersect(all.vars(part$variables[[1]]), names(data))
+  if (length(columns) == 1) {
+    return(columns)
+  }
+  if (!is.null(arguments$survival)) {
+    stop_input(c(
+      "With a survival part, time must come from one column, but {.code {names(part$variables)[1]}}
+       uses {.val {columns}}.",
+      i = "Compute it as a column of the data, on the scale of the survival times."
+    ))
+  }
+  # Of `age` and `age_at_entry`, time is the one with more values within people.
+  person <- read_people(data, arguments$id)$person
+  changes <- function(name) sum(data[[name]] != data[[name]][match(person, person)], na.rm = TRUE)
+  columns[which.max(vapply(columns, changes, numeric(1)))]
+}
+
+#' What the user called a one-variable part
+#' @param cohort A cohort.
+#' @param part The part's name.
+#' @noRd
+part_label <- function(cohort, part) {
+  names(cohort$blueprint$parts[[part]]$variables)[1]
+}
+
+#' Each person's first and last rows in a cohort
+#' @inheritParams part_label
+#' @noRd
+opening_visits <- function(cohort) closing_visits(cohort) - cohort$visits + 1L
+
+#' @rdname opening_visits
+#' @noRd
+closing_visits <- function(cohort) cumsum(cohort$visits)
+
+#' The state that people drift toward: 1 or the number of states
+#' @inheritParams part_label
+#' @noRd
+find_end_state <- function(cohort) {
+  time <- cohort$values$time
+  code <- as.integer(cohort$values$outcome)
+  centred <- time - (rowsum(time, cohort$person)[, 1] / cohort$visits)[cohort$person]
+  within <- sum(centred * (code - code[opening_visits(cohort)][cohort$person]))
+  drift <- if (within != 0) within else stats::cov(time, code)
+  if (drift < 0) 1L else nlevels(cohort$values$outcome)
+}
+
+#' The columns that a fit read, cleaned and filled in, on the visits that it used
+#' @param fit A mixed membership fit.
+#' @noRd
+fitted_columns <- function(fit) {
+  blueprint <- fit$cohort$blueprint
+  columns <- clean_columns(fit$data, blueprint$parts)
+  incomplete <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
+  if (length(incomplete) > 0) {
+    person <- read_people(fit$data, blueprint$id)$person
+    columns[incomplete] <- lapply(columns[incomplete], first_known, person)
+  }
+  lapply(columns, take_rows, fit$cohort$rows)
+}
+
+#' Rows of cleaned columns as a data frame, moved to other times
+#' @param columns The result of `fitted_columns()`.
+#' @param rows Indices.
+#' @param times A number for each.
+#' @inheritParams part_label
+#' @noRd
+rows_at_times <- function(columns, rows, times, cohort) {
+  moved <- lapply(columns, take_rows, rows)
+  name <- cohort$blueprint$parts$time$columns
+  moved[[name]] <- as_time_column(times, cohort)
+  list2DF(moved)
+}
+
+#' Numbers as a `difftime` if the visit times were one
+#' @inheritParams rows_at_times
+#' @noRd
+as_time_column <- function(times, cohort) {
+  units <- cohort$blueprint$parts$time$forms[[1]]$units
+  if (is.null(units)) times else as.difftime(times, units = units)
+}

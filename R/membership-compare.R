@@ -1,0 +1,131 @@
+#' Choose the number of profiles
+#'
+#' Refits a model with each number of profiles, and compares the fits by leave-one-person-out
+#' cross-validation and by [predictive_check()]. It chooses the fewest profiles that predict as well
+#' as the best: within two standard errors of the difference, or within 4 in expected log predictive
+#' density (elpd), below which that standard error is unreliable.
+#'
+#' A model with more profiles than the data hold often mixes poorly. That is shown in the table
+#' instead of by a warning, and its elpd is then less certain than its standard error says.
+#'
+#' @param fit A fit from [mixed_membership()]. The other fits share its settings and its seed.
+#' @param profiles The numbers of profiles to compare.
+#' @param statistic,replicates As for [predictive_check()]. The statistic must be one number.
+#' @param threads The number of threads. Under a [future::plan()] the fits go to its workers.
+#' @param x A comparison.
+#' @param ... Not used.
+#' @return A data frame with `print()` and `plot()` methods, and a row per number of `profiles`:
+#'   * `elpd_loo`, and `p_loo`, the effective number of parameters.
+#'   * `elpd_diff` from the best fit, and its standard error `se_diff`.
+#'   * `high_k`: the people whose Pareto k is above 0.7, so that their values are unreliable.
+#'   * `check_p`: the p-value of the predictive check.
+#'   * `redundant`: profiles that duplicate each other or are nearly empty.
+#'   * `rhat`, the largest; `converged`; and `chosen`.
+#'
+#'   The attribute `"fits"` holds the fits, named by their numbers of profiles.
+#' @examples
+#' few <- subset(simulated_community, id <= 200)
+#' fit <- mixed_membership(diagnosis ~ age, few, "id", profiles = 2, chains = 2, seed = 1)
+#' comparison <- compare_profiles(fit, 1:2, replicates = 100)
+#' comparison
+#' plot(comparison)
+#' @family mixed membership
+#' @concept membership
+#' @export
+compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates = 1000,
+                             threads = getOption("cogtraj.threads", 2)) {
+  check_fit(fit, "mixed_membership")
+  profiles <- check_counts(profiles)
+  check_limit(max(profiles), 10, "profiles")
+  largest <- replace(fit$model, "profiles", max(profiles))
+  check_exact_sum(largest, fit$cohort$visits, "Leave-one-out", "Use fewer profiles or visits.")
+  if (length(predictive_check(fit, statistic, 1, seed = 1)$observed) != 1) {
+    stop_input("{.arg statistic} must give one number.")
+  }
+  check_count(replicates)
+  results <- spread_tasks(length(profiles), refit_profiles, resolve_threads(threads), fit, profiles)
+  fits <- stats::setNames(lapply(results, `[[`, "fit"), profiles)
+  each <- function(f, type = numeric(1)) unname(vapply(fits, f, type))
+  check <- function(x) predictive_check(x, statistic, replicates, x$arguments$seed)$p_value
+  table <- data.frame(
+    profiles, compare_loos(lapply(results, `[[`, "loo")),
+    check_p = each(check),
+    redundant = each(function(x) toString(x$redundant$label), character(1)),
+    rhat = each(function(x) max(x$diagnostics$rhat)),
+    converged = each(function(x) x$converged, logical(1))
+  )
+  table$chosen <- profiles == min(profiles[-table$elpd_diff <= pmax(2 * table$se_diff, 4)])
+  structure(table, fits = fits, class = c("profile_comparison", "data.frame"))
+}
+
+#' Some of the fits and their cross-validations, for `spread_tasks()`
+#' @param tasks Indices into `profiles`.
+#' @inheritParams compare_profiles
+#' @noRd
+refit_profiles <- function(tasks, threads, fit, profiles) {
+  withr::local_options(cogtraj.threads = threads)
+  lapply(profiles[tasks], function(count) {
+    if (count != fit$model$profiles) {
+      fit <- suppressWarnings(
+        suppressMessages(stats::update(fit, profiles = count), "cogtraj_message_rows"),
+        "cogtraj_warning_convergence"
+      )
+    }
+    # loo's warnings are about high Pareto k, which the table counts.
+    list(fit = fit, loo = suppressWarnings(loo::loo(fit)))
+  })
+}
+
+#' The columns of a comparison that come from cross-validation
+#' @param loos A list of `psis_loo` objects for the same people.
+#' @noRd
+compare_loos <- function(loos) {
+  pointwise <- do.call(cbind, lapply(loos, function(x) x$pointwise[, "elpd_loo"]))
+  differences <- pointwise - pointwise[, which.max(colSums(pointwise))]
+  data.frame(
+    elpd_loo = colSums(pointwise),
+    p_loo = vapply(loos, function(x) x$estimates["p_loo", "Estimate"], numeric(1)),
+    elpd_diff = colSums(differences),
+    se_diff = sqrt(nrow(pointwise)) * apply(differences, 2, stats::sd),
+    high_k = vapply(loos, function(x) sum(loo::pareto_k_values(x) > 0.7), integer(1))
+  )
+}
+
+#' @rdname compare_profiles
+#' @export
+print.profile_comparison <- function(x, ...) {
+  shown <- as.data.frame(x)
+  decimals <- c(elpd_loo = 1, p_loo = 1, elpd_diff = 1, se_diff = 1, check_p = 3, rhat = 3)
+  for (name in intersect(names(decimals), names(x))) {
+    shown[[name]] <- formatC(x[[name]], decimals[[name]], format = "f")
+  }
+  cat("Profiles compared by leave-one-person-out cross-validation\n")
+  print(shown[setdiff(names(x), c("redundant", "converged", "chosen"))], row.names = FALSE)
+  flagged <- x$redundant != ""
+  unsettled <- x$profiles[x$converged %in% FALSE]
+  cat("\n")
+  print_wrapped(c(
+    sprintf("Chosen: %d, the fewest that predict as well as the best.", x$profiles[x$chosen]),
+    sprintf("With %d profiles: %s.", x$profiles[flagged], x$redundant[flagged]),
+    sprintf("NOT CONVERGED with %d profiles, so that row is uncertain.", unsettled),
+    sprintf("With %d profiles, high Pareto k makes elpd unreliable.", x$profiles[x$high_k > 0])
+  ))
+  invisible(x)
+}
+
+#' @rdname compare_profiles
+#' @export
+plot.profile_comparison <- function(x, ...) {
+  ggplot2::ggplot(as.data.frame(x), ggplot2::aes(
+    factor(.data$profiles), .data$elpd_diff,
+    ymin = .data$elpd_diff - 2 * .data$se_diff, ymax = .data$elpd_diff + 2 * .data$se_diff,
+    shape = .data$chosen
+  )) +
+    ggplot2::geom_hline(yintercept = 0, colour = "grey60") +
+    ggplot2::geom_pointrange(colour = group_colours(1), fill = "white") +
+    ggplot2::scale_shape_manual(values = c("FALSE" = 21, "TRUE" = 19), guide = "none") +
+    ggplot2::labs(
+      x = "Profiles (the chosen number is filled)", y = "elpd less the best, with 2 standard errors"
+    ) +
+    theme_cogtraj()
+}

@@ -1,0 +1,114 @@
+#' Posterior draws of a mixed membership fit
+#'
+#' Methods that hand a fit to the posterior and bayesplot packages. The profiles of every draw are
+#' numbered from slowest to fastest.
+#'
+#' @param x,object A fit from [mixed_membership()].
+#' @param parm Names or numbers of parameters. The default is all.
+#' @param level The probability of the central credible intervals.
+#' @param pars The sampler's statistics to keep, in Stan's names. The default is all.
+#' @param ... Not used.
+#' @return `as_draws()` gives a `draws_array`, which posterior's other `as_draws_*()` functions
+#'   convert. `as.array()` gives iterations by chains by parameters, and `as.matrix()` pools the
+#'   chains; bayesplot's `mcmc_*()` plots take either, or the fit itself. `confint()` gives a matrix
+#'   of credible intervals. `nuts_params()` gives the sampler's statistics for bayesplot.
+#' @examples
+#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
+#' posterior::summarise_draws(posterior::as_draws(fit))
+#' confint(fit)
+#' @family mixed membership
+#' @concept membership
+#' @name membership_draws
+NULL
+
+#' @rdname membership_draws
+#' @importFrom posterior as_draws
+#' @export
+as_draws.mixed_membership <- function(x, ...) {
+  posterior::as_draws_array(as.array(x))
+}
+
+#' @rdname membership_draws
+#' @export
+as.array.mixed_membership <- function(x, ...) {
+  check_fit(x)$draws
+}
+
+#' @rdname membership_draws
+#' @export
+as.matrix.mixed_membership <- function(x, ...) {
+  pool_chains(as.array(x))
+}
+
+#' @rdname membership_draws
+#' @export
+confint.mixed_membership <- function(object, parm, level = 0.95, ...) {
+  limits <- draw_intervals(as.matrix(object), check_level(level))
+  colnames(limits) <- paste(format(50 * (1 + c(-1, 1) * level), trim = TRUE, digits = 3), "%")
+  if (missing(parm)) {
+    return(limits)
+  }
+  unknown <- setdiff(parm, if (is.numeric(parm)) seq_len(nrow(limits)) else rownames(limits))
+  if (length(unknown) > 0) stop_input("The fit has no parameter {.val {unknown[1]}}.")
+  limits[parm, , drop = FALSE]
+}
+
+#' @rdname membership_draws
+#' @exportS3Method bayesplot::nuts_params
+nuts_params.mixed_membership <- function(object, pars = NULL, ...) { # nolint: object_name_linter.
+  values <- check_fit(object)$transitions
+  if (is.null(values)) stop_input("Draws from the priors alone come from no sampler.")
+  table <- expand.grid(
+    Iteration = seq_len(nrow(values)), Chain = seq_len(ncol(values)),
+    Parameter = dimnames(values)[[3]], KEEP.OUT.ATTRS = FALSE
+  )
+  table$Value <- ifelse(table$Parameter == "divergent__", values > 0, values)
+  table[is.null(pars) | table$Parameter %in% pars, c("Chain", "Iteration", "Parameter", "Value")]
+}
+
+#' A row per draw, chain after chain
+#' @param draws An array of iterations by chains by variables.
+#' @noRd
+pool_chains <- function(draws) {
+  matrix(draws, ncol = dim(draws)[3], dimnames = list(NULL, dimnames(draws)[[3]]))
+}
+
+#' Central intervals: a row for each column of draws
+#' @param draws A numeric matrix.
+#' @param level Their probability.
+#' @noRd
+draw_intervals <- function(draws, level) {
+  limits <- membership_intervals(draws, level, execution(resolve_threads()))
+  dimnames(limits) <- list(colnames(draws), c("lower", "upper"))
+  limits
+}
+
+#' Whitened draws as the user sees them: named, and grouped by kind
+#' @param whitened A column per draw.
+#' @param problem The result of `membership_problem()`.
+#' @noRd
+to_user_parameters <- function(whitened, problem) {
+  rows <- parameter_rows(problem$model)
+  names <- parameter_names(problem$model)
+  values <- matrix(whitened, nrow(names))
+  for (kind in intersect(c("trajectory", "membership"), names(rows)[lengths(rows) > 0])) {
+    values[rows[[kind]], ] <- problem$bases[[kind]] %*% values[rows[[kind]], , drop = FALSE]
+  }
+  values[rows$scale, ] <- exp(values[rows$scale, ])
+  by_row <- t(names[setdiff(seq_len(nrow(names)), rows$membership), , drop = FALSE])
+  values <- matrix(values, length(names), dimnames = list(names))
+  values[c(by_row, names[rows$membership, ]), , drop = FALSE]
+}
+
+#' A fit's draws as the C++ code reads them, a column each
+#' @param fit A mixed membership fit.
+#' @param count The most draws to take, evenly spread.
+#' @noRd
+model_draws <- function(fit, count = Inf) {
+  names <- parameter_names(fit$model)
+  pooled <- pool_chains(fit$draws)
+  draws <- t(pooled[thin_people(seq_len(nrow(pooled)), count), c(names), drop = FALSE])
+  scales <- c(names[parameter_rows(fit$model)$scale, ])
+  draws[scales, ] <- log(draws[scales, ])
+  draws
+}

@@ -1,0 +1,123 @@
+#' Mixed membership trajectories of ordered states
+#'
+#' @description
+#' Fits a few canonical profiles of decline through ordered states, such as normal, mild cognitive
+#' impairment and dementia. Each person is a mixture of the profiles, with weights of their own that
+#' may depend on covariates. Each profile may also have a Weibull distribution of the time of death.
+#' The fit is Bayesian, and needs no starting values or tuning.
+#'
+#' @details
+#' # Model
+#' Person \eqn{i} has weights \eqn{g_i \sim \mathrm{Dirichlet}(e^{x_i'a_1}, \dots, e^{x_i'a_K})}. A
+#' visit's state has probability \eqn{\sum_k g_{ik} P_k(y)}, where the logit of \eqn{P_k(Y > m)} is
+#' the profile's linear trajectory less its first \eqn{m - 1} gaps. The time of death has density
+#' \eqn{\sum_k g_{ik} w_k(s)}.
+#'
+#' The *end state* is the lowest or the highest state, whichever people drift toward. Profiles are
+#' numbered from slowest to fastest, by their mean probability of it over the observed visits.
+#'
+#' # Time
+#' The first term of `formula` is time. It may be a function of a column, such as
+#' `splines::ns(age, 2)`. The times in `survival`, `origin` and every plot are on the scale of that
+#' column itself.
+#'
+#' # Convergence
+#' A fit has converged if every parameter has R-hat below 1.01 and bulk and tail effective sizes of
+#' at least 400, and no transition diverged. If a longer run would get there, and there are at least
+#' 2,000 draws in all, the chains are run once more with thinning. A fit that still falls short
+#' gives a warning, which also says if chains settled in different modes.
+#'
+#' # Limits
+#' At most 10 profiles and 20 states. The Hamiltonian sampler and [log_lik()] sum exactly over each
+#' person's weights, which is possible for up to about 900 visits with two profiles, 220 with three,
+#' 80 with four, 45 with five and 30 with six. The Gibbs sampler has no such limit.
+#'
+#' @param formula The state on the left: an ordered factor, a logical or whole-number codes. Time
+#'   comes first on the right, and further terms may vary by visit.
+#' @param data A data frame with one row per visit. Incomplete rows are dropped, with a message.
+#' @param id The name of the column that says whose visit each row is.
+#' @param profiles The number of profiles. [compare_profiles()] helps to choose it.
+#' @param membership A formula of per-person covariates on the weights.
+#' @param survival `~ Surv(exit, died)`, `~ Surv(entry, exit, died)`, or `NULL` for no survival
+#'   part. `exit` is the time of death or else the last time known alive. `entry` is the first visit
+#'   unless it is given.
+#' @param origin The time at which the Weibull clock starts. Nobody may enter before it.
+#' @param delayed_entry Whether to allow for people being in the data only because they were alive
+#'   at entry. `FALSE` gives the likelihood as Lecci and others printed it, which overstates
+#'   survival.
+#' @param priors `"default"`, `"published"` or the result of [membership_priors()].
+#' @param prior_only `TRUE` draws from the priors alone, so that [plot()] and [predictive_check()]
+#'   show what they imply.
+#' @param chains,draws The number of chains, and of draws kept from each.
+#' @param sampler `"hamiltonian"` is the no-U-turn sampler with the weights integrated out.
+#'   `"gibbs"` is collapsed Gibbs sampling with Metropolis steps, whose cost is linear in visits.
+#'   `"auto"` picks the faster for the numbers of visits and profiles.
+#' @param seed A whole number, or `NULL` to draw one from R's generator.
+#' @param threads The number of threads, among which the chains are shared. It does not change the
+#'   result. Under a [future::plan()] the chains go to its workers.
+#' @param control A list with any of:
+#'   * `warm_up`: the draws discarded from each chain (200).
+#'   * `thin`: the iterations per draw (1 for Hamiltonian and 4 for Gibbs sampling).
+#'   * `extend`: the most times longer that a second run may be (8); 1 allows none.
+#'   * `acceptance`: the rate that the step size is tuned to (0.8).
+#'   * `max_depth`: the most doublings of a no-U-turn orbit (8).
+#'   * `starts`: the number of searches for modes (4 for each profile).
+#' @return A fit of class `mixed_membership`. Its parameters are `trajectory[term,k]`, `gap[m,k]`,
+#'   `shape[k]`, `scale[k]` and `membership[term,k]`, for profile `k`.
+#' @seealso [cogtraj_fit] for `coef()`, `vcov()` and `update()`, and [cogtraj_tidiers].
+#' @references Lecci F, Junker B, Kuller LH, Lopez OL, Becker JT (2015). Empirically derived
+#'   trajectories to dementia over 15 years of follow-up identified by using mixed membership
+#'   models. *American Journal of Epidemiology* 182, 366-374.
+#' @examples
+#' fit <- mixed_membership(
+#'   diagnosis ~ age, simulated_community, "id",
+#'   profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
+#'   chains = 2, seed = 1
+#' )
+#' fit
+#' plot(fit)
+#' @family mixed membership
+#' @concept membership
+#' @export
+mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, survival = NULL,
+                             origin = 0, delayed_entry = TRUE, priors = "default",
+                             prior_only = FALSE, chains = 4, draws = 1000, sampler = "auto",
+                             seed = NULL, threads = getOption("cogtraj.threads", 2),
+                             control = list()) {
+  arguments <- list(
+    formula = check_formula(formula, 2), id = check_name(id), profiles = check_count(profiles),
+    membership = check_formula(membership, 1),
+    survival = if (!is.null(survival)) check_formula(survival, 1),
+    origin = check_number(origin), delayed_entry = check_flag(delayed_entry),
+    priors = resolve_priors(priors), prior_only = check_flag(prior_only),
+    chains = check_count(chains, upper = 1000), draws = check_count(draws, lower = 10),
+    sampler = check_choice(sampler, c("auto", "hamiltonian", "gibbs")),
+    seed = resolve_seed(seed), control = control
+  )
+  check_limit(profiles, 10, "profiles")
+  threads <- resolve_threads(threads)
+  cohort <- read_membership_cohort(data, arguments)
+  problem <- membership_problem(cohort, arguments)
+  settings <- membership_settings(problem, arguments)
+  run <- sample_membership(problem, settings, threads)
+  new_membership_fit(run, problem, arguments, data, cohort)
+}
+
+#' Assemble a mixed membership fit
+#' @param run The result of `sample_membership()`.
+#' @param problem The result of `membership_problem()`.
+#' @inheritParams new_fit
+#' @noRd
+new_membership_fit <- function(run, problem, arguments, data, cohort) {
+  pooled <- pool_chains(run$draws)
+  redundant <- if (!arguments$prior_only) redundant_profiles(problem, run$whitened)
+  new_fit(
+    "mixed_membership", arguments, data, cohort,
+    coefficients = apply(pooled, 2, stats::median), covariance = stats::cov(pooled),
+    problems = if (!arguments$prior_only) sampling_problems(run) else character(),
+    notes = as.character(redundant$note), redundant = redundant, model = problem$model,
+    states = levels(cohort$values$outcome), end_state = problem$end_state,
+    draws = run$draws, transitions = run$transitions, diagnostics = run$diagnostics,
+    chain_modes = run$chain_modes, settings = run$settings
+  )
+}

@@ -1,0 +1,83 @@
+#' Landmark times of each profile
+#'
+#' The time at which each middle state is most probable, and the time at which the end state
+#' reaches a probability of one half.
+#'
+#' A trajectory that is linear in time is followed without limit, so a landmark can lie past the
+#' data. Any other is searched over the observed times, for the first crossing. A landmark that a
+#' draw does not reach counts as `Inf`, and one that it has passed already as `-Inf`.
+#'
+#' @inheritParams membership_effects
+#' @param fit A fit from [mixed_membership()].
+#' @param newdata One row with the values of any terms besides time. By default each is at its
+#'   median or its commonest level.
+#' @param draws The most posterior draws to use.
+#' @return A data frame: `profile`, `state`, `landmark` (`"peak"` or `"half"`), the posterior median
+#'   `estimate`, `lower` and `upper`.
+#' @examples
+#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
+#' profile_landmarks(fit)
+#' @family mixed membership
+#' @concept membership
+#' @export
+profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
+  model <- check_fit(fit, "mixed_membership")$model
+  if (!is.null(newdata) && nrow(check_data(newdata)) != 1) {
+    stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
+  }
+  probabilities <- c(0.5, (1 + c(-1, 1) * check_level(level)) / 2)
+  draws <- model_draws(fit, check_count(draws))
+  rows <- parameter_rows(model)
+  times <- time_grid(fit)
+  cohort <- read_newdata(
+    fit$cohort$blueprint, typical_rows(fit, times, newdata), "trajectory", need_id = FALSE
+  )
+  design <- to_data_rows(cohort, cohort$values$trajectory)
+  straight <- has_linear_columns(design)
+  toward_end <- if (fit$end_state == 1) -1 else 1
+
+  do.call(rbind, lapply(seq_len(model$profiles), function(k) {
+    own <- draws[(k - 1) * sum(lengths(rows)) + unlist(rows), , drop = FALSE]
+    logits <- design %*% own[rows$trajectory, ]
+    marks <- landmark_logits(own[rows$gap, , drop = FALSE], fit$end_state)
+    limits <- apply(marks, 1, function(mark) {
+      past <- toward_end * (logits - rep(mark, each = length(times)))
+      stats::quantile(crossing_times(past, times, straight), probabilities, type = 1)
+    })
+    data.frame(
+      profile = k, state = fit$states[c(seq_along(rows$gap) + 1, fit$end_state)],
+      landmark = c(rep("peak", length(rows$gap)), "half"),
+      estimate = limits[1, ], lower = limits[2, ], upper = limits[3, ], row.names = NULL
+    )
+  }))
+}
+
+#' The first threshold's logit at each middle state's peak, and then at the end state's half
+#' @param gaps A row per middle state and a column per draw.
+#' @param end_state The end state's number.
+#' @noRd
+landmark_logits <- function(gaps, end_state) {
+  through <- lower.tri(diag(nrow(gaps)), diag = TRUE) %*% gaps
+  unname(rbind(through - gaps / 2, colSums(gaps) * (end_state > 1)))
+}
+
+#' Whether every column is linear in the row number
+#' @param design A matrix.
+#' @noRd
+has_linear_columns <- function(design) {
+  all(colSums(abs(diff(design, differences = 2))) <= 1e-8 * colSums(abs(diff(design))))
+}
+
+#' When each column first rises through zero
+#' @param past A row per time and a column per draw.
+#' @param times Evenly spaced times.
+#' @param straight Whether the columns are lines, which can be followed past the ends.
+#' @noRd
+crossing_times <- function(past, times, straight) {
+  after <- if (straight) rep(2L, ncol(past)) else max.col(t(rbind(past >= 0, TRUE)), "first")
+  inside <- pmin(pmax(after, 2L), length(times))
+  before <- past[cbind(inside - 1L, seq_along(after))]
+  rise <- past[cbind(inside, seq_along(after))] - before
+  crossing <- times[inside - 1L] - before / rise * (times[2] - times[1])
+  ifelse(after == inside & rise > 0, crossing, ifelse(past[1, ] >= 0, -Inf, Inf))
+}

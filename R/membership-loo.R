@@ -1,0 +1,71 @@
+#' Each person's log-likelihood, and leave-one-person-out cross-validation
+#'
+#' `log_lik()` integrates each person's weights out exactly, so leaving a person out leaves nothing
+#' of theirs behind. `loo()` passes the result to [loo::loo()], which uses Pareto-smoothed
+#' importance sampling. See [mixed_membership()] for the most visits that the exact sum allows.
+#'
+#' @param object,x A fit from [mixed_membership()].
+#' @param newdata Other people, with all of the fit's columns, or `NULL` for the fit's own.
+#' @param draws The most posterior draws to use. By default all are.
+#' @param ... For `loo()`, passed to [loo::loo()].
+#' @return `log_lik()` gives a matrix with a row per draw, chain after chain, and a column per
+#'   person, in order of id. `loo()` gives a `psis_loo` object.
+#' @examples
+#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
+#' dim(log_lik(fit))
+#' loo::loo(fit, draws = 1000)
+#' @family mixed membership
+#' @concept membership
+#' @export
+log_lik <- function(object, ...) {
+  UseMethod("log_lik")
+}
+
+#' @rdname log_lik
+#' @export
+log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) {
+  check_dots(...)
+  cohort <- check_fit(object)$cohort
+  if (!is.null(newdata)) {
+    cohort <- read_newdata(cohort$blueprint, newdata, names(cohort$blueprint$parts))
+    if (object$model$survival) cohort <- complete_follow_up(cohort, object$arguments$origin)
+  }
+  check_exact_sum(object$model, cohort$visits, "log_lik()", "Use fewer profiles or visits.")
+  draws <- model_draws(object, if (is.null(draws)) Inf else check_count(draws))
+  check_memory(2 * ncol(draws) * length(cohort$ids), "A value for each draw and person")
+  values <- membership_log_lik(
+    object$model, membership_data(cohort, object$arguments), draws,
+    execution(resolve_threads(), "Log-likelihoods", length(cohort$ids))
+  )[, cohort$id_order, drop = FALSE]
+  colnames(values) <- format_ids(cohort$ids[cohort$id_order])
+  values
+}
+
+#' @rdname log_lik
+#' @importFrom loo loo
+#' @export
+loo.mixed_membership <- function(x, draws = NULL, ...) {
+  if (check_fit(x)$arguments$prior_only) {
+    stop_input("Leave-one-out needs a posterior, but this fit has {.code prior_only = TRUE}.")
+  }
+  values <- log_lik(x, draws = draws)
+  check_memory(6 * length(values), "Leave-one-out with so many `draws`")
+  loo::loo(values, r_eff = relative_efficiency(values), ...)
+}
+
+#' The effective share of the draws for each person's likelihood, by batch means
+#'
+#' It sets only loo's tail length and Monte Carlo error, for which `loo::relative_eff()` would take
+#' longer than the fit.
+#' @param values The result of `log_lik()`.
+#' @noRd
+relative_efficiency <- function(values) {
+  size <- floor(sqrt(nrow(values)))
+  rows <- seq_len(nrow(values) %/% size * size)
+  shares <- vapply(seq_len(ncol(values)), function(person) {
+    likelihood <- exp(values[rows, person] - max(values[rows, person]))
+    batches <- .colMeans(likelihood, size, length(rows) / size)
+    stats::var(likelihood) / (size * stats::var(batches))
+  }, numeric(1))
+  pmin(shares, 1, na.rm = TRUE)
+}

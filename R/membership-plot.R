@@ -1,0 +1,149 @@
+#' Plot a mixed membership fit
+#'
+#' Terms other than time are held at their medians or commonest levels, unless `newdata` has them.
+#'
+#' @param x A fit from [mixed_membership()].
+#' @param type What to draw:
+#'   * `"profiles"`: each profile's state probabilities, with credible bands.
+#'   * `"patterns"`: the average curves of covariate patterns, between those of the profiles.
+#'   * `"individuals"`: people's own curves, between those of the profiles.
+#'   * `"survival"`: each profile's survival, with credible bands.
+#'   * `"simplex"`: each person's mean weights. With two profiles it is a histogram, and with more
+#'     than three a projection on a polygon.
+#'   * `"effects"`: the estimates of [membership_effects()].
+#'   * `"trace"`: each chain's draws.
+#' @param newdata For `"patterns"`, a row per pattern; the default is five observed ones, from the
+#'   slowest to the fastest. For `"profiles"` and `"individuals"`, one row with the other terms.
+#' @param ids For `"individuals"`, who to draw. The default is four people, from slow to fast.
+#' @param state For `"patterns"` and `"individuals"`, the state. The default is the end state.
+#' @param parameters For `"trace"`, the names of the parameters. The default is the twelve with the
+#'   smallest effective sizes.
+#' @param level The probability of the credible intervals.
+#' @param ... Not used.
+#' @return A ggplot.
+#' @examples
+#' fit <- mixed_membership(
+#'   diagnosis ~ age, simulated_community, "id",
+#'   profiles = 2, membership = ~ white + apoe4, chains = 2, seed = 1
+#' )
+#' plot(fit)
+#' plot(fit, "patterns")
+#' plot(fit, "effects")
+#' @family mixed membership
+#' @concept membership
+#' @export
+plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NULL, state = NULL,
+                                  parameters = NULL, level = 0.95, ...) {
+  check_dots(...)
+  check_fit(x)
+  check_choice(
+    type, c("profiles", "patterns", "individuals", "survival", "simplex", "effects", "trace")
+  )
+  if (!is.null(newdata) && nrow(check_data(newdata)) > 1 && type != "patterns") {
+    stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
+  }
+  switch(type,
+    profiles = plot_profile_states(x, newdata, level),
+    patterns = plot_between_profiles(x, pattern_curves(x, newdata, state), NULL, state),
+    individuals = plot_between_profiles(x, person_curves(x, ids, newdata, state), newdata, state),
+    survival = plot_profile_survival(x, level),
+    simplex = plot_simplex(x),
+    effects = plot_membership_effects(x, level),
+    trace = plot_traces(x, parameters)
+  )
+}
+
+#' The profiles' curves on a grid of times, with the columns `time` and `profile`
+#' @param fit A mixed membership fit.
+#' @param times The grid.
+#' @param given Values of the other terms, as for `typical_rows()`.
+#' @param ... Passed to `predict()`.
+#' @noRd
+profile_curves <- function(fit, times, given, ...) {
+  curves <- stats::predict(fit, typical_rows(fit, times, given), type = "profile", ...)
+  names(curves)[2] <- "time"
+  curves$profile <- factor(curves$profile, labels = profile_labels(fit))
+  curves
+}
+
+#' Curves with bands, a line type and colour for each `group`
+#' @param curves A data frame with `time`, `estimate`, `lower`, `upper` and `group`.
+#' @inheritParams profile_curves
+#' @noRd
+plot_banded_curves <- function(curves, fit) {
+  ggplot2::ggplot(curves, ggplot2::aes(.data$time, .data$estimate)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$group),
+      alpha = 0.2
+    ) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$group, linetype = .data$group)) +
+    scale_groups(nlevels(curves$group)) +
+    ggplot2::labs(x = part_label(fit$cohort, "time")) +
+    theme_cogtraj()
+}
+
+#' @describeIn plot_banded_curves Each state's probability, a panel per profile.
+#' @noRd
+plot_profile_states <- function(fit, given, level) {
+  states <- if (fit$end_state == 1) rev(fit$states) else fit$states
+  curves <- do.call(rbind, lapply(states, function(state) {
+    cbind(profile_curves(fit, time_grid(fit), given, state = state, level = level), group = state)
+  }))
+  curves$group <- factor(curves$group, states)
+  plot_banded_curves(curves, fit) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$profile)) +
+    ggplot2::labs(y = "Probability")
+}
+
+#' @describeIn plot_banded_curves Each profile's survival.
+#' @noRd
+plot_profile_survival <- function(fit, level) {
+  if (!fit$model$survival) stop_input("The fit has no survival part.")
+  values <- fit$cohort$values
+  times <- seq(min(values$entry), max(values$exit), length.out = 80)
+  curves <- profile_curves(fit, times, NULL, outcome = "survival", level = level)
+  curves$group <- curves$profile
+  plot_banded_curves(curves, fit) + ggplot2::labs(y = "Probability of being alive")
+}
+
+#' Each covariate's effects, a panel per pair of profiles
+#' @inheritParams profile_curves
+#' @param level The intervals' probability.
+#' @noRd
+plot_membership_effects <- function(fit, level) {
+  effects <- membership_effects(fit, level)
+  effects$term <- factor(effects$term, rev(unique(effects$term)))
+  pairs <- sprintf("Profile %d against %d", effects$profile, effects$versus)
+  effects$pair <- factor(pairs, unique(pairs))
+  ggplot2::ggplot(effects, ggplot2::aes(.data$estimate, .data$term)) +
+    ggplot2::geom_vline(xintercept = 0, colour = "grey60") +
+    ggplot2::geom_pointrange(
+      ggplot2::aes(xmin = .data$lower, xmax = .data$upper),
+      colour = group_colours(1)
+    ) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$pair)) +
+    ggplot2::labs(x = "Change in the log ratio of expected weights", y = NULL) +
+    theme_cogtraj()
+}
+
+#' Each chain's draws of some parameters
+#' @inheritParams profile_curves
+#' @param parameters Their names, or `NULL` for those that mix worst.
+#' @noRd
+plot_traces <- function(fit, parameters) {
+  names <- names(fit$coefficients)
+  parameters <- parameters %||% names[sort(utils::head(order(fit$diagnostics$ess_bulk), 12))]
+  unknown <- setdiff(parameters, names)
+  if (length(unknown) > 0) stop_input("The fit has no parameter {.val {unknown[1]}}.")
+  kept <- thin_people(seq_len(nrow(fit$draws)), 500)
+  chains <- factor(seq_len(ncol(fit$draws)))
+  traces <- expand.grid(draw = kept, chain = chains, parameter = unique(parameters))
+  traces$value <- as.vector(fit$draws[kept, , unique(parameters)])
+  ggplot2::ggplot(traces, ggplot2::aes(.data$draw, .data$value, colour = .data$chain)) +
+    ggplot2::geom_line(linewidth = 0.2, alpha = 0.7) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$parameter), ncol = 3, scales = "free_y") +
+    ggplot2::scale_colour_manual("Chain", values = group_colours(length(chains))) +
+    ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(linewidth = 1))) +
+    ggplot2::labs(x = "Draw", y = NULL) +
+    theme_cogtraj()
+}

@@ -1,0 +1,152 @@
+#' Predict from a mixed membership fit
+#'
+#' @description
+#' `predict()` gives the probability of each state, or of being alive, at the times in `newdata`.
+#' State probabilities are cross-sectional: they are not cumulative risks.
+#'
+#' `fitted()` is each visit's probability of the end state, at the person's own weights.
+#' `residuals()` is 1 or 0, as that state was seen or not, less the fitted value.
+#'
+#' @param object A fit from [mixed_membership()].
+#' @param newdata Rows to predict for, or `NULL` for the fit's own data.
+#' @param type Whose curve:
+#'   * `"population"`: the average of people with the row's membership covariates.
+#'   * `"individual"`: the person's own, given the states that `newdata` holds for them. To
+#'     forecast, add rows whose state is `NA`. State probabilities also use any exit time and death.
+#'     Survival does not, and is conditional on being alive at the last scored visit.
+#'   * `"profile"`: that of a canonical profile.
+#'   * `"landmarks"`: the table of [profile_landmarks()] instead.
+#' @param outcome `"state"` or `"survival"`.
+#' @param state The state that `estimate` and its interval refer to. The default is the end state.
+#' @param profile For `type = "profile"`, one profile's number, or one for each row. The default
+#'   repeats the rows for every profile in turn.
+#' @param alive_at For survival, a time at which everybody is known to be alive. The default is the
+#'   origin.
+#' @param interval `"credible"` or `"none"`.
+#' @param level The probability of the pointwise central intervals.
+#' @param draws The most posterior draws to use.
+#' @param ... Not used.
+#' @return A data frame with a row per row of `newdata`: the posterior mean `estimate`, its `lower`
+#'   and `upper` limits, and for states a column of means for each, such as `prob_MCI`. For
+#'   `type = "profile"` it starts with the `profile` and the time.
+#' @examples
+#' fit <- mixed_membership(
+#'   diagnosis ~ age, simulated_community, "id",
+#'   profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
+#'   chains = 2, seed = 1
+#' )
+#' predict(fit, data.frame(age = c(80, 90)), type = "profile")
+#' predict(fit, data.frame(age = 90, apoe4 = 0:1), outcome = "survival", alive_at = 80)
+#'
+#' person <- data.frame(id = 1, apoe4 = 1, age = c(75, 78, 85), diagnosis = c("normal", "MCI", NA))
+#' predict(fit, person, type = "individual")
+#' @family mixed membership
+#' @concept membership
+#' @export
+predict.mixed_membership <- function(object, newdata = NULL, type = "population", outcome = "state",
+                                     state = NULL, profile = NULL, alive_at = NULL,
+                                     interval = "credible", level = 0.95, draws = 1000, ...) {
+  check_dots(...)
+  if (check_choice(type, c("population", "individual", "profile", "landmarks")) == "landmarks") {
+    return(profile_landmarks(object, newdata, level, draws))
+  }
+  if (!is.null(profile) && type != "profile") {
+    stop_input("{.arg profile} needs {.code type = \"profile\"}.")
+  }
+  request <- curve_request(check_fit(object), outcome, state, alive_at, draws)
+  banded <- check_choice(interval, c("credible", "none")) == "credible"
+  request$level <- check_level(level) * banded
+  cohort <- read_curve_rows(object, newdata, type, request$survival)
+  if (type == "profile") {
+    return(predict_profiles(object, cohort, request, profile))
+  }
+  curves <- if (type == "population") population_curves else individual_curves
+  to_data_rows(cohort, curve_table(curves(object, cohort, request), object, request))
+}
+
+#' @rdname predict.mixed_membership
+#' @export
+fitted.mixed_membership <- function(object, ...) {
+  check_dots(...)
+  stats::predict(object, type = "individual", interval = "none")$estimate
+}
+
+#' @rdname predict.mixed_membership
+#' @export
+residuals.mixed_membership <- function(object, ...) {
+  seen <- as.integer(object$cohort$values$outcome) == object$end_state
+  to_data_rows(object$cohort, seen) - stats::fitted(object, ...)
+}
+
+#' What to predict, checked
+#' @param fit A mixed membership fit.
+#' @inheritParams predict.mixed_membership
+#' @noRd
+curve_request <- function(fit, outcome, state, alive_at, draws) {
+  survival <- check_choice(outcome, c("state", "survival")) == "survival"
+  if (survival && !fit$model$survival) stop_input("The fit has no survival part.")
+  if (!is.null(if (survival) state else alive_at)) {
+    stop_input("{.arg state} applies only to states, and {.arg alive_at} only to survival.")
+  }
+  state <- as.character(state %||% fit$states[fit$end_state])
+  list(
+    survival = survival, state = match(check_choice(state, fit$states), fit$states),
+    alive_at = if (is.null(alive_at)) 0 else check_number(alive_at) - fit$arguments$origin,
+    draws = model_draws(fit, check_count(draws))
+  )
+}
+
+#' The cohort to predict for
+#' @inheritParams curve_request
+#' @param survival Whether survival is asked for.
+#' @noRd
+read_curve_rows <- function(fit, newdata, type, survival) {
+  if (is.null(newdata)) {
+    return(fit$cohort)
+  }
+  needed <- c("time", if (!survival) "trajectory", if (type != "profile") "membership")
+  if (type == "individual") {
+    lapply(fit$cohort$blueprint$parts$outcome$columns, find_column, data = check_data(newdata))
+    return(read_new_people(fit, newdata, needed))
+  }
+  read_newdata(fit$cohort$blueprint, newdata, needed, need_id = FALSE)
+}
+
+#' Curves as the data frame that the user gets
+#' @param curves The result of `mix_curves()`.
+#' @inheritParams curve_request
+#' @param request Its result, with the `level`, which is 0 for no interval.
+#' @noRd
+curve_table <- function(curves, fit, request) {
+  colnames(curves) <- c(
+    if (request$survival) "alive" else paste0("prob_", fit$states), "lower", "upper"
+  )
+  table <- data.frame(estimate = unname(curves[, if (request$survival) 1 else request$state]))
+  if (request$level > 0) table[c("lower", "upper")] <- curves[, c("lower", "upper"), drop = FALSE]
+  if (request$survival) table else cbind(table, curves[, seq_along(fit$states), drop = FALSE])
+}
+
+#' The prediction for canonical profiles
+#' @inheritParams curve_table
+#' @param cohort The result of `read_curve_rows()`.
+#' @param profile The user's argument.
+#' @noRd
+predict_profiles <- function(fit, cohort, request, profile) {
+  count <- fit$model$profiles
+  if (is.null(profile)) {
+    each <- lapply(seq_len(count), function(k) predict_profiles(fit, cohort, request, k))
+    return(do.call(rbind, each))
+  }
+  valid <- is.numeric(profile) && all(profile %in% seq_len(count))
+  if (!valid || !length(profile) %in% c(1, cohort$n_rows)) {
+    stop_input("{.arg profile} must be a number from 1 to {count}, or one for each row.")
+  }
+  profile <- rep_len(as.integer(profile), cohort$n_rows)
+  weights <- matrix(diag(count), ncol(request$draws), count^2, byrow = TRUE)
+  curves <- mix_curves(fit, cohort, request, seq_along(cohort$rows), weights, profile[cohort$rows])
+  table <- to_data_rows(cohort, curve_table(curves, fit, request))
+  keys <- data.frame(profile, to_data_rows(cohort, cohort$values$time))
+  labels <- make.unique(c(names(table), "profile", part_label(cohort, "time")))
+  names(keys) <- utils::tail(labels, 2)
+  cbind(keys, table)
+}

@@ -1,0 +1,129 @@
+#' Summarise a mixed membership fit
+#'
+#' @param object,x A fit from [mixed_membership()], or for `print()` also its summary.
+#' @param level The probability of the central credible intervals.
+#' @param digits Significant digits to print.
+#' @param ... Not used.
+#' @return `summary()` gives a list with a `print()` method. Its `parameters` are a data frame of
+#'   posterior means, medians, standard deviations and intervals, with R-hat and the bulk and tail
+#'   effective sizes. If the chains settled in different modes, `modes` holds each mode's medians.
+#'   `glance()` gives one row, with the worst of those diagnostics and the number of divergences.
+#' @examples
+#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
+#' summary(fit)
+#' glance(fit)
+#' @family mixed membership
+#' @concept membership
+#' @export
+summary.mixed_membership <- function(object, level = 0.95, ...) {
+  check_dots(...)
+  draws <- as.matrix(object)
+  parameters <- data.frame(
+    mean = colMeans(draws), median = stats::coef(object), sd = sqrt(diag(vcov(object))),
+    draw_intervals(draws, check_level(level)), object$diagnostics
+  )
+  structure(
+    list(fit = object, parameters = parameters, level = level, modes = mode_medians(object)),
+    class = "mixed_membership_summary"
+  )
+}
+
+#' @rdname summary.mixed_membership
+#' @export
+print.mixed_membership_summary <- function(x, digits = 3, ...) {
+  print_membership_heading(x$fit)
+  table <- x$parameters
+  shown <- cbind(
+    format_number(as.matrix(table[c("mean", "median", "sd", "lower", "upper")]), digits),
+    rhat = sprintf("%.3f", table$rhat), round(as.matrix(table[c("ess_bulk", "ess_tail")]))
+  )
+  cat("\nParameters, with ", 100 * x$level, "% credible intervals\n", sep = "")
+  print(shown, quote = FALSE, right = TRUE)
+  if (!is.null(x$modes)) {
+    cat("\nMedians in each mode\n")
+    print(format_number(x$modes, digits), quote = FALSE, right = TRUE)
+  }
+  print_fit_notes(x$fit)
+  invisible(x)
+}
+
+#' @rdname summary.mixed_membership
+#' @export
+print.mixed_membership <- function(x, digits = 3, ...) {
+  print_membership_heading(check_fit(x))
+  names <- parameter_names(x$model)
+  cells <- sprintf(
+    "%s (%s)", format_number(x$coefficients[names], digits),
+    format_number(sqrt(diag(x$covariance))[names], 2)
+  )
+  labels <- list(sub(",1]$", "]", sub("\\[1]$", "", names[, 1])), profile_labels(x))
+  cat("\nMedians (standard deviations)\n")
+  print(matrix(cells, nrow(names), dimnames = labels), quote = FALSE, right = TRUE)
+  print_fit_notes(x)
+  invisible(x)
+}
+
+#' @rdname summary.mixed_membership
+#' @export
+glance.mixed_membership <- function(x, ...) {
+  table <- NextMethod()
+  table$profiles <- x$model$profiles
+  table[c("rhat", "ess_bulk", "ess_tail", "divergences")] <- as.list(worst_diagnostics(x))
+  table
+}
+
+#' The model, its data and how the sampling went
+#' @param fit A mixed membership fit.
+#' @noRd
+print_membership_heading <- function(fit) {
+  arguments <- fit$arguments
+  count <- fit$model$profiles
+  print_fit_heading(fit, cli::pluralize("Mixed membership trajectories with {count} profile{?s}"))
+  print_wrapped(indent = 2, c(
+    sprintf(
+      "States: %s. Profiles go from slowest to fastest toward %s.",
+      paste(fit$states, collapse = " < "), fit$states[fit$end_state]
+    ),
+    if (fit$model$survival) {
+      sprintf(
+        "Survival: %s deaths, Weibull from %s %g, %s delayed entry",
+        format_count(sum(fit$cohort$values$died)), part_label(fit$cohort, "time"), arguments$origin,
+        if (arguments$delayed_entry) "with" else "without"
+      )
+    },
+    if (arguments$prior_only) "DRAWS FROM THE PRIORS ALONE" else describe_sampling(fit)
+  ))
+}
+
+#' @describeIn print_membership_heading Two sentences on the chains.
+#' @noRd
+describe_sampling <- function(fit) {
+  settings <- fit$settings
+  worst <- worst_diagnostics(fit)
+  c(
+    sprintf(
+      "%s sampler: %d x %s draws%s", if (settings$gibbs) "Gibbs" else "Hamiltonian",
+      settings$chains, format_count(settings$draws),
+      if (settings$thin > 1) sprintf(", thinned by %d", settings$thin) else ""
+    ),
+    sprintf(
+      "Worst R-hat %.3f, bulk ESS %.0f, tail ESS %.0f; divergences: %.0f",
+      worst[["rhat"]], worst[["ess_bulk"]], worst[["ess_tail"]], worst[["divergences"]]
+    )
+  )
+}
+
+#' @describeIn print_membership_heading What tables and plots call the profiles.
+#' @noRd
+profile_labels <- function(fit) paste("Profile", seq_len(fit$model$profiles))
+
+#' @describeIn print_membership_heading A column of medians per mode, or `NULL` if there is one.
+#' @noRd
+mode_medians <- function(fit) {
+  groups <- split(seq_along(fit$chain_modes), fit$chain_modes)
+  if (length(groups) > 1) {
+    names(groups) <- paste("chains", vapply(groups, toString, character(1)))
+    median_of <- function(chains) apply(fit$draws[, chains, , drop = FALSE], 3, stats::median)
+    vapply(groups, median_of, fit$coefficients)
+  }
+}

@@ -1,0 +1,127 @@
+#' How to sample, from the user's arguments and the size of the problem
+#' @param problem The result of `membership_problem()`.
+#' @param arguments The checked arguments of `mixed_membership()`.
+#' @noRd
+membership_settings <- function(problem, arguments) {
+  gibbs <- choose_sampler(problem, arguments$sampler) == "gibbs"
+  control <- resolve_control(arguments$control, list(
+    warm_up = 200, thin = if (gibbs) 4 else 1, extend = 8, acceptance = 0.8, max_depth = 8,
+    starts = 4 * arguments$profiles
+  ))
+  settings <- c(arguments[c("chains", "draws", "seed", "prior_only")], list(
+    gibbs = gibbs, warm_up = check_count(control$warm_up, lower = 20, upper = 1e4),
+    thin = check_count(control$thin, upper = 1000),
+    extend = check_count(control$extend, upper = 100), acceptance = check_level(control$acceptance),
+    max_depth = check_count(control$max_depth, upper = 15),
+    starts = check_count(control$starts, upper = 1e4)
+  ))
+  size <- length(parameter_names(problem$model))
+  iterations <- prod(settings$warm_up, settings$thin, settings$extend)
+  check_memory(size * (4 * iterations + 20 * size), "Tuning the sampler")
+  settings
+}
+
+#' The sampler to use
+#' @inheritParams membership_settings
+#' @param sampler The user's choice.
+#' @noRd
+choose_sampler <- function(problem, sampler) {
+  model <- problem$model
+  visits <- problem$data$visits
+  if (sampler == "hamiltonian") {
+    check_exact_sum(model, visits, "The Hamiltonian sampler", "Use `sampler = \"gibbs\"`.")
+  }
+  if (sampler != "auto") {
+    return(sampler)
+  }
+  # The work per effective draw, in steps of the exact sum, as fitted to timings of both samplers.
+  factors <- visits + model$survival
+  gibbs_work <- sum(300 * factors + 3000)
+  possible <- max(factors) <= most_exact_factors(model$profiles)
+  quicker <- sum(exact_sum_size(factors, model$profiles)) < gibbs_work
+  if (possible && quicker) "hamiltonian" else "gibbs"
+}
+
+#' Draw from the posterior, for longer if the first run shows that it is needed and would do
+#' @inheritParams find_chain_starts
+#' @return A run, as from `summarise_run()`.
+#' @noRd
+sample_membership <- function(problem, settings, threads) {
+  if (settings$prior_only) {
+    count <- settings$chains * settings$draws
+    draws <- with_fixed_seed(settings$seed, draw_from_priors(problem, count))
+    return(summarise_run(draws, NULL, problem, settings, threads))
+  }
+  starts <- find_chain_starts(problem, settings, threads)
+  run_once <- function(settings, first_stream) {
+    chains <- spread_tasks(
+      settings$chains, run_membership_chains, threads, problem, settings, starts, first_stream
+    )
+    gather <- function(name) do.call(cbind, lapply(chains, `[[`, name))
+    summarise_run(gather("draws"), gather("statistics"), problem, settings, threads)
+  }
+  run <- run_once(settings, 0L)
+  stretch <- stretch_needed(run)
+  if (stretch == 1) {
+    return(run)
+  }
+  settings$thin <- settings$thin * stretch
+  run_once(settings, settings$chains)
+}
+
+#' Some of the chains, for `spread_tasks()`
+#' @param chains Their numbers.
+#' @inheritParams find_chain_starts
+#' @param starts The result of `find_chain_starts()`.
+#' @param first_stream Where this run's random streams begin.
+#' @noRd
+run_membership_chains <- function(chains, threads, problem, settings, starts, first_stream) {
+  total <- length(chains) * (settings$warm_up + settings$draws)
+  membership_sample(
+    problem$model, problem$data, problem$prior, starts$modes[, chains, drop = FALSE],
+    starts$anchors[, chains], first_stream + chains, settings, execution(threads, "Sampling", total)
+  )
+}
+
+#' Relabel and diagnose the draws of all chains
+#' @param whitened,statistics A column per draw, chain after chain. Prior draws have no statistics.
+#' @inheritParams find_chain_starts
+#' @return A list. `draws` and `transitions` are arrays of iterations by chains by variables.
+#' @noRd
+summarise_run <- function(whitened, statistics, problem, settings, threads) {
+  whitened <- membership_relabel(
+    problem$model, problem$data, whitened, problem$end_state > 1, execution(threads)
+  )
+  by_chain <- function(values) {
+    shape <- c(settings$draws, settings$chains, nrow(values))
+    array(t(values), shape, list(NULL, NULL, rownames(values)))
+  }
+  draws <- by_chain(to_user_parameters(whitened, problem))
+  if (!is.null(statistics)) {
+    rownames(statistics) <- c(
+      "accept_stat__", "stepsize__", "treedepth__", "n_leapfrog__", "divergent__", "energy__"
+    )
+  }
+  diagnostics <- diagnose_draws(draws)
+  list(
+    whitened = whitened, draws = draws, diagnostics = diagnostics, settings = settings,
+    transitions = if (!is.null(statistics)) by_chain(statistics),
+    chain_modes = group_chains(draws, diagnostics)
+  )
+}
+
+#' How many times longer to run the chains, or 1 if that is not needed or would not help
+#' @param run The result of `summarise_run()`.
+#' @noRd
+stretch_needed <- function(run) {
+  settings <- run$settings
+  worst <- worst_diagnostics(run)
+  total <- settings$chains * settings$draws
+  if (has_mixed(worst) || total < 2000 || max(run$chain_modes) > 1 || anyNA(worst)) {
+    return(1L)
+  }
+  # R-hat's excess over one falls in proportion to the length of the run. Both aim past the mark,
+  # since a short run flatters itself.
+  shortfall <- max(400 / min(worst[c("ess_bulk", "ess_tail")]), (worst[["rhat"]] - 1) / 0.01)
+  if (shortfall > settings$extend) 1L else as.integer(min(ceiling(3 * shortfall), settings$extend))
+}

@@ -1,0 +1,86 @@
+#include "membership/likelihood.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace cogtraj::membership {
+
+namespace {
+
+// Far past the point at which a concentration acts as zero or as infinity.
+constexpr double kWidestLogConcentration = 100;
+
+}  // namespace
+
+Likelihood::Likelihood(const Panel& panel, const TaskRunner& runner)
+    : panel_(panel), runner_(runner), visits_(panel), survival_(panel.model), work_(panel) {}
+
+bool Likelihood::set(const Matrix& parameters) {
+  coefficients_ = parameters.bottomRows(panel_.model.covariates);
+  if (panel_.model.survival) survival_.set(parameters);
+  return visits_.set(parameters) && parameters.allFinite();
+}
+
+void Likelihood::set_concentrations(const Block& block) {
+  for_each_slice([&](auto slice) COGTRAJ_KERNEL {
+    for (Index k = 0; k < work_.profiles; ++k) {
+      typename decltype(slice)::Pack log_concentration = 0;
+      for (Index c = 0; c < coefficients_.rows(); ++c) {
+        log_concentration += coefficients_(c, k) * slice(block.covariates[c]);
+      }
+      slice.set(work_.concentration[k], exp(clamp(log_concentration, kWidestLogConcentration)));
+      slice.set(work_.concentration_score[k], 0);
+    }
+    slice.set(work_.log_likelihood, 0);
+  });
+}
+
+void Likelihood::add_membership_gradient(const Block& block) {
+  const Model& model = panel_.model;
+  for_each_slice([&](auto slice) COGTRAJ_KERNEL {
+    for (Index k = 0; k < model.profiles; ++k) {
+      Lanes* const gradient = work_.gradient.data() + k * model.rows() + model.coefficient(0);
+      const auto score = slice(work_.concentration_score[k]);
+      for (Index c = 0; c < model.covariates; ++c) {
+        slice.add(gradient[c], score * slice(block.covariates[c]));
+      }
+    }
+  });
+}
+
+Workspace& Likelihood::open(const Block& block, Factors factors) {
+  runner_.checkpoint();
+  work_.factors = panel_.factors(block);
+  set_concentrations(block);
+  if (factors == Factors::kUsed) {
+    visits_.fill(block, work_);
+    if (panel_.model.survival) survival_.fill(block, work_);
+  }
+  return work_;
+}
+
+void Likelihood::condition_on_entry(const Block& block) {
+  if (panel_.delayed_entry) survival_.condition_on_entry(block, work_);
+}
+
+double Likelihood::evaluate(const Matrix& parameters, const Mixer& mixer, Factors factors,
+                            Matrix& gradient) {
+  gradient.setZero(parameters.rows(), parameters.cols());
+  if (!set(parameters)) return -std::numeric_limits<double>::infinity();
+  std::fill(work_.gradient.begin(), work_.gradient.end(), Lanes{});
+  double value = 0;
+  Index index = 0;
+  for (const Block& block : panel_.blocks) {
+    mixer(index++, open(block, factors));
+    condition_on_entry(block);
+    value += total(work_.log_likelihood);
+    add_membership_gradient(block);
+    if (factors == Factors::kUnused) continue;
+    visits_.add_gradient(block, work_);
+    if (panel_.model.survival) survival_.add_gradient(block, work_);
+  }
+  std::transform(work_.gradient.begin(), work_.gradient.end(), gradient.data(), total);
+  return value;
+}
+
+}  // namespace cogtraj::membership

@@ -1,0 +1,60 @@
+#include "membership/panel.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cogtraj::membership {
+
+namespace {
+
+void set_clock(Clock& clock, Index lane, double time) {
+  if (time <= 0) return;
+  clock.log_time.person[lane] = std::log(time);
+  clock.running.person[lane] = 1;
+}
+
+void add_person(Block& block, Index lane, const Model& model, const Observations& data) {
+  const Index person = block.first_person + lane;
+  for (Index visit = 0; visit < data.layout.visits(person); ++visit) {
+    const Index row = data.layout.first_row(person) + visit;
+    for (Index term = 0; term < model.terms; ++term) {
+      block.terms[visit * model.terms + term].person[lane] = data.terms(row, term);
+    }
+    for (Index state = 0; state <= data.states[row]; ++state) {
+      block.reached[visit * model.states + state].person[lane] = 1;
+    }
+  }
+  for (Index covariate = 0; covariate < model.covariates; ++covariate) {
+    block.covariates[covariate].person[lane] = data.covariates(person, covariate);
+  }
+  if (!model.survival) return;
+  set_clock(block.entry, lane, data.entry[person]);
+  set_clock(block.exit, lane, data.exit[person]);
+  block.died.person[lane] = data.died[person];
+}
+
+Block make_block(Index first_person, const Model& model, const Observations& data) {
+  Block block;
+  block.first_person = first_person;
+  block.people = std::min(kLanes, data.layout.people() - first_person);
+  for (Index lane = 0; lane < block.people; ++lane) {
+    block.visits = std::max(block.visits, data.layout.visits(first_person + lane));
+  }
+  block.terms.resize(block.visits * model.terms);
+  block.reached.resize(block.visits * model.states);
+  block.covariates.resize(model.covariates);
+  for (Index lane = 0; lane < block.people; ++lane) add_person(block, lane, model, data);
+  return block;
+}
+
+}  // namespace
+
+Panel::Panel(const Model& shape, const Observations& observations)
+    : model(shape), delayed_entry(model.survival && (observations.entry.array() > 0).any()) {
+  for (Index first = 0; first < observations.layout.people(); first += kLanes) {
+    blocks.push_back(make_block(first, model, observations));
+    most_factors = std::max(most_factors, factors(blocks.back()));
+  }
+}
+
+}  // namespace cogtraj::membership

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "core/cohort.h"
+#include "membership/lanes.h"
+#include "membership/model.h"
+
+namespace cogtraj::membership {
+
+// A cohort as R holds it. Times are counted from the origin; a time of zero says nothing.
+struct Observations {
+  CohortLayout layout;
+  IntVectorView states;   // by visit, from 0
+  MatrixView terms;       // by visit
+  MatrixView covariates;  // by person
+  VectorView entry;
+  VectorView exit;
+  VectorView died;
+};
+
+// A time at which people are known to be alive.
+struct Clock {
+  Lanes log_time;
+  Lanes running;  // 0 where the time is zero, else 1
+};
+
+// Up to kLanes people, side by side. A missing visit or person is a factor of one under every
+// profile, which changes nothing because the weights sum to one.
+struct Block {
+  Index first_person = 0;
+  Index people = 0;
+  Index visits = 0;
+  LaneArray terms;    // visit by visit
+  LaneArray reached;  // visit by visit: for each state, 1 if the visit's is that or a higher one
+  LaneArray covariates;
+  Clock entry;
+  Clock exit;
+  Lanes died;
+};
+
+struct Panel {
+  Panel(const Model& shape, const Observations& observations);
+
+  // A person's likelihood is a product of factors: one for each visit, and then one for survival.
+  Index factors(const Block& block) const { return block.visits + (model.survival ? 1 : 0); }
+
+  Model model;
+  std::vector<Block> blocks;
+  Index most_factors = 0;
+  bool delayed_entry;
+};
+
+}  // namespace cogtraj::membership

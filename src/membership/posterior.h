@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/optimiser.h"
+#include "membership/exact_sum.h"
+#include "membership/likelihood.h"
+
+namespace cogtraj::membership {
+
+// A gamma or a log-normal prior. With u the log of the value, the density of u is proportional to
+// exp(power u - rate exp(u) - precision (u - centre)^2 / 2).
+struct PositivePrior {
+  double power;
+  double rate;
+  double centre;
+  double precision;
+};
+
+// The same for each profile. The normal parts have mean zero, and are cut at zero for the gaps.
+struct Prior {
+  Matrix trajectory_precision;  // of the intercept, slopes and gaps
+  Matrix membership_precision;
+  PositivePrior shape;
+  PositivePrior scale;
+  // The log of a typical time of exit.
+  double log_reference;
+};
+
+// The posterior in the unconstrained coordinates that the samplers move in. In place of the
+// intercept, each profile has the logit at its `anchor`, the threshold that its data fix best. A
+// threshold that the profile never reaches then leaves a ridge along one log gap alone. In place of
+// the Weibull scale it has the log cumulative hazard at the reference time.
+class Posterior {
+ public:
+  Posterior(const Panel& panel, const Prior& prior, IntVector anchors, const TaskRunner& runner);
+
+  // Both are shaped as the parameters are.
+  Matrix to_coordinates(const Matrix& parameters) const;
+  Matrix to_parameters(const Matrix& coordinates) const;
+
+  double evaluate(const Matrix& coordinates, const Likelihood::Mixer& mixer,
+                  Likelihood::Factors factors, Matrix& gradient);
+  // With the weights integrated out. The result refers to this object and to `sum`.
+  Objective marginal(ExactSum& sum);
+
+  Likelihood& likelihood() { return likelihood_; }
+
+ private:
+  double add_prior(const Matrix& parameters, Matrix& gradient) const;
+  // Turns a gradient by the parameters into one by the coordinates, and returns the log Jacobian.
+  double change_variables(const Matrix& parameters, Matrix& gradient) const;
+
+  Model model_;
+  const Prior& prior_;
+  IntVector anchors_;
+  Likelihood likelihood_;
+};
+
+}  // namespace cogtraj::membership

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "membership/workspace.h"
+
+namespace cogtraj::membership {
+
+// The Weibull model of the time of death under each profile.
+class SurvivalFactor {
+ public:
+  explicit SurvivalFactor(const Model& model);
+
+  void set(const Matrix& parameters);
+  // Fills the block's last factor.
+  void fill(const Block& block, Workspace& work);
+  // Uses the shares, and what the last fill() left.
+  void add_gradient(const Block& block, Workspace& work) const;
+  // Divides the likelihood by the probability of being alive at entry, and adds to the gradient.
+  void condition_on_entry(const Block& block, Workspace& work) const;
+
+ private:
+  Model model_;
+  Vector shape_;
+  Vector log_shape_;
+  Vector log_scale_;
+  LaneArray exit_hazard_;
+};
+
+}  // namespace cogtraj::membership

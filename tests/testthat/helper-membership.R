@@ -1,0 +1,136 @@
+# Slow, obvious versions of the mixed membership model, which share nothing with the package's own.
+
+community <- new.env()
+sys.source(system.file("cohorts", "membership.R", package = "cogtraj"), community)
+
+# Short runs fall short of the effective size that counts as converged, and say so.
+quick_membership <- function(data, formula = diagnosis ~ age, profiles = 2, chains = 2, draws = 200,
+                             seed = 1, control = list(warm_up = 100), ...) {
+  suppressWarnings(
+    mixed_membership(
+      formula, data, "id",
+      profiles = profiles, chains = chains, draws = draws, seed = seed, control = control, ...
+    ),
+    "cogtraj_warning_convergence"
+  )
+}
+
+few_people <- function(count = 120) {
+  cogtraj::simulated_community[cogtraj::simulated_community$id <= count, ]
+}
+
+# A cohort of the healthy and unhealthy profiles alone, for which two profiles have a single mode.
+two_kinds <- function(people) {
+  truth <- lapply(community$community_truth, function(x) if (is.matrix(x)) x[, -2] else x[-2])
+  truth$membership[1, ] <- c(-1.5, -0.7)
+  withr::with_preserve_seed(
+    community$simulate_community(people, 1, truth, schedule = 0:6 * 4, stop_at_dementia = FALSE)
+  )
+}
+
+quick_joint <- function(data = few_people(), membership = ~ white + apoe4, origin = 70, ...) {
+  quick_membership(
+    data,
+    membership = membership, survival = ~ Surv(exit_age, died), origin = origin, ...
+  )
+}
+
+# The paper's model on the whole simulated cohort, fitted once.
+community_fit <- function() {
+  if (is.null(community$fit)) {
+    community$fit <- mixed_membership(
+      diagnosis ~ age, cogtraj::simulated_community, "id",
+      membership = ~ white + college + hypertension + apoe4, survival = ~ Surv(exit_age, died),
+      origin = 70, seed = 1
+    )
+  }
+  community$fit
+}
+
+# The parameters of one kind in a named draw, a column per profile.
+parameters_of <- function(draw, kind, profiles) {
+  own <- draw[startsWith(names(draw), paste0(kind, "["))]
+  profile <- as.integer(sub(".*[[,]([0-9]+)]$", "\\1", names(own)))
+  matrix(own[order(profile)], ncol = profiles)
+}
+
+# A row per state and a column per profile.
+reference_states <- function(draw, terms, profiles) {
+  first <- drop(terms %*% parameters_of(draw, "trajectory", profiles))
+  gaps <- parameters_of(draw, "gap", profiles)
+  sapply(seq_len(profiles), function(k) {
+    -diff(c(1, stats::plogis(first[k] - cumsum(c(0, gaps[, k]))), 0))
+  })
+}
+
+reference_survival <- function(draw, time, profiles, died = 0) {
+  shape <- drop(parameters_of(draw, "shape", profiles))
+  scale <- drop(parameters_of(draw, "scale", profiles))
+  if (died) dweibull(time, shape, scale) else pweibull(time, shape, scale, lower.tail = FALSE)
+}
+
+# One person's `factors` (a row each), Dirichlet `alpha`, and chance of being `alive` at entry.
+reference_factors <- function(draw, fit, person) {
+  arguments <- fit$arguments
+  count <- arguments$profiles
+  terms <- model.matrix(arguments$formula[-2], person)
+  states <- match(as.character(person$diagnosis), fit$states)
+  factors <- do.call(rbind, lapply(seq_along(states), function(j) {
+    reference_states(draw, terms[j, ], count)[states[j], ]
+  }))
+  covariates <- model.matrix(arguments$membership, person)[1, ]
+  alpha <- if (count > 1) exp(drop(covariates %*% parameters_of(draw, "membership", count))) else 1
+  alive <- 1
+  if (!is.null(arguments$survival)) {
+    exit <- person$exit_age[1] - arguments$origin
+    factors <- rbind(factors, reference_survival(draw, exit, count, person$died[1]))
+    entry <- (c(person$entry_age, person$age)[1] - arguments$origin) * arguments$delayed_entry
+    alive <- sum(alpha * reference_survival(draw, entry, count)) / sum(alpha)
+  }
+  list(factors = factors, alpha = alpha, alive = alive)
+}
+
+# The Dirichlet expectation of the product of the factors, by going through every assignment of
+# factors to profiles.
+enumerated_expectation <- function(factors, alpha) {
+  ways <- as.matrix(expand.grid(rep(list(seq_along(alpha)), nrow(factors))))
+  sum(apply(ways, 1, function(way) {
+    counts <- tabulate(way, length(alpha))
+    moment <- sum(lgamma(alpha + counts) - lgamma(alpha)) -
+      lgamma(sum(alpha) + length(way)) + lgamma(sum(alpha))
+    prod(factors[cbind(seq_along(way), way)]) * exp(moment)
+  }))
+}
+
+# The same by numerical integration over the weights, one stick-breaking fraction at a time.
+integrated_expectation <- function(factors, alpha, taken = numeric(nrow(factors)), left = 1) {
+  if (length(alpha) == 1) {
+    return(prod(taken + left * factors[, 1]))
+  }
+  inner <- function(fraction) {
+    integrated_expectation(
+      factors[, -1, drop = FALSE], alpha[-1], taken + left * fraction * factors[, 1],
+      left * (1 - fraction)
+    )
+  }
+  over <- function(u) vapply(qbeta(u, alpha[1], sum(alpha[-1])), inner, numeric(1))
+  integrate(over, 0, 1, rel.tol = 1e-7, abs.tol = 0)$value
+}
+
+# A function of the weights, averaged over their posterior given `parts`. It must be linear in them.
+posterior_of <- function(values, parts) {
+  enumerated_expectation(rbind(parts$factors, values), parts$alpha) /
+    enumerated_expectation(parts$factors, parts$alpha)
+}
+
+reference_log_lik <- function(draw, fit, data, expectation = enumerated_expectation) {
+  vapply(split(data, data$id), function(person) {
+    parts <- reference_factors(draw, fit, person)
+    log(expectation(parts$factors, parts$alpha) / parts$alive)
+  }, numeric(1))
+}
+
+# The largest difference in medians, in posterior standard deviations.
+median_distance <- function(a, b, scale = sqrt(diag(vcov(b)))) {
+  max(abs(unname(if (is.numeric(a)) a else coef(a)) - coef(b)) / scale)
+}
