@@ -21,6 +21,46 @@ core_maximise <- function(objective, start) {
     .Call(`_cogtraj_core_maximise`, objective, start)
 }
 
+membership_density <- function(model, data, prior, anchors, coordinates) {
+    .Call(`_cogtraj_membership_density`, model, data, prior, anchors, coordinates)
+}
+
+membership_climb <- function(model, data, prior, starts, execution) {
+    .Call(`_cogtraj_membership_climb`, model, data, prior, starts, execution)
+}
+
+membership_sample <- function(model, data, prior, modes, anchors, streams, settings, execution) {
+    .Call(`_cogtraj_membership_sample`, model, data, prior, modes, anchors, streams, settings, execution)
+}
+
+membership_relabel <- function(model, data, draws, ends_highest, execution) {
+    .Call(`_cogtraj_membership_relabel`, model, data, draws, ends_highest, execution)
+}
+
+membership_log_lik <- function(model, data, draws, execution) {
+    .Call(`_cogtraj_membership_log_lik`, model, data, draws, execution)
+}
+
+membership_weights <- function(model, data, draws, most_exact, draw_them, seed, stream, execution) {
+    .Call(`_cogtraj_membership_weights`, model, data, draws, most_exact, draw_them, seed, stream, execution)
+}
+
+membership_intervals <- function(values, level, execution) {
+    .Call(`_cogtraj_membership_intervals`, values, level, execution)
+}
+
+membership_state_curves <- function(model, draws, weights, owner, terms, state, level, execution) {
+    .Call(`_cogtraj_membership_state_curves`, model, draws, weights, owner, terms, state, level, execution)
+}
+
+membership_survival_curves <- function(model, draws, weights, owner, times, alive_at, level, execution) {
+    .Call(`_cogtraj_membership_survival_curves`, model, draws, weights, owner, times, alive_at, level, execution)
+}
+
+membership_replicate <- function(model, plan, draw, seed, stream) {
+    .Call(`_cogtraj_membership_replicate`, model, plan, draw, seed, stream)
+}
+
 mixture_root <- function(design, columns, extra, execution) {
     .Call(`_cogtraj_mixture_root`, design, columns, extra, execution)
 }

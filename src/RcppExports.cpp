@@ -67,6 +67,155 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// membership_density
+Rcpp::List membership_density(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP anchors, SEXP coordinates);
+RcppExport SEXP _cogtraj_membership_density(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP anchorsSEXP, SEXP coordinatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type anchors(anchorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coordinates(coordinatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_density(model, data, prior, anchors, coordinates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_climb
+Rcpp::NumericMatrix membership_climb(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP starts, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_climb(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP startsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_climb(model, data, prior, starts, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_sample
+Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP modes, SEXP anchors, SEXP streams, const Rcpp::List& settings, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_sample(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP modesSEXP, SEXP anchorsSEXP, SEXP streamsSEXP, SEXP settingsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type modes(modesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type anchors(anchorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_sample(model, data, prior, modes, anchors, streams, settings, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_relabel
+Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& data, SEXP draws, bool ends_highest, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_relabel(SEXP modelSEXP, SEXP dataSEXP, SEXP drawsSEXP, SEXP ends_highestSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< bool >::type ends_highest(ends_highestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_relabel(model, data, draws, ends_highest, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_log_lik
+Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List& data, SEXP draws, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_log_lik(SEXP modelSEXP, SEXP dataSEXP, SEXP drawsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_log_lik(model, data, draws, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_weights
+Rcpp::List membership_weights(const Rcpp::List& model, const Rcpp::List& data, SEXP draws, int most_exact, bool draw_them, int seed, int stream, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_weights(SEXP modelSEXP, SEXP dataSEXP, SEXP drawsSEXP, SEXP most_exactSEXP, SEXP draw_themSEXP, SEXP seedSEXP, SEXP streamSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type most_exact(most_exactSEXP);
+    Rcpp::traits::input_parameter< bool >::type draw_them(draw_themSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type stream(streamSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_weights(model, data, draws, most_exact, draw_them, seed, stream, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_intervals
+Rcpp::NumericMatrix membership_intervals(SEXP values, double level, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_intervals(SEXP valuesSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_intervals(values, level, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_state_curves
+Rcpp::NumericMatrix membership_state_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP terms, int state, double level, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_state_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP termsSEXP, SEXP stateSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< int >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_state_curves(model, draws, weights, owner, terms, state, level, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_survival_curves
+Rcpp::NumericMatrix membership_survival_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP times, SEXP alive_at, double level, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_survival_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP timesSEXP, SEXP alive_atSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type alive_at(alive_atSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_survival_curves(model, draws, weights, owner, times, alive_at, level, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// membership_replicate
+Rcpp::List membership_replicate(const Rcpp::List& model, const Rcpp::List& plan, SEXP draw, int seed, int stream);
+RcppExport SEXP _cogtraj_membership_replicate(SEXP modelSEXP, SEXP planSEXP, SEXP drawSEXP, SEXP seedSEXP, SEXP streamSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draw(drawSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type stream(streamSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_replicate(model, plan, draw, seed, stream));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mixture_root
 Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_mixture_root(SEXP designSEXP, SEXP columnsSEXP, SEXP extraSEXP, SEXP executionSEXP) {
@@ -250,6 +399,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_core_exp_and_log", (DL_FUNC) &_cogtraj_core_exp_and_log, 1},
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
     {"_cogtraj_core_maximise", (DL_FUNC) &_cogtraj_core_maximise, 2},
+    {"_cogtraj_membership_density", (DL_FUNC) &_cogtraj_membership_density, 5},
+    {"_cogtraj_membership_climb", (DL_FUNC) &_cogtraj_membership_climb, 5},
+    {"_cogtraj_membership_sample", (DL_FUNC) &_cogtraj_membership_sample, 8},
+    {"_cogtraj_membership_relabel", (DL_FUNC) &_cogtraj_membership_relabel, 5},
+    {"_cogtraj_membership_log_lik", (DL_FUNC) &_cogtraj_membership_log_lik, 4},
+    {"_cogtraj_membership_weights", (DL_FUNC) &_cogtraj_membership_weights, 8},
+    {"_cogtraj_membership_intervals", (DL_FUNC) &_cogtraj_membership_intervals, 3},
+    {"_cogtraj_membership_state_curves", (DL_FUNC) &_cogtraj_membership_state_curves, 8},
+    {"_cogtraj_membership_survival_curves", (DL_FUNC) &_cogtraj_membership_survival_curves, 8},
+    {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
     {"_cogtraj_mixture_root", (DL_FUNC) &_cogtraj_mixture_root, 4},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
     {"_cogtraj_mixture_heats", (DL_FUNC) &_cogtraj_mixture_heats, 8},
