@@ -2,14 +2,15 @@
 #'
 #' @param result What `mixture_conclude()` gave.
 #' @param terms The result of `mixture_terms()`.
-#' @return A list: the `inverse` information and the `sandwich`, both zero where a coordinate is held
-#'   fixed; which estimates are `unidentified`; whether the point is a `saddle`; and the `gain` in
+#' @param held Coordinates to treat as known.
+#' @return A list: the `inverse` information and the `sandwich`, both zero where a coordinate is
+#'   held; which estimates are `unidentified`; whether the point is a `saddle`; and the `gain` in
 #'   log-likelihood that a Newton step would bring.
 #' @noRd
-mixture_precision <- function(result, terms) {
+mixture_precision <- function(result, terms, held) {
   # Proportional covariances have one scale too many.
   scales <- which(terms$block == "ratio")
-  free <- setdiff(seq_along(result$point), scales[which.max(abs(result$point[scales]))])
+  free <- setdiff(seq_along(result$point), c(held, scales[which.max(abs(result$point[scales]))]))
   information <- result$information[free, free, drop = FALSE]
   information[!is.finite(information)] <- 0
   units <- 1 / sqrt(pmax(diag(information), 1))

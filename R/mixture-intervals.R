@@ -12,7 +12,6 @@ prediction_spread <- function(fit, cohort, people, means, individual, interval, 
   check_memory(4 * length(cohort$values$fixed) + 10 * length(means), "These intervals")
   fixed <- working_fixed(fit, cohort$values$fixed)
   of_mean <- !individual && interval == "confidence"
-  if (interval == "prediction") check_levels_known(fit, cohort, TRUE)
 
   sds <- means
   for (k in seq_len(ncol(means))) {

@@ -88,7 +88,29 @@ read_histories <- function(fit, newdata) {
     return(fit$cohort)
   }
   needed <- c("fixed", "random", "membership")
-  read_newdata(fit$cohort$blueprint, newdata, needed, optional = c("outcome", "level"))
+  cohort <- read_newdata(fit$cohort$blueprint, newdata, needed, optional = "outcome")
+  add_levels(fit, cohort, newdata, !is.na(cohort$values$outcome[, 1]))
+}
+
+#' Read `residual_by` on the rows that need it, since a forecast may be for a level not yet seen
+#' @inheritParams prior_probabilities
+#' @param newdata The data frame that `cohort` was read from.
+#' @param wanted A logical for each visit.
+#' @return `cohort`, with a `level` that is `NA` on the other rows.
+#' @noRd
+add_levels <- function(fit, cohort, newdata, wanted) {
+  name <- fit$arguments$residual_by
+  if (is.null(name) || !any(wanted)) {
+    return(cohort)
+  }
+  rows <- replace(cohort$rows, !wanted, NA)
+  column <- take_rows(clean_column(newdata, name, as_codes = TRUE), rows)
+  cohort$values$level <- as_kind(column, "category", name, cohort$blueprint$parts$level$forms[[1]])
+  lacking <- rows[wanted & is.na(cohort$values$level)]
+  if (length(lacking) > 0) {
+    stop_input("{.arg newdata} needs {.val {name}} in row {min(lacking)}, for its residual variance.")
+  }
+  cohort
 }
 
 #' What is known of people from their covariates alone
@@ -117,7 +139,6 @@ unseen_people <- function(fit, cohort) {
 infer_people <- function(fit, cohort) {
   people <- unseen_people(fit, cohort)
   scored <- !is.na(cohort$values$outcome[, 1])
-  check_levels_known(fit, cohort, scored)
   people$scores <- tabulate(cohort$person[scored], length(cohort$ids))
   seen <- people$scores > 0
   if (!any(seen)) {
@@ -131,20 +152,6 @@ infer_people <- function(fit, cohort) {
   if (anyNA(found$posterior)) stop_input("{.arg newdata} holds numbers too large to work with.")
   for (name in names(found)) people[[name]][seen, ] <- found[[name]]
   people
-}
-
-#' Refuse rows whose residual variance is needed but unknown
-#' @inheritParams prior_probabilities
-#' @param rows A logical for each visit.
-#' @noRd
-check_levels_known <- function(fit, cohort, rows) {
-  lacking <- cohort$rows[rows & is.na(cohort$values$level)]
-  if (length(lacking) > 0) {
-    stop_input(
-      "{.arg newdata} needs {.val {fit$arguments$residual_by}} in row {min(lacking)}, to pick its
-       residual variance."
-    )
-  }
 }
 
 #' One class's columns of a matrix that holds the classes side by side

@@ -69,9 +69,9 @@ renumber_classes <- function(fit, order) {
   if (!is.unsorted(order)) {
     return(fit)
   }
-  arguments <- c(fit$arguments, list(threads = resolve_threads()))
   problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
-  conclude_mixture(arguments, fit$data, fit$cohort, problem, fit$point, fit$runs, order)
+  result <- c(conclude_point(problem, fit$point, order, resolve_threads()), fit["runs"])
+  build_mixture(fit$arguments, fit$data, fit$cohort, problem, result)
 }
 
 #' @rdname align_classes

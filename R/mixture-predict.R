@@ -44,8 +44,10 @@ predict.growth_mixture <- function(object, newdata = NULL, type = "population", 
     cohort <- read_histories(object, newdata)
   } else {
     needed <- c("fixed", "membership", if (interval == "prediction") "random")
-    optional <- if (interval == "prediction") "level"
-    cohort <- read_newdata(object$cohort$blueprint, newdata, needed, optional, need_id = FALSE)
+    cohort <- read_newdata(object$cohort$blueprint, newdata, needed, need_id = FALSE)
+  }
+  if (!is.null(newdata) && interval == "prediction") {
+    cohort <- add_levels(object, cohort, newdata, TRUE)
   }
   people <- if (!individual) {
     unseen_people(object, cohort)

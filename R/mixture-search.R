@@ -90,11 +90,18 @@ name_solutions <- function(solutions, kind) {
   solutions
 }
 
-#' @describeIn search_mixture The point of the best proper solution, or `NULL`.
+#' @describeIn search_mixture The column of the best proper solution, if there is one.
+#' @noRd
+best_run <- function(solutions) {
+  proper <- which(solutions[2, ] == 0)
+  proper[which.max(solutions[1, proper])]
+}
+
+#' @describeIn search_mixture Its point, or `NULL`.
 #' @noRd
 best_solution <- function(solutions) {
-  proper <- which(solutions[2, ] == 0)
-  if (length(proper) > 0) solutions[-(1:3), proper[which.max(solutions[1, proper])]]
+  run <- best_run(solutions)
+  if (length(run) > 0) solutions[-(1:3), run]
 }
 
 #' The runs of a search as users see them
@@ -123,6 +130,7 @@ reached_best <- function(runs) {
 #' @inheritParams search_mixture
 #' @noRd
 stop_no_solution <- function(solutions, problem) {
+  classes <- problem$model$shape$classes
   counts <- tabulate(solutions[2, ], 4)
   advice <- c(
     x = "In {counts[1]}, a class collapsed on tied scores, as happens at a test's ceiling or floor.
@@ -132,7 +140,7 @@ stop_no_solution <- function(solutions, problem) {
     x = "In {counts[4]}, the likelihood could not be computed."
   )
   stop_fit(c(
-    "No proper solution with {problem$model$shape$classes} classes was found in {sum(counts)} run{?s}.",
+    "No proper solution with {classes} class{?es} was found in {sum(counts)} run{?s}.",
     advice[counts > 0],
     i = "The data may not support so many classes."
   ))

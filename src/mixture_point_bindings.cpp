@@ -31,7 +31,7 @@ IntVector largest_first(const Likelihood& likelihood, const Vector& point) {
 }  // namespace
 
 // Polishes a solution, puts its classes in `order` (by decreasing size, if that is empty), and
-// gives all that a fit needs.
+// gives all that a fit needs; or only the `flaw` that the polish brought out.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays,
                             const Rcpp::List& plan, SEXP solution, SEXP order,
@@ -44,9 +44,12 @@ Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays,
   double log_likelihood = 0;
   Matrix information, score_products, jacobian;
   People people;
+  Flaw flaw = Flaw::kNone;
   problem.run(execution, [&](const Likelihood& likelihood) {
     const Solution polished = finish(likelihood, settings, point, 1e-11);
-    if (polished.flaw == Flaw::kNone) point = polished.point;
+    flaw = polished.flaw;
+    if (flaw != Flaw::kNone) return;
+    point = polished.point;
     point = reorder_classes(problem.shape, point,
                             chosen.size() > 0 ? chosen : largest_first(likelihood, point));
     log_likelihood = likelihood.evaluate(point, gradient);
@@ -56,7 +59,8 @@ Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays,
     people = describe_people(likelihood, point);
   });
   return Rcpp::List::create(
-      Rcpp::Named("point") = to_r_vector(point), Rcpp::Named("log_likelihood") = log_likelihood,
+      Rcpp::Named("flaw") = static_cast<int>(flaw), Rcpp::Named("point") = to_r_vector(point),
+      Rcpp::Named("log_likelihood") = log_likelihood,
       Rcpp::Named("gradient") = to_r_vector(gradient),
       Rcpp::Named("information") = to_r_matrix(information),
       Rcpp::Named("score_products") = to_r_matrix(score_products),

@@ -52,7 +52,7 @@ Flaw find_flaw(const Likelihood& likelihood, const Standards& standards, const V
     const Matrix information = expected.classes[k].information / expected.classes[k].size;
     for (Index j = 0; j < k; ++j) {
       if (separation(likelihood, parameters.classes[j], parameters.classes[k], information) <
-          1e-3) {
+          1e-2) {
         return Flaw::kDuplicate;
       }
     }

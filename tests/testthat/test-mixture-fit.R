@@ -119,6 +119,20 @@ test_that("a variance on its boundary is reported as one", {
   expect_match(update(fit, data = data, random = ~time)$notes, "perfectly correlated")
 })
 
+test_that("one visit's residual variance may be zero", {
+  withr::local_seed(2)
+  data <- data.frame(id = rep(1:80, each = 4), wave = 1:4)
+  noise <- matrix(rnorm(320), 4)
+  # The first visit covaries with the others more than it varies, as a negative variance would.
+  noise[1, ] <- 0.15 * colSums(noise[-1, ])
+  data$score <- rnorm(80, sd = 2)[data$id] + c(noise)
+  fit <- growth_mixture(score ~ wave, data, "id", classes = 1, residual_by = "wave")
+  expect_true(fit$converged)
+  expect_equal(names(which(is.na(diag(vcov(fit))))), "var(residual):1")
+  slow <- function(values) sum(slow_mixture_terms(values, fit$arguments, data))
+  expect_equal(slow(replace(coef(fit), "var(residual):1", 0)), c(logLik(fit)), tolerance = 1e-6)
+})
+
 test_that("a fit that stopped early, or is not identified, says so everywhere", {
   brief <- list(max_iterations = 1, short_iterations = 1)
   expect_warning(fit <- quick_mixture(control = brief), class = "cogtraj_warning_convergence")

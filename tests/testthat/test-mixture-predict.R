@@ -88,6 +88,15 @@ test_that("someone with no score does not look informed", {
   expect_error(predict(fit, new, se.fit = TRUE), "se.fit")
 })
 
+test_that("a forecast needs a known residual variance only for a prediction interval", {
+  new <- data[data$id == 1, ]
+  new$cognition[2] <- NA
+  unseen <- transform(new, phase = replace(as.character(phase), 2, "later"))
+  expect_equal(predict(fit, unseen, "individual"), predict(fit, new, "individual"))
+  expect_error(predict(fit, unseen, "individual", "prediction"), "later")
+  expect_error(membership(fit, transform(new, phase = NA)), "row 1")
+})
+
 test_that("rows that were not used give NA", {
   data$cognition[3] <- NA
   expect_message(gappy <- quick_mixture(data), "Dropped 1 row")

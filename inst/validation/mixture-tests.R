@@ -1,0 +1,48 @@
+# Size and power of the tests of the number of classes at 5%, and how often BIC adds the class.
+# Each cohort has 200 people, on the paper's schedule and with its covariates.
+#   Rscript inst/validation/mixture-tests.R [cohorts]
+
+library(cogtraj)
+source(system.file("cohorts", "mixture.R", package = "cogtraj"))
+
+# With 19 replicates the test rejects at exactly 5% if none reaches the statistic, so it can stop at
+# the first that does.
+bootstrap_rejects <- function(smaller, larger, seed) {
+  batches <- c(2, 2, 3, 4, 8)
+  for (batch in seq_along(batches)) {
+    test <- bootstrap_lrt(smaller, larger, batches[batch], seed = 10 * seed + batch)
+    if (any(test$replicates >= test$statistic, na.rm = TRUE)) return(FALSE)
+  }
+  TRUE
+}
+
+study_cohort <- function(seed, truth, classes) {
+  cohort <- draw_autopsy_cohort(200, 3000 + seed, truth, markers = FALSE)
+  smaller <- growth_mixture(
+    autopsy_formula, cohort, "id", classes, ~ time + I(time^2), ~time, seed = seed
+  )
+  larger <- update(smaller, classes = classes + 1)
+  if (!smaller$converged || !larger$converged) return(rep(NA, 4))
+  c(
+    bootstrap = bootstrap_rejects(smaller, larger, seed),
+    lmr_mplus = lmr_test(smaller, larger)$adjusted_p_value < 0.05,
+    lmr_vuong = lmr_test(smaller, larger, "vuong")$adjusted_p_value < 0.05,
+    bic = BIC(larger) < BIC(smaller)
+  )
+}
+
+report <- function(label, cohorts, truth, classes) {
+  results <- vapply(seq_len(cohorts), study_cohort, logical(4), truth, classes)
+  rate <- rowMeans(results, na.rm = TRUE)
+  used <- sum(!is.na(results[1, ]))
+  cat(sprintf("%s (%d of %d cohorts converged)\n", label, used, cohorts))
+  cat(sep = "", sprintf(
+    "  %-10s %5.1f%% (SE %.1f)\n", names(rate), 100 * rate, 100 * sqrt(rate * (1 - rate) / used)
+  ))
+}
+
+cohorts <- as.integer(c(commandArgs(TRUE), 400)[1])
+close_pair <- transform(autopsy_classes[c(2, 2), ], quadratic = c(-0.012, -0.018))
+report("Size, 1 against 2", cohorts, autopsy_classes[2, ], 1)
+report("Size, 2 against 3", cohorts, autopsy_classes[1:2, ], 2)
+report("Power, 1 against 2 close classes", cohorts %/% 4, close_pair, 1)
