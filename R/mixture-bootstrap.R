@@ -50,10 +50,13 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
     )
   }
   used <- replicates - failed
-  p_value <- (1 + sum(statistics >= statistic, na.rm = TRUE)) / (1 + used)
+  reached <- sum(statistics >= statistic, na.rm = TRUE)
+  # Kept off 0 and 1, where the Monte Carlo error would seem to vanish.
+  share <- (1 + reached) / (2 + used)
   structure(class = "bootstrap_lrt", list(
-    statistic = statistic, p_value = p_value, p_value_se = sqrt(p_value * (1 - p_value) / used),
-    replicates = statistics, failed = failed, classes = larger$model$shape$classes, seed = seed
+    statistic = statistic, p_value = (1 + reached) / (1 + used),
+    p_value_se = sqrt(share * (1 - share) / used), replicates = statistics, failed = failed,
+    classes = larger$model$shape$classes, seed = seed
   ))
 }
 
@@ -109,11 +112,11 @@ run_replicates <- function(indices, threads, test, seed) {
 
 #' @export
 print.bootstrap_lrt <- function(x, ...) {
-  cat(sprintf("Bootstrap likelihood-ratio test of %d against %d classes\n", x$classes - 1L, x$classes))
+  cat("Bootstrap likelihood-ratio test of", x$classes - 1, "against", x$classes, "classes\n")
   print_wrapped(indent = 2, c(
     sprintf("Statistic %.3f, p = %.4f (Monte Carlo SE %.4f)", x$statistic, x$p_value, x$p_value_se),
     sprintf(
-      "%d of %d replicates reached it, and the largest was %.1f; %d more failed",
+      "%d of %d replicates reached it, and the largest was %.1f. Failed replicates: %d",
       sum(x$replicates >= x$statistic, na.rm = TRUE), length(x$replicates) - x$failed,
       max(x$replicates, na.rm = TRUE), x$failed
     )

@@ -63,96 +63,6 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05) {
   ))
 }
 
-#' One variable's rows of a class table
-#' @param values A numeric vector or factor, by person.
-#' @param name The variable's name.
-#' @param classes A list: each person's `modal` class, and their `plain` and `corrected` weights in
-#'   each class.
-#' @param test `"anova"`, `"kruskal"` or `"wald"`.
-#' @noRd
-compare_variable <- function(values, name, classes, test) {
-  known <- !is.na(values)
-  if (!any(known)) stop_input("{.val {name}} is missing for everyone in the fit.")
-  values <- values[known]
-  modal <- classes$modal[known]
-  count <- ncol(classes$plain)
-  categorical <- is.factor(values) || all(values %in% 0:1)
-  if (is.factor(values)) {
-    values <- droplevels(values)
-    check_limit(nlevels(values), 100, paste("categories of", name))
-  }
-  columns <- if (is.factor(values)) diag(nlevels(values))[values, , drop = FALSE] else cbind(values)
-  plain <- weighted_class_means(columns, classes$plain[known, , drop = FALSE])
-  corrected <- weighted_class_means(columns, classes$corrected[known, , drop = FALSE])
-
-  sizes <- tabulate(modal, count)
-  weights <- classes$plain[known, , drop = FALSE]
-  variance <- colSums(weights * outer(columns[, 1], plain$means[, 1], `-`)^2) / colSums(weights)
-  sds <- ifelse(categorical | sizes < 2, NA_real_, sqrt(variance * sizes / (sizes - 1)))
-  result <- if (test == "wald") list("Wald", plain$p_value) else modal_test(values, modal, categorical, test)
-  rows <- count * ncol(columns)
-  list(
-    estimates = lapply(rep_len, rows, X = list(
-      variable = name, level = rep(levels(values) %||% NA_character_, each = count),
-      class = seq_len(count), n = sizes, mean = c(plain$means), sd = sds,
-      count = if (categorical) c(crossprod(weights > 0, columns)) else NA_real_,
-      bch_mean = c(corrected$means), bch_se = corrected$errors
-    )),
-    test = list(
-      variable = name, n = sum(known), test = result[[1]], p_value = result[[2]],
-      bch_p_value = corrected$p_value
-    )
-  )
-}
-
-#' Means by class with sandwich errors, and a Wald test that they are equal
-#' @param columns A matrix with a row per person: one variable, or the indicators of all its levels.
-#' @param weights Each person's weight in each class, which may be negative.
-#' @noRd
-weighted_class_means <- function(columns, weights) {
-  totals <- colSums(weights)
-  totals[totals < 1e-8] <- NA
-  shares <- t(t(weights) / totals)
-  means <- crossprod(shares, columns)
-  influence <- do.call(cbind, lapply(seq_len(ncol(columns)), function(j) {
-    shares * outer(columns[, j], means[, j], `-`)
-  }))
-  covariance <- crossprod(influence)
-
-  # The last level's indicator follows from the others.
-  tested <- diag(ncol(columns))[seq_len(max(1, ncol(columns) - 1)), , drop = FALSE]
-  contrasts <- tested %x% diff(diag(ncol(weights)))
-  gaps <- contrasts %*% c(means)
-  spread <- contrasts %*% covariance %*% t(contrasts)
-  testable <- !anyNA(spread) && nrow(unique(columns)) > 1 && rcond(spread) > 1e-12
-  statistic <- if (testable) sum(gaps * solve(spread, gaps)) else NA_real_
-  list(
-    means = means, errors = sqrt(diag(covariance)),
-    p_value = stats::pchisq(statistic, length(gaps), lower.tail = FALSE)
-  )
-}
-
-#' The usual test of a difference between most likely classes
-#' @inheritParams compare_variable
-#' @param modal Each person's most likely class.
-#' @param categorical Whether `values` are categories.
-#' @return A list of the test's name and its p-value.
-#' @noRd
-modal_test <- function(values, modal, categorical, test) {
-  groups <- factor(modal)
-  if (nlevels(groups) < 2 || length(unique(values)) < 2 || length(values) <= nlevels(groups)) {
-    return(list("none", NA_real_))
-  }
-  if (categorical) {
-    result <- suppressWarnings(stats::chisq.test(table(values, groups), correct = FALSE))
-    list(if (min(result$expected) < 5) "chi-square (sparse)" else "chi-square", result$p.value)
-  } else if (test == "anova") {
-    list("ANOVA", stats::anova(stats::lm(values ~ groups))[1, "Pr(>F)"])
-  } else {
-    list("Kruskal-Wallis", stats::kruskal.test(values, groups)$p.value)
-  }
-}
-
 #' @rdname class_table
 #' @export
 print.class_table <- function(x, ...) {
@@ -160,17 +70,19 @@ print.class_table <- function(x, ...) {
   is_share <- !is.na(rows$count)
   percent <- function(share) sprintf("%.1f%%", 100 * share)
   cells <- function(shares, numbers, spread) {
-    pair <- ifelse(is_share, shares, sprintf("%s (%s)", format_number(numbers), format_number(spread, 2)))
+    means <- sprintf("%s (%s)", format_number(numbers), format_number(spread, 2))
+    pair <- ifelse(is_share, shares, sub(" ()", "", means, fixed = TRUE))
     matrix(ifelse(is.na(numbers), "", pair), ncol = length(x$sizes), byrow = TRUE)
   }
   first <- rows[rows$class == 1, ]
   tests <- x$tests[match(first$variable, x$tests$variable), ]
+  levels <- ifelse(is.na(first$level), "", paste0(": ", first$level))
   show <- function(title, body, p_values, ...) {
     marked <- paste0(format_p_value(p_values), ifelse((p_values < x$threshold) %in% TRUE, "*", " "))
     extra <- cbind(p = marked, ...)
     extra[duplicated(first$variable), ] <- ""
     colnames(body) <- paste0("class", seq_along(x$sizes))
-    rownames(body) <- ifelse(is.na(first$level), first$variable, paste0(first$variable, ": ", first$level))
+    rownames(body) <- paste0(first$variable, levels)
     print_wrapped(title)
     print(cbind(body, extra), quote = FALSE, right = TRUE)
     cat("\n")

@@ -70,7 +70,9 @@ refit_classes <- function(fit, classes, previous, threads) {
   arguments <- fit$arguments
   arguments[c("classes", "start", "threads")] <- list(classes, NULL, threads)
   if (isTRUE(arguments[["starts"]] == 0)) arguments["starts"] <- list(NULL)
-  base <- if (!is.null(previous)) list(point = previous$point, classes = previous$model$shape$classes)
+  base <- if (!is.null(previous)) {
+    list(point = previous$point, classes = previous$model$shape$classes)
+  }
   known <- if (classes == fit$model$shape$classes) fit$point
   found <- tryCatch(
     suppressWarnings(classes = "cogtraj_warning_convergence", estimate_mixture(

@@ -39,16 +39,17 @@ used_columns <- function(fit, part) {
 #' @inheritParams time_column
 #' @param time The name of the time column.
 #' @param whole_range Whether every curve covers all the times.
-#' @return A data frame of `class`, `time`, `estimate`, `lower` and `upper`. By default a curve covers the times
-#'   at which the people most likely in its class were seen.
+#' @return A data frame of `class`, `time`, `estimate`, `lower` and `upper`. By default a curve
+#'   covers the times at which the people most likely in its class were seen.
 #' @noRd
 mean_curves <- function(fit, time, whole_range = FALSE) {
   cohort <- fit$cohort
   times <- visit_column(fit, time)
   grid <- sort(unique(times))
   # A time that the formula treats as a category has no values in between.
-  factors <- Filter(function(form) !is.null(form$levels), cohort$blueprint$parts$fixed$forms)
-  is_category <- time %in% unlist(lapply(cohort$blueprint$parts$fixed$variables[names(factors)], all.vars))
+  part <- cohort$blueprint$parts$fixed
+  factors <- names(Filter(function(form) !is.null(form$levels), part$forms))
+  is_category <- time %in% unlist(lapply(part$variables[factors], all.vars))
   grid <- if (is_category) thin_people(grid, 40) else seq(min(times), max(times), length.out = 40)
 
   modal <- modal_class(fit$people$posterior)

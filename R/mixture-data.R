@@ -2,7 +2,8 @@
 #'
 #' **Simulated data**, for [growth_mixture()]: 876 people seen yearly for up to 18 years. They are
 #' drawn from the published four-class model of residual cognitive decline in autopsied participants
-#' of the Religious Orders Study and the Rush Memory and Aging Project. No row describes a real person.
+#' of the Religious Orders Study and the Rush Memory and Aging Project. No row describes a real
+#' person.
 #'
 #' The model's covariates are independent of class. `study`, `pathologic_ad` and the reserve markers
 #' differ by class as published, and most markers are known for only some people.

@@ -1,9 +1,9 @@
 #' Estimated marginal means of a growth mixture
 #'
 #' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
-#' if the formula has a column of that name). As with any factor, emmeans averages over it with equal
-#' weights. For the mean of the population, give `weights = "proportional"`, which takes the classes'
-#' shares as known, or use [predict.growth_mixture()].
+#' if the formula has a column of that name). As with any factor, emmeans averages over it with
+#' equal weights. For the mean of the population, give `weights = "proportional"`, which takes the
+#' classes' shares as known, or use [predict.growth_mixture()].
 #'
 #' @param object A fit from [growth_mixture()].
 #' @param data,trms,xlev,grid,... Supplied by emmeans.

@@ -37,7 +37,7 @@ mixture_problem <- function(model, cohort, plan) {
   list(model = model, arrays = mixture_arrays(model, cohort), plan = plan)
 }
 
-#' @describeIn estimate_mixture A table of one solution: from `point` or, if it is empty, of one class.
+#' @describeIn estimate_mixture The solution from `point` or, if that is empty, of one class.
 #' @noRd
 finish_from <- function(problem, point, threads) {
   found <- mixture_finish(problem$model, problem$arrays, problem$plan, point, execution(threads))

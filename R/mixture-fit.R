@@ -34,7 +34,8 @@
 #' @param membership Per-person covariates of the log odds of each class against the first.
 #' @param weights The name of a column of per-person sampling weights. As in Mplus, they are scaled
 #'   to sum to the number of people.
-#' @param starts The number of random starts. The default is 150, or none if `start` has every class.
+#' @param starts The number of random starts. The default is 150, or none if `start` has every
+#'   class.
 #' @param finals How many starts are run to convergence. The default is a fifth of them, up to 100.
 #' @param start An earlier fit, or values named as by [coef()]; any that are left out come from the
 #'   one-class fit. If it has fewer classes than `classes`, some of the starts build on it.
@@ -46,8 +47,9 @@
 #'   run; `max_iterations` (2000) for a final one; and `min_class_size`, in people (5 if a variance
 #'   differs by class, and otherwise 2).
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
-#'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()], [membership()],
-#'   [growth_mixture_methods], [cogtraj_fit] and [cogtraj_likelihood]. [BIC()] counts people.
+#'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
+#'   [membership()], [growth_mixture_methods], [cogtraj_fit] and [cogtraj_likelihood]. [BIC()]
+#'   counts people.
 #' @examples
 #' fit <- growth_mixture(
 #'   cognition ~ time + I(time^2) + age + time:tangles, simulated_autopsy, id = "id",

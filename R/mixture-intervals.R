@@ -79,8 +79,9 @@ visit_variances <- function(fit, cohort, class) {
 #' @inheritParams class_means
 #' @param fixed The working fixed design, in units of the outcome.
 #' @param class The class's number.
-#' @return A list: the `variance` at known parameters, and the error's `slopes` in the fixed effects,
-#'   which are less than `fixed` since a person's own scores make up for part of a wrong mean.
+#' @return A list: the `variance` at known parameters, and the error's `slopes` in the fixed
+#'   effects, which are less than `fixed` since a person's own scores make up for part of a wrong
+#'   mean.
 #' @noRd
 person_uncertainty <- function(fit, cohort, people, fixed, class) {
   person <- cohort$person

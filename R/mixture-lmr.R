@@ -10,8 +10,9 @@
 #' @param smaller,larger Fits from [growth_mixture()] to the same rows. `larger` has one more class,
 #'   and `smaller` is nested in it.
 #' @param variant `"mplus"` or `"vuong"`.
-#' @return A list: the `statistic`; the `mean` and `sd` of its reference distribution; the `p_value`;
-#'   and the `adjusted_statistic` and `adjusted_p_value`, for which the statistic is divided by
+#' @return A list: the `statistic`; the `mean` and `sd` of its reference distribution; the
+#'   `p_value`; and the `adjusted_statistic` and `adjusted_p_value`, for which the statistic is
+#'   divided by
 #'   \eqn{1 + 1 / (d \log N)}, with \eqn{d} extra parameters (`df`) and \eqn{N} people.
 #' @examples
 #' two <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
@@ -59,7 +60,7 @@ lmr_weights <- function(smaller, larger, variant) {
   eigen(crossprod(root, signed %*% root), symmetric = TRUE, only.values = TRUE)$values
 }
 
-#' The chance that a weighted sum of independent chi-squares on one degree of freedom exceeds a value
+#' The upper tail of a weighted sum of independent chi-squares on one degree of freedom
 #' @param value A number.
 #' @param weights Numbers of either sign.
 #' @return A probability, to within 1e-7, and so no less than that.
@@ -76,8 +77,10 @@ chi_square_sum_tail <- function(value, weights) {
 #' @export
 print.lmr_test <- function(x, ...) {
   variant <- c(mplus = "Mplus's", vuong = "Vuong's")[[x$variant]]
-  cat(sprintf("Lo-Mendell-Rubin test of %d against %d classes (%s variant)\n", x$classes - 1L,
-              x$classes, variant))
+  cat(sprintf(
+    "Lo-Mendell-Rubin test of %d against %d classes (%s variant)\n",
+    x$classes - 1L, x$classes, variant
+  ))
   print_wrapped(indent = 2, c(
     sprintf("Statistic %.3f, p %s", x$statistic, state_p_value(x$p_value)),
     sprintf("Adjusted %.3f, p %s", x$adjusted_statistic, state_p_value(x$adjusted_p_value)),

@@ -10,7 +10,8 @@
 #' @return
 #' * `fixef()`: the fixed effects, named as by [coef()].
 #' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
-#' * `VarCorr()`: for each class, the `covariance` of its random effects and its `residual` variance.
+#' * `VarCorr()`: for each class, the `covariance` of its random effects and its `residual`
+#'   variance.
 #' * `simulate()`: a data frame of new outcomes on the data's rows, with classes drawn afresh.
 #' * `anova()`: a table of the fits. Only nested fits with the same number of classes get a
 #'   chi-square test; for the number of classes use [bootstrap_lrt()].
@@ -120,6 +121,7 @@ augment.growth_mixture <- function(x, newdata = NULL, ...) {
 mixture_indices <- function(fit) {
   deviance <- -2 * fit$log_likelihood
   entropy <- mixture_entropy(fit)
+  assigned <- assignment_matrix(fit$people$posterior) * person_weights(fit$cohort)
   list(
     classes = fit$model$shape$classes,
     log_likelihood = fit$log_likelihood,
@@ -129,7 +131,7 @@ mixture_indices <- function(fit) {
     SABIC = deviance + fit$n_parameters * log((fit$n_bic + 2) / 24),
     ICL = stats::BIC(fit) + 2 * entropy[["total"]],
     entropy = entropy[["relative"]],
-    smallest_class = min(colMeans(assignment_matrix(fit$people$posterior) * person_weights(fit$cohort))),
+    smallest_class = min(colMeans(assigned)),
     reached_best = sum(reached_best(fit$runs)),
     runs = nrow(fit$runs),
     converged = fit$converged

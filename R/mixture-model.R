@@ -75,7 +75,7 @@ class_specific_columns <- function(arguments, cohort) {
   if (length(absent) > 0) {
     stop_input(c(
       "The {.arg mixture} term{?s} {.val {absent}} {?is/are} not in the formula.",
-      i = if (is.null(arguments$mixture)) "By default {.arg mixture} has the terms of {.arg random}.",
+      i = if (is.null(arguments$mixture)) "By default they are those of {.arg random}.",
       i = "Write each term that differs by class in the formula too, and in the same way."
     ))
   }
@@ -108,13 +108,11 @@ mixture_arrays <- function(model, cohort) {
 mixture_scaling <- function(arrays) {
   root_of <- function(design, columns = seq_len(ncol(design)) - 1L, extra = design[, 0]) {
     root <- mixture_root(design, columns, extra, execution(1))
-    if (!all(is.finite(root))) stop_input("The data hold numbers too large to square. Rescale them.")
+    if (!all(is.finite(root))) stop_input("Some values are too large to square. Rescale them.")
+    if (any(colSums(root^2) < 1e-200)) stop_input("Some values are too small. Rescale them.")
     root
   }
-  invert <- function(root) {
-    if (any(diag(root) < 1e-100)) stop_input("The data hold numbers too small to square. Rescale them.")
-    if (length(root) == 0) root else backsolve(root, diag(nrow(root)))
-  }
+  invert <- function(root) if (length(root) == 0) root else backsolve(root, diag(nrow(root)))
   joint <- root_of(arrays$fixed, arrays$columns, arrays$outcome)
   last <- ncol(joint)
   if (joint[last, last] <= 1e-9 * sqrt(sum(joint[, last]^2))) {
@@ -124,7 +122,7 @@ mixture_scaling <- function(arrays) {
     fixed = joint[-last, -last, drop = FALSE], span = root_of(arrays$span),
     membership = root_of(arrays$membership)
   )
-  # A class-specific column that is a combination of the random effects gets a working column of zeros.
+  # A class-specific column that the random effects already span becomes a column of zeros.
   sizes <- sqrt(colSums(roots$span^2))
   diag(roots$span) <- ifelse(diag(roots$span) < 1e-11 * sizes, sizes, diag(roots$span))
   inverses <- lapply(roots, invert)

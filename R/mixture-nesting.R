@@ -30,10 +30,11 @@ nesting_fault <- function(smaller, larger) {
     "it has fixed effects that the other lacks" = contains("fixed"),
     "it has random effects that the other lacks" = small$effects == 0 || contains("random"),
     "its `residual_by` differs" = small$levels == 1 || (large$levels > 1 && contains("level")),
-    "it has class-specific terms that the other lacks" = single || all(own(smaller) %in% own(larger)),
+    "it has class-specific terms that the other lacks" =
+      single || all(own(smaller) %in% own(larger)),
     "it has membership covariates that the other lacks" = single || contains("membership"),
-    "more of its variances differ by class" =
-      single || (small$covariance >= large$covariance && small$class_residual <= large$class_residual)
+    "more of its variances differ by class" = single ||
+      (small$covariance >= large$covariance && small$class_residual <= large$class_residual)
   )
   if (!all(holds)) names(holds)[!holds][1]
 }

@@ -18,7 +18,7 @@
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-membership.growth_mixture <- function(fit, newdata = NULL, ...) {
+membership.growth_mixture <- function(fit, newdata = NULL, ...) { # nolint: object_name_linter.
   check_dots(...)
   cohort <- read_histories(check_fit(fit), newdata)
   people <- if (is.null(newdata)) fit$people else infer_people(fit, cohort)
@@ -108,7 +108,7 @@ add_levels <- function(fit, cohort, newdata, wanted) {
   cohort$values$level <- as_kind(column, "category", name, cohort$blueprint$parts$level$forms[[1]])
   lacking <- rows[wanted & is.na(cohort$values$level)]
   if (length(lacking) > 0) {
-    stop_input("{.arg newdata} needs {.val {name}} in row {min(lacking)}, for its residual variance.")
+    stop_input("Row {min(lacking)} needs {.val {name}}, to pick its residual variance.")
   }
   cohort
 }

@@ -59,7 +59,8 @@ check_time_axis <- function(fit, time) {
 #' @noRd
 label_classes <- function(fit, class) {
   sizes <- tabulate(modal_class(fit$people$posterior), fit$model$shape$classes)
-  factor(class, seq_along(sizes), sprintf("Class %d (n = %s)", seq_along(sizes), format_count(sizes)))
+  labels <- sprintf("Class %d (n = %s)", seq_along(sizes), format_count(sizes))
+  factor(class, seq_along(sizes), labels)
 }
 
 #' The visits of the people to draw
@@ -96,10 +97,11 @@ plot_classes <- function(fit, time, people) {
 plot_class_means <- function(fit, time, people) {
   curves <- mean_curves(fit, time)
   curves$class <- label_classes(fit, curves$class)
+  line <- ggplot2::aes(colour = .data$class, linetype = .data$class)
   band <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$class)
   ggplot2::ggplot(curves, ggplot2::aes(.data$time, .data$estimate)) +
     ggplot2::geom_ribbon(band, alpha = 0.18, na.rm = TRUE) +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$class, linetype = .data$class), linewidth = 0.9) +
+    ggplot2::geom_line(line, linewidth = 0.9) +
     scale_groups(nlevels(curves$class)) +
     ggplot2::guides(colour = ggplot2::guide_legend(ncol = 4, byrow = TRUE))
 }
@@ -163,7 +165,10 @@ plot_runs <- function(fit) {
   runs <- runs[!hidden, ]
   runs$rank <- rank(-runs$log_likelihood, ties.method = "first")
   runs$log_likelihood <- round(runs$log_likelihood, 2)
-  mapping <- ggplot2::aes(.data$rank, .data$log_likelihood, colour = .data$state, shape = .data$state)
+  mapping <- ggplot2::aes(
+    .data$rank, .data$log_likelihood,
+    colour = .data$state, shape = .data$state
+  )
   ggplot2::ggplot(runs, mapping) +
     ggplot2::geom_point(size = 2) +
     scale_groups(length(states)) +

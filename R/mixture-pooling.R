@@ -11,10 +11,12 @@
 #' @param ... Passed to [tidy.cogtraj_fit()].
 #' @return `fits`, with their classes renumbered.
 #' @examplesIf rlang::is_installed("mice")
-#' people <- simulated_autopsy[!duplicated(simulated_autopsy$id), c("id", "cognition", "isolation")]
+#' last <- !duplicated(simulated_autopsy$id, fromLast = TRUE)
+#' people <- simulated_autopsy[last, c("id", "time", "cognition", "isolation")]
 #' imputed <- mice::complete(mice::mice(people, m = 3, printFlag = FALSE, seed = 1), "all")
 #' fits <- lapply(imputed, function(complete) {
-#'   visits <- merge(simulated_autopsy[c("id", "time", "cognition")], complete[c("id", "isolation")])
+#'   visits <- simulated_autopsy
+#'   visits$isolation <- complete$isolation[match(visits$id, complete$id)]
 #'   growth_mixture(cognition ~ time, visits, "id", 2, random = ~time, membership = ~isolation)
 #' })
 #' summary(mice::pool(align_classes(fits)))

@@ -23,7 +23,8 @@
 #'   scores that were used. Further columns, such as `estimate_class2` and `lower_class2`, give the
 #'   same within each class.
 #'
-#'   `fitted()` and `residuals()` follow the rows of the data, with `NA` for rows that were not used.
+#'   `fitted()` and `residuals()` follow the rows of the data, with `NA` for rows that were not
+#'   used.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
 #' predict(fit, data.frame(time = c(0, 5)), interval = "confidence")

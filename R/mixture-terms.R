@@ -15,7 +15,7 @@ mixture_terms <- function(model) {
   second <- labels$random[pairs$row]
   is_variance <- pairs$row == pairs$column
   moments <- ifelse(is_variance, sprintf("var(%s)", first), sprintf("cov(%s,%s)", first, second))
-  residuals <- if (is.null(labels$level)) "var(residual)" else paste0("var(residual):", labels$level)
+  residuals <- paste0("var(residual)", if (!is.null(labels$level)) ":", labels$level)
 
   block <- function(name, label, class, link = "identity") {
     count <- length(label) * length(class)

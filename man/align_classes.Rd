@@ -28,10 +28,12 @@ warns when it is given fits that have not been through it.
 }
 \examples{
 \dontshow{if (rlang::is_installed("mice")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-people <- simulated_autopsy[!duplicated(simulated_autopsy$id), c("id", "cognition", "isolation")]
+last <- !duplicated(simulated_autopsy$id, fromLast = TRUE)
+people <- simulated_autopsy[last, c("id", "time", "cognition", "isolation")]
 imputed <- mice::complete(mice::mice(people, m = 3, printFlag = FALSE, seed = 1), "all")
 fits <- lapply(imputed, function(complete) {
-  visits <- merge(simulated_autopsy[c("id", "time", "cognition")], complete[c("id", "isolation")])
+  visits <- simulated_autopsy
+  visits$isolation <- complete$isolation[match(visits$id, complete$id)]
   growth_mixture(cognition ~ time, visits, "id", 2, random = ~time, membership = ~isolation)
 })
 summary(mice::pool(align_classes(fits)))
@@ -49,7 +51,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

@@ -61,7 +61,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

@@ -52,7 +52,8 @@ residual variance.}
 \item{weights}{The name of a column of per-person sampling weights. As in Mplus, they are scaled
 to sum to the number of people.}
 
-\item{starts}{The number of random starts. The default is 150, or none if \code{start} has every class.}
+\item{starts}{The number of random starts. The default is 150, or none if \code{start} has every
+class.}
 
 \item{finals}{How many starts are run to convergence. The default is a fifth of them, up to 100.}
 
@@ -72,8 +73,9 @@ differs by class, and otherwise 2).}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See
-\code{\link[=summary.growth_mixture]{summary.growth_mixture()}}, \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}, \code{\link[=plot.growth_mixture]{plot.growth_mixture()}}, \code{\link[=membership]{membership()}},
-\link{growth_mixture_methods}, \link{cogtraj_fit} and \link{cogtraj_likelihood}. \code{\link[=BIC]{BIC()}} counts people.
+\code{\link[=summary.growth_mixture]{summary.growth_mixture()}}, \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}, \code{\link[=plot.growth_mixture]{plot.growth_mixture()}},
+\code{\link[=membership]{membership()}}, \link{growth_mixture_methods}, \link{cogtraj_fit} and \link{cogtraj_likelihood}. \code{\link[=BIC]{BIC()}}
+counts people.
 }
 \description{
 Finds latent classes of trajectories by maximum likelihood. Within class \eqn{k}, a person's
@@ -119,7 +121,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

@@ -20,9 +20,9 @@ What emmeans needs to build its reference grid.
 }
 \description{
 With the emmeans package, a fit with several classes has a further factor, \code{class} (or \code{class.1}
-if the formula has a column of that name). As with any factor, emmeans averages over it with equal
-weights. For the mean of the population, give \code{weights = "proportional"}, which takes the classes'
-shares as known, or use \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}.
+if the formula has a column of that name). As with any factor, emmeans averages over it with
+equal weights. For the mean of the population, give \code{weights = "proportional"}, which takes the
+classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("emmeans")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
@@ -43,7 +43,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

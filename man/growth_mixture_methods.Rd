@@ -43,7 +43,8 @@
 \itemize{
 \item \code{fixef()}: the fixed effects, named as by \code{\link[=coef]{coef()}}.
 \item \code{ranef()}: a data frame of each person's most likely \code{class}, and their random effects in it.
-\item \code{VarCorr()}: for each class, the \code{covariance} of its random effects and its \code{residual} variance.
+\item \code{VarCorr()}: for each class, the \code{covariance} of its random effects and its \code{residual}
+variance.
 \item \code{simulate()}: a data frame of new outcomes on the data's rows, with classes drawn afresh.
 \item \code{anova()}: a table of the fits. Only nested fits with the same number of classes get a
 chi-square test; for the number of classes use \code{\link[=bootstrap_lrt]{bootstrap_lrt()}}.
@@ -73,7 +74,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

@@ -13,8 +13,9 @@ and \code{smaller} is nested in it.}
 \item{variant}{\code{"mplus"} or \code{"vuong"}.}
 }
 \value{
-A list: the \code{statistic}; the \code{mean} and \code{sd} of its reference distribution; the \code{p_value};
-and the \code{adjusted_statistic} and \code{adjusted_p_value}, for which the statistic is divided by
+A list: the \code{statistic}; the \code{mean} and \code{sd} of its reference distribution; the
+\code{p_value}; and the \code{adjusted_statistic} and \code{adjusted_p_value}, for which the statistic is
+divided by
 \eqn{1 + 1 / (d \log N)}, with \eqn{d} extra parameters (\code{df}) and \eqn{N} people.
 }
 \description{
@@ -42,7 +43,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

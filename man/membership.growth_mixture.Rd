@@ -44,7 +44,7 @@ Other growth mixtures:
 \code{\link{lmr_test}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

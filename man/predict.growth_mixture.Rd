@@ -39,7 +39,8 @@ interval, \code{sd}, \code{lower} and \code{upper}; and for individuals \code{sc
 scores that were used. Further columns, such as \code{estimate_class2} and \code{lower_class2}, give the
 same within each class.
 
-\code{fitted()} and \code{residuals()} follow the rows of the data, with \code{NA} for rows that were not used.
+\code{fitted()} and \code{residuals()} follow the rows of the data, with \code{NA} for rows that were not
+used.
 }
 \description{
 \code{type = "population"} gives the mean curve of each class for each row's covariates, and their
@@ -71,7 +72,7 @@ Other growth mixtures:
 \code{\link{lmr_test}()},
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
-\code{\link{summary.growth_mixture}()}
+\code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

@@ -30,7 +30,8 @@ simulated_autopsy
 \description{
 \strong{Simulated data}, for \code{\link[=growth_mixture]{growth_mixture()}}: 876 people seen yearly for up to 18 years. They are
 drawn from the published four-class model of residual cognitive decline in autopsied participants
-of the Religious Orders Study and the Rush Memory and Aging Project. No row describes a real person.
+of the Religious Orders Study and the Rush Memory and Aging Project. No row describes a real
+person.
 }
 \details{
 The model's covariates are independent of class. \code{study}, \code{pathologic_ad} and the reserve markers

@@ -20,7 +20,7 @@ study_cohort <- function(seed) {
 seeds <- seq_len(as.integer(c(commandArgs(TRUE), 50)[1]))
 results <- t(vapply(seeds, study_cohort, numeric(6)))
 cat(sprintf(
-  "The default search came within 0.01 of the wide one in %d of %d; the worst shortfall was %.2g.\n",
+  "The default search came within 0.01 of the wide one in %d of %d; worst shortfall %.2g.\n",
   sum(results[, "shortfall"] < 0.01), length(seeds), max(results[, "shortfall"])
 ))
 print(table(criterion = colnames(results)[-1][col(results[, -1])], classes = results[, -1]))

@@ -8,6 +8,7 @@ namespace cogtraj::mixture {
 namespace {
 
 template <int Q, Index MaxSpan>
+// NOLINTNEXTLINE(readability-non-const-parameter): the check does not see into the generic lambda.
 void run_blocks(const Pass& pass, Index first, Index last, double* sums, double* scratch) {
   vectorised([&](auto lanes) COGTRAJ_KERNEL {
     using P = decltype(lanes);

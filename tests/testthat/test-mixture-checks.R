@@ -84,7 +84,8 @@ test_that("one seed gives one result on any number of threads, and spares R's ge
   one <- quick_mixture(data, classes = 3, threads = 1)
   expect_identical(.Random.seed, before)
   two <- quick_mixture(data, classes = 3, threads = 2)
-  expect_identical(two[c("coefficients", "covariance", "runs")], one[c("coefficients", "covariance", "runs")])
+  results <- c("coefficients", "covariance", "runs")
+  expect_identical(two[results], one[results])
 })
 
 test_that("long series, tied times and single visits are fitted", {

@@ -10,7 +10,8 @@ test_that("the Lo-Mendell-Rubin test gives Mplus's figures on paquid", {
   shared <- suppressMessages(update(single, classes = 2))
   own <- suppressMessages(update(shared, covariance = "class"))
   # From Mplus 8.4.
-  expect_equal(round(vapply(list(single, shared, own), logLik, 0), 3), c(-5582.021, -5432.434, -5190.860))
+  found <- vapply(list(single, shared, own), logLik, 0)
+  expect_equal(round(found, 3), c(-5582.021, -5432.434, -5190.860))
   expect_equal(round(c(glance(shared)$entropy, glance(own)$entropy), 3), c(0.867, 0.753))
   moments <- function(test) c(test$mean, test$sd)
   p_values <- function(test) round(c(test$p_value, test$adjusted_p_value), 4)
@@ -26,7 +27,8 @@ test_that("the Lo-Mendell-Rubin test gives Mplus's figures on paquid", {
 
 test_that("equal weights give a chi-square's tail", {
   for (value in c(0, 3, 20, 60)) {
-    expect_lt(abs(chi_square_sum_tail(value, rep(2, 5)) - pchisq(value / 2, 5, lower.tail = FALSE)), 2e-7)
+    exact <- pchisq(value / 2, 5, lower.tail = FALSE)
+    expect_lt(abs(chi_square_sum_tail(value, rep(2, 5)) - exact), 2e-7)
   }
 })
 
@@ -84,9 +86,9 @@ test_that("the bootstrap follows visits whose order differs between the fits", {
 })
 
 test_that("failed replicates are counted", {
-  strict <- update(two, control = list(min_class_size = 22))
+  strict <- two
   strict$plan$min_class_size <- 50
-  expect_warning(test <- bootstrap_lrt(one, strict, 12, seed = 1), class = "cogtraj_warning_replicates")
+  expect_warning(test <- bootstrap_lrt(one, strict, 12, seed = 1), "no proper solution")
   expect_equal(test$failed, sum(is.na(test$replicates)))
   expect_equal(test$p_value, 1 / (13 - test$failed))
 })

@@ -24,7 +24,8 @@ test_that("a squared time that was computed beforehand follows time", {
   stored <- quick_mixture(
     transform(data, square = time^2), cognition ~ time + square + age, ~ time + square
   )
-  expect_equal(mean_curves(stored, "time")$estimate, mean_curves(fit, "time")$estimate, tolerance = 0.01)
+  curve <- function(fit) mean_curves(fit, "time")$estimate
+  expect_equal(curve(stored), curve(fit), tolerance = 0.01)
 })
 
 test_that("time as a category is drawn at its own values", {
@@ -38,7 +39,8 @@ test_that("the summary has the sizes, the search and every estimate", {
   logit <- "class2:membership:(Intercept)"
   share <- plogis(coef(fit)[[logit]])
   expect_equal(summary$classes$share, c(1 - share, share))
-  expect_equal(summary$classes$share_se, rep(share * (1 - share) * sqrt(vcov(fit)[logit, logit]), 2))
+  error <- share * (1 - share) * sqrt(vcov(fit)[logit, logit])
+  expect_equal(summary$classes$share_se, c(error, error))
   expect_equal(summary$coefficients$term, names(coef(fit)))
   expect_equal(summary$waves$people[1], 120)
   expect_output(print(summary), "Entropy.*20 starts.*Shared by all.*By class.*Classification")

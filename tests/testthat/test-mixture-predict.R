@@ -13,7 +13,8 @@ test_that("posterior probabilities and random effects are those of the slow mode
   effects <- mapply(function(person, class) person$effects[[class]], slow, people$class)
   expect_equal(unname(as.matrix(ranef(fit)[3:4])), unname(t(effects)))
   expect_equal(
-    unname(classification_table(fit)), unname(rowsum(posterior, people$class)) / tabulate(people$class)
+    unname(classification_table(fit)),
+    unname(rowsum(posterior, people$class)) / tabulate(people$class)
   )
   expect_equal(glance(fit)$entropy, 1 + sum(posterior * log(posterior)) / (120 * log(2)))
 })
@@ -34,15 +35,17 @@ test_that("new data give the same answers as the fit's own, whole or in part", {
 test_that("the population mean and its error follow from the coefficients", {
   row <- data.frame(time = 6, age = 2, dose = 1, educ = 3)
   mean_at <- function(b) {
-    curve <- function(k) sum(b[paste0("class", k, c(":(Intercept)", ":time", ":I(time^2)"))] * 6^(0:2))
+    terms <- c(":(Intercept)", ":time", ":I(time^2)")
+    curve <- function(k) sum(b[paste0("class", k, terms)] * 6^(0:2))
     share <- plogis(b[["class2:membership:(Intercept)"]] + 3 * b[["class2:membership:educ"]])
     (1 - share) * curve(1) + share * curve(2) + 2 * b[["age"]] + b[["dose"]]
   }
   slope <- finite_gradient(mean_at, coef(fit))
-  used <- slope != 0
   result <- predict(fit, row, interval = "confidence")
   expect_equal(result$estimate, mean_at(coef(fit)))
-  expect_equal(result$sd^2, drop(slope[used] %*% vcov(fit)[used, used] %*% slope[used]), tolerance = 1e-6)
+  used <- slope != 0
+  variance <- slope[used] %*% vcov(fit)[used, used] %*% slope[used]
+  expect_equal(result$sd^2, drop(variance), tolerance = 1e-6)
 })
 
 test_that("a person's error is Henderson's", {
@@ -94,7 +97,7 @@ test_that("a forecast needs a known residual variance only for a prediction inte
   unseen <- transform(new, phase = replace(as.character(phase), 2, "later"))
   expect_equal(predict(fit, unseen, "individual"), predict(fit, new, "individual"))
   expect_error(predict(fit, unseen, "individual", "prediction"), "later")
-  expect_error(membership(fit, transform(new, phase = NA)), "row 1")
+  expect_error(membership(fit, transform(new, phase = NA)), "Row 1")
 })
 
 test_that("rows that were not used give NA", {
