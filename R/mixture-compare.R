@@ -18,7 +18,7 @@
 #'   most likely class.
 #' * How many of the search's `runs` `reached_best`, and whether the fit `converged`.
 #' * `lmr_statistic` and `lmr_p_value`: the adjusted [lmr_test()] against one class fewer.
-#' * `fit`: a list of the fits.
+#' * `fit`: a list of the fits, named by their numbers of classes.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 #' comparison <- compare_classes(fit, 1:3)
@@ -51,7 +51,7 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
   empty <- lapply(c(mixture_indices(fit), lmr_columns(NULL, fit)), `[`, NA_integer_)
   table <- list2DF(do.call(Map, c(list(c), lapply(rows, function(row) row %||% empty))))
   table$classes <- classes
-  table$fit <- structure(fits, class = c("mixture_fits", "list"))
+  table$fit <- structure(fits, names = classes, class = c("mixture_fits", "list"))
   if (!all(table$converged %in% TRUE)) {
     warn_cogtraj(
       "There is no proper, converged fit with {classes[!table$converged %in% TRUE]} classes.",

@@ -2,7 +2,7 @@
 #'
 #' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
 #' if the formula has a column of that name). As with any factor, emmeans averages over it with
-#' equal weights. For the mean of the population, give `weights = "proportional"`, which takes the
+#' equal weights. For the mean of the population, ask for `"proportional"` weights, which takes the
 #' classes' shares as known, or use [predict.growth_mixture()].
 #'
 #' @param object A fit from [growth_mixture()].

@@ -28,7 +28,7 @@ estimate_mixture <- function(arguments, data, cohort, model, base = NULL, known 
     given <- if (!is.null(known)) finish_from(problem, known, threads)
     solutions <- search_mixture(problem, one_class, base, given, arguments$seed, threads)
   }
-  build_mixture(arguments, data, cohort, problem, conclude_search(problem, solutions, threads))
+  build_mixture(arguments, data, cohort, problem, polish_best_run(problem, solutions, threads))
 }
 
 #' @describeIn estimate_mixture What the C++ searches take.
@@ -77,10 +77,10 @@ likelihood_shift <- function(model, arrays) {
 #' @param solutions A table of solutions.
 #' @return What `mixture_conclude()` gives, with the search's `runs`.
 #' @noRd
-conclude_search <- function(problem, solutions, threads) {
+polish_best_run <- function(problem, solutions, threads) {
   repeat {
     point <- best_solution(solutions) %||% stop_no_solution(solutions, problem)
-    result <- conclude_point(problem, point, integer(), threads)
+    result <- polish_point(problem, point, integer(), threads)
     if (result$flaw == 0) break
     solutions[2, best_run(solutions)] <- result$flaw
   }
@@ -88,9 +88,9 @@ conclude_search <- function(problem, solutions, threads) {
   result
 }
 
-#' @describeIn conclude_search The same for one point, with its classes in `order` or else by size.
+#' @describeIn polish_best_run The same for one point, with its classes in `order` or else by size.
 #' @noRd
-conclude_point <- function(problem, point, order, threads) {
+polish_point <- function(problem, point, order, threads) {
   how <- execution(threads)
   mixture_conclude(problem$model, problem$arrays, problem$plan, point, order - 1L, how)
 }
@@ -98,7 +98,7 @@ conclude_point <- function(problem, point, order, threads) {
 #' Build the fit
 #' @inheritParams estimate_mixture
 #' @param problem The result of `mixture_problem()`.
-#' @param result The result of `conclude_search()`.
+#' @param result The result of `polish_best_run()`.
 #' @noRd
 build_mixture <- function(arguments, data, cohort, problem, result) {
   model <- problem$model

@@ -72,7 +72,7 @@ renumber_classes <- function(fit, order) {
     return(fit)
   }
   problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
-  result <- c(conclude_point(problem, fit$point, order, resolve_threads()), fit["runs"])
+  result <- c(polish_point(problem, fit$point, order, resolve_threads()), fit["runs"])
   build_mixture(fit$arguments, fit$data, fit$cohort, problem, result)
 }
 

@@ -34,7 +34,7 @@ and \code{ICL}, which is BIC plus twice the total entropy of the posterior proba
 most likely class.
 \item How many of the search's \code{runs} \code{reached_best}, and whether the fit \code{converged}.
 \item \code{lmr_statistic} and \code{lmr_p_value}: the adjusted \code{\link[=lmr_test]{lmr_test()}} against one class fewer.
-\item \code{fit}: a list of the fits.
+\item \code{fit}: a list of the fits, named by their numbers of classes.
 }
 }
 \description{

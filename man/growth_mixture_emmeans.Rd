@@ -21,7 +21,7 @@ What emmeans needs to build its reference grid.
 \description{
 With the emmeans package, a fit with several classes has a further factor, \code{class} (or \code{class.1}
 if the formula has a column of that name). As with any factor, emmeans averages over it with
-equal weights. For the mean of the population, give \code{weights = "proportional"}, which takes the
+equal weights. For the mean of the population, ask for \code{"proportional"} weights, which takes the
 classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}.
 }
 \examples{

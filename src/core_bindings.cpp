@@ -67,9 +67,10 @@ Rcpp::List core_maximise(const Rcpp::Function& objective, SEXP start) {
     gradient = vector_view(result).tail(point.size());
     return result[0];
   };
+  TaskRunner in_line;
   const Optimum optimum = maximise(call_r, vector_view(start));
-  return Rcpp::List::create(
-      Rcpp::Named("point") = to_r_vector(optimum.point),
-      Rcpp::Named("converged") = optimum.converged,
-      Rcpp::Named("information") = to_r_matrix(numerical_information(call_r, optimum.point)));
+  return Rcpp::List::create(Rcpp::Named("point") = to_r_vector(optimum.point),
+                            Rcpp::Named("converged") = optimum.converged,
+                            Rcpp::Named("information") =
+                                to_r_matrix(numerical_information(call_r, optimum.point, in_line)));
 }

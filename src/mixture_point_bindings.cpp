@@ -53,7 +53,7 @@ Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays,
     point = reorder_classes(problem.shape, point,
                             chosen.size() > 0 ? chosen : largest_first(likelihood, point));
     log_likelihood = likelihood.evaluate(point, gradient);
-    information = numerical_information(likelihood.objective(), point);
+    information = numerical_information(likelihood.objective(), point, likelihood.runner);
     score_products = likelihood.score_products(point);
     jacobian = estimates_jacobian(problem.shape, problem.scaling, point);
     people = describe_people(likelihood, point);

@@ -105,15 +105,16 @@ Optimum maximise(const Objective& objective, const Vector& start, const Optimise
   return {current.point, current.value, current.gradient, inverse, iteration, converged};
 }
 
-Matrix numerical_information(const Objective& objective, const Vector& point, double step) {
+Matrix numerical_information(const Objective& objective, const Vector& point, TaskRunner& runner,
+                             double step) {
   Matrix columns(point.size(), point.size());
-  for (Index j = 0; j < point.size(); ++j) {
+  runner.for_each(point.size(), [&](Index j) {
     const Vector shift = step * Vector::Unit(point.size(), j);
     const Evaluation below = evaluate(objective, point - shift);
     const Evaluation above = evaluate(objective, point + shift);
     columns.col(j) = (below.gradient - above.gradient) / (2 * step);
     if (!below.finite() || !above.finite()) columns.col(j).fill(std::nan(""));
-  }
+  });
   return 0.5 * (columns + columns.transpose());
 }
 

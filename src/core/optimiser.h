@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/task_runner.h"
 #include "core/types.h"
 
 namespace cogtraj {
@@ -33,7 +34,8 @@ struct Optimum {
 Optimum maximise(const Objective& objective, const Vector& start,
                  const OptimiserSettings& settings = {}, const Matrix& inverse_curvature = {});
 
-// The negative Hessian, by central differences of the gradient.
-Matrix numerical_information(const Objective& objective, const Vector& point, double step = 1e-5);
+// The negative Hessian, by central differences of the gradient. Each column is a task.
+Matrix numerical_information(const Objective& objective, const Vector& point, TaskRunner& runner,
+                             double step = 1e-5);
 
 }  // namespace cogtraj

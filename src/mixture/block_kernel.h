@@ -148,7 +148,8 @@ class BlockKernel : SpanSize<MaxSpan> {
     const P share = weight * terms[pass_.memory.posterior];
     const Index count = span_ + triangle_size(Q) + pairs_;
     COGTRAJ_UNROLLED for (Index i = 0; i < count; ++i) sums.add(i, share * terms[i]);
-    sums.add(count, share);
+    sums.add(at.size, share);
+    sums.add(at.people, select(0.0 - weight, terms[pass_.memory.posterior], P(0.0)));
     for (Index s = 0; s < segments_; ++s) {
       const Index level = block_.segments[s].level;
       const P visits = segment(s)[Segment::kVisits];

@@ -46,7 +46,7 @@ Flaw find_flaw(const Likelihood& likelihood, const Standards& standards, const V
   if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
   for (const ClassSums& sums : expected.classes) {
     // A class of two clear members comes to a little under two.
-    if (shape.classes > 1 && sums.size < standards.min_class_size - 0.5) return Flaw::kTooSmall;
+    if (shape.classes > 1 && sums.people < standards.min_class_size - 0.5) return Flaw::kTooSmall;
   }
   for (Index k = 1; k < shape.classes; ++k) {
     const Matrix information = expected.classes[k].information / expected.classes[k].size;

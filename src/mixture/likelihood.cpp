@@ -58,6 +58,7 @@ ClassSums read_class(const Pass& pass, const ClassParameters& one, const Vector&
   const Index span = pass.cohort.span;
   ClassSums sums;
   sums.size = totals[at.size];
+  sums.people = totals[at.people];
   sums.expected_size = sums.size - totals[at.logits];
   sums.score = totals.head(span);
   sums.information = unpack_symmetric(totals.segment(at.information, triangle_size(span)), span);

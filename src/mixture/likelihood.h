@@ -9,6 +9,7 @@ namespace cogtraj::mixture {
 // One class's sums, totalled over people. SumLayout defines them.
 struct ClassSums {
   double size;
+  double people;
   double expected_size;  // by the membership model
   Vector score;
   Matrix information;

@@ -15,7 +15,8 @@ struct SumLayout {
       : square(cohort.span),
         information(square + triangle_size(shape.effects)),
         size(information + triangle_size(cohort.span)),
-        logits(size + 1),
+        people(size + 1),
+        logits(people + 1),
         excess(logits + shape.predictors),
         visits(excess + shape.levels),
         per_class(visits + shape.levels),
@@ -30,6 +31,7 @@ struct SumLayout {
   Index square;                       // its outer product, over the random effects
   Index information;                  // U' V^-1 U
   Index size;                         // one
+  Index people;                       // the same, without sampling weights
   Index logits;                       // the gradient in the membership coefficients
   // By level, twice the gradient in the log residual variance. With one level it is cheaper to take
   // this in the log of a multiplier of all of V, and remove the random effects' part from the sum.

@@ -76,15 +76,16 @@ std::vector<Solution> Search::run_heat(Index heat, const Parameters* base) const
   std::vector<Solution> runs;
   for (Index start = heat; start < plan_.starts; start += plan_.finals) {
     RandomStream random = random_.child(start);
-    runs.push_back(short_run(varies ? maker_.vary(*base, random) : maker_.fresh(random)));
+    const Solution run = short_run(varies ? maker_.vary(*base, random) : maker_.fresh(random));
+    const auto is_worse = [&](const Solution& other) { return run.beats(other); };
+    runs.insert(std::find_if(runs.begin(), runs.end(), is_worse), run);
+    if (runs.size() > kFinishesPerHeat) runs.pop_back();
   }
-  std::stable_sort(runs.begin(), runs.end(),
-                   [](const Solution& a, const Solution& b) { return a.beats(b); });
 
   std::vector<Solution> finished;
   for (const Solution& run : runs) {
     finished.push_back(finish(likelihood_, plan_, run.point));
-    if (finished.back().flaw == Flaw::kNone || finished.size() == kFinishesPerHeat) break;
+    if (finished.back().flaw == Flaw::kNone) break;
   }
   return finished;
 }

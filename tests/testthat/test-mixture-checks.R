@@ -97,6 +97,23 @@ test_that("long series, tied times and single visits are fitted", {
   expect_equal(sort(unname(coef(fit)[c("class1:time", "class2:time")])), c(-1, 0), tolerance = 0.02)
 })
 
+test_that("difftimes, labelled categories and gaps in covariates reach every method", {
+  skip_if_not_installed("haven")
+  data <- mixture_cohort()
+  clean <- quick_mixture(data, cognition ~ time + male + age, ~time)
+  data$time <- as.difftime(data$time, units = "weeks")
+  data$male <- haven::labelled(data$male, c(woman = 0, man = 1))
+  data$age[duplicated(data$id)] <- NA
+  fit <- suppressMessages(quick_mixture(data, cognition ~ time + male + age, ~time))
+  expect_equal(mean_curves(fit, "time"), mean_curves(clean, "time"), tolerance = 1e-5)
+  expect_equal(summary(fit)$waves, summary(clean)$waves)
+  tests <- function(fit) class_table(fit, ~ male + age)$tests
+  expect_equal(tests(fit), tests(clean), tolerance = 1e-4)
+  skip_if_not_installed("emmeans")
+  means <- function(fit) summary(emmeans::emmeans(fit, ~ male * class))$emmean
+  expect_equal(means(fit), means(clean), tolerance = 1e-5)
+})
+
 test_that("awkward names stay text", {
   data <- mixture_cohort()
   names(data)[match(c("time", "phase"), names(data))] <- c("t {stop()} é", "a `b`")

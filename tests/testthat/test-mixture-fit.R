@@ -104,6 +104,14 @@ test_that("empty and duplicate classes are discarded", {
   expect_error(from(`class2:(Intercept)` = 500), "fewer than 5 people")
 })
 
+test_that("a heavy weight does not make a class of one person", {
+  data <- mixture_cohort()
+  data$weight <- ifelse(data$id == 1, 30, 1)
+  data$cognition[data$id == 1] <- data$cognition[data$id == 1] + 20
+  alone <- c(`class2:(Intercept)` = 20, `class1:(Intercept)` = 0)
+  expect_error(quick_mixture(data, weights = "weight", start = alone, starts = 0), "fewer than 5")
+})
+
 test_that("a variance on its boundary is reported as one", {
   withr::local_seed(1)
   data <- data.frame(id = rep(1:50, each = 4), time = 0:3, noise = rnorm(200))
