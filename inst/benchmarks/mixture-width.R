@@ -1,5 +1,7 @@
 # Part of mixture.R: the default fit at other sizes and shapes, and its slowest method.
 
+# nolint start: object_usage_linter. lintr does not follow source().
+
 methods_of <- function(fit, data) {
   list(
     summary = function() capture.output(summary(fit)),
@@ -51,3 +53,5 @@ record_shape("membership covariates", paper, membership = ~ age + male + educ)
 record_shape(
   "spline curves", paper, cognition ~ splines::ns(time, 5) + age, mixture = ~ splines::ns(time, 5)
 )
+
+# nolint end

@@ -1,5 +1,7 @@
 # Growth mixtures: against lcmm, flexmix and OpenMx; in lme4 fits; and at other sizes and shapes.
 
+# nolint start: object_usage_linter. lintr does not follow source().
+
 source(system.file("benchmarks", "harness.R", package = "cogtraj"))
 source(system.file("benchmarks", "mixture-peers.R", package = "cogtraj"))
 source_cohort("mixture")
@@ -69,3 +71,5 @@ draw <- function(people) draw_autopsy_cohort(people, markers = FALSE)
 record_scaling("mixture", draw, 876, paper_call, short_call)
 
 source(system.file("benchmarks", "mixture-width.R", package = "cogtraj"))
+
+# nolint end

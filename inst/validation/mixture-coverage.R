@@ -1,6 +1,8 @@
 # Bias, and coverage of the default 95% intervals, over cohorts of the paper's design.
 #   Rscript inst/validation/mixture-coverage.R [cohorts]
 
+# nolint start: object_usage_linter. lintr does not follow source().
+
 library(cogtraj)
 source(system.file("cohorts", "mixture.R", package = "cogtraj"))
 
@@ -42,3 +44,5 @@ cat(sprintf(
   min(by_term$coverage), max(by_term$coverage), mean(by_term$coverage),
   100 * sqrt(0.95 * 0.05 / cohorts), cohorts * mean(!results$converged)
 ))
+
+# nolint end

@@ -2,6 +2,8 @@
 # how many classes does each criterion pick?
 #   Rscript inst/validation/mixture-search.R [cohorts]
 
+# nolint start: object_usage_linter. lintr does not follow source().
+
 library(cogtraj)
 source(system.file("cohorts", "mixture.R", package = "cogtraj"))
 
@@ -24,3 +26,5 @@ cat(sprintf(
   sum(results[, "shortfall"] < 0.01), length(seeds), max(results[, "shortfall"])
 ))
 print(table(criterion = colnames(results)[-1][col(results[, -1])], classes = results[, -1]))
+
+# nolint end

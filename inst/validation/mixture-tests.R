@@ -2,6 +2,8 @@
 # Each cohort has 200 people, on the paper's schedule and with its covariates.
 #   Rscript inst/validation/mixture-tests.R [cohorts]
 
+# nolint start: object_usage_linter. lintr does not follow source().
+
 library(cogtraj)
 source(system.file("cohorts", "mixture.R", package = "cogtraj"))
 
@@ -46,3 +48,5 @@ close_pair <- transform(autopsy_classes[c(2, 2), ], quadratic = c(-0.012, -0.018
 report("Size, 1 against 2", cohorts, autopsy_classes[2, ], 1)
 report("Size, 2 against 3", cohorts, autopsy_classes[1:2, ], 2)
 report("Power, 1 against 2 close classes", cohorts %/% 4, close_pair, 1)
+
+# nolint end

@@ -2,7 +2,8 @@ source(system.file("cohorts", "mixture.R", package = "cogtraj"), local = TRUE)
 
 # Two clear classes, with a covariate of each kind that the fitter treats differently.
 mixture_cohort <- function(people = 120, seed = 1) {
-  cohort <- draw_autopsy_cohort(people, seed, autopsy_classes[c(1, 3), ])
+  classes <- autopsy_classes[c(1, 3), ] # nolint: object_usage_linter.
+  cohort <- draw_autopsy_cohort(people, seed, classes) # nolint: object_usage_linter.
   withr::local_seed(seed)
   cohort$dose <- round(stats::rnorm(nrow(cohort)), 2)
   cohort$phase <- cut(cohort$time, c(-1, 1.5, 4.5, 20), c("early", "middle", "late"))
