@@ -68,7 +68,8 @@ StepResult Leapfrog::step(PhasePoint& point, double direction) const {
 }
 
 Matrix curvature_root(const Objective& target, const Vector& position) {
-  const Matrix information = numerical_information(target, position);
+  TaskRunner in_line;
+  const Matrix information = numerical_information(target, position, in_line);
   if (!information.allFinite()) return 0.1 * Matrix::Identity(position.size(), position.size());
   const Spectrum curvature = spectrum(information);
   const Vector widths = curvature.values.cwiseAbs().cwiseMax(kLeastCurvature).array().rsqrt();
