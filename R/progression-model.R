@@ -45,12 +45,13 @@ first_visits <- function(cohort) {
 column_scaling <- function(x) {
   x <- as.matrix(x)
   moments <- vapply(seq_len(ncol(x)), function(j) {
-    column <- if (anyNA(x[, j])) stats::na.omit(x[, j]) else x[, j]
-    spread <- stats::sd(column)
-    if (!is.finite(spread) || spread > 1e100 || (spread < 1e-100 && any(column != column[1]))) {
+    column <- x[, j]
+    spread <- stats::sd(column, na.rm = TRUE)
+    constant <- isTRUE(spread == 0) && all(column == column[1])
+    if (!constant && !isTRUE(spread > 1e-100 && spread < 1e100)) {
       stop_input("{.val {colnames(x)[j] %||% 'time'}} is too large or small to use. Rescale it.")
     }
-    if (spread > 0) c(mean(column), spread) else c(0, 1)
+    if (constant) c(0, 1) else c(mean(column, na.rm = TRUE), spread)
   }, numeric(2))
   list(centre = moments[1, ], spread = moments[2, ])
 }

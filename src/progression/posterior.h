@@ -6,7 +6,7 @@
 #include "core/quadrature.h"
 #include "core/task_runner.h"
 #include "progression/covariance.h"
-#include "progression/curves.h"
+#include "progression/split.h"
 
 namespace cogtraj::progression {
 
@@ -34,15 +34,6 @@ class ShiftPosterior {
     P height;
   };
 
-  // In the separable case an outcome's residuals are gaps - loading * x - growth * heights, where
-  // the gaps are the scores less their fixed level. These are the products of both under A^-1.
-  struct Split {
-    typename ScoreCovariance<P>::Products gaps, heights;
-    P cross, growth_rate;
-    // At the x last given to separable_misfit().
-    P growth;
-  };
-
   COGTRAJ_INLINE ShiftPosterior(const Parameters& point, const Panel& panel, Index most_visits,
                                 const TaskRunner& runner)
       : parameters(point),
@@ -55,6 +46,7 @@ class ShiftPosterior {
         solved_gaps(model.outcomes * most_visits),
         solved_heights(model.outcomes * most_visits),
         splits(model.outcomes),
+        growths(model.outcomes),
         separable(is_separable(panel, point)),
         columns_(panel.columns()),
         runner_(runner) {
@@ -83,6 +75,7 @@ class ShiftPosterior {
 
   COGTRAJ_INLINE void integrate(Index least_nodes = 0) {
     for (Index outcome = 0; separable && outcome < model.outcomes; ++outcome) split(outcome);
+    if (separable && model.outcomes == 1) return integrate_lone(least_nodes);
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
       if (separable) return separable_misfit(x);
       residuals_at(x);
@@ -119,15 +112,9 @@ class ShiftPosterior {
   // residuals' V^-1 residuals at x, which leaves the levels' means in `covariance`.
   COGTRAJ_INLINE P separable_misfit(const P& x) {
     return covariance.pool([&](Index outcome) COGTRAJ_KERNEL {
-      Split& own = splits[outcome];
-      const P growth = bounded_exp(own.growth_rate * x);
-      const P level = parameters[model.loading(outcome)] * x;
-      const P unlevelled = own.gaps.evidence - growth * own.heights.evidence;
-      const P evidence = unlevelled - level * covariance.level_information(outcome);
-      own.growth = growth;
-      const P square = own.gaps.square + growth * (growth * own.heights.square - 2.0 * own.cross) -
-                       level * (unlevelled + evidence);
-      return typename ScoreCovariance<P>::Products{square, evidence};
+      const P growth = growths[outcome] = splits[outcome].growth(x);
+      return typename ScoreCovariance<P>::Products{splits[outcome].square(x, growth),
+                                                   splits[outcome].evidence(x, growth)};
     });
   }
 
@@ -140,7 +127,9 @@ class ShiftPosterior {
   AlignedArray<P> series;
   AlignedArray<P> solved_gaps;
   AlignedArray<P> solved_heights;
-  AlignedArray<Split> splits;
+  AlignedArray<Split<P>> splits;
+  // At the x last given to separable_misfit().
+  AlignedArray<P> growths;
   const bool separable;
   std::vector<Curve> curves;
 
@@ -161,14 +150,32 @@ class ShiftPosterior {
       solved_heights[i] = cells[i].height = curve.height(cells[i].position);
       solved_gaps[i] = cells[i].score - cells[i].level;
     }
-    Split& own = splits[outcome];
-    own.gaps = covariance.whiten_outcome(solved_gaps.data(), outcome);
-    own.heights = covariance.whiten_outcome(solved_heights.data(), outcome);
+    const auto gaps = covariance.whiten_outcome(solved_gaps.data(), outcome);
+    const auto heights = covariance.whiten_outcome(solved_heights.data(), outcome);
     covariance.solve_outcome(solved_gaps.data(), outcome, 0.0);
     covariance.solve_outcome(solved_heights.data(), outcome, 0.0);
-    own.growth_rate = parameters[model.shift()] * cells[first].speed;
-    own.cross = 0.0;
-    for (Index i = first; i < end; ++i) own.cross += cells[i].height * solved_gaps[i];
+    P cross = 0.0;
+    for (Index i = first; i < end; ++i) cross += cells[i].height * solved_gaps[i];
+    splits[outcome] = {gaps.square,
+                       gaps.evidence,
+                       heights.square,
+                       heights.evidence,
+                       cross,
+                       covariance.level_information(outcome),
+                       parameters[model.loading(outcome)],
+                       parameters[model.shift()] * cells[first].speed};
+  }
+
+  // With one outcome everything fits in registers, which nearly halves the time.
+  COGTRAJ_INLINE void integrate_lone(Index least_nodes) {
+    const Split<P> own = splits[0];
+    const P spread = covariance.level_spread(0, 0);
+    const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
+      const P growth = own.growth(x);
+      const P evidence = own.evidence(x, growth);
+      return own.square(x, growth) - spread * evidence * evidence;
+    };
+    grid.integrate(misfit, least_nodes);
   }
 
   const Columns& columns_;

@@ -23,22 +23,10 @@ class PersonScores {
   COGTRAJ_INLINE const AlignedArray<P>& compute(ShiftPosterior<P>& posterior) {
     for (P& score : scores_) score = 0.0;
     variances_.reset(posterior.window.visits);
-    for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i) pulls_[i] = Pull{};
-    for (Moments& moments : moments_) moments = Moments{};
-    for (Index node = 0; node < posterior.grid.count(); ++node) {
-      const P weight = posterior.grid.weight(node);
-      const P x = posterior.grid.node(node);
-      if (posterior.separable) {
-        add_moments(posterior, x, weight);
-      } else if (sum(weight) > 1e-10) {
-        add_pulls(posterior, x, weight);
-      } else {
-        continue;
-      }
-      variances_.add_levels(posterior.covariance, weight);
-      for (Index k = 0; k < model_.outcomes; ++k) {
-        scores_[model_.loading(k)] += weight * x * posterior.covariance.solved_total(k);
-      }
+    if (posterior.separable && model_.outcomes == 1) {
+      average_lone(posterior);
+    } else {
+      average_nodes(posterior);
     }
     for (Index k = 0; posterior.separable && k < model_.outcomes; ++k)
       pull_by_moments(posterior, k);
@@ -53,11 +41,48 @@ class PersonScores {
     P level, position, shift;
   };
 
-  // In the separable case, the posterior means of products of x, an outcome's growth g and its
-  // whole random level u stand in for the nodes.
-  struct Moments {
-    P u, g, uu, ug, gg, xg, xug, xgg;
-  };
+  COGTRAJ_INLINE void average_nodes(ShiftPosterior<P>& posterior) {
+    const ScoreCovariance<P>& covariance = posterior.covariance;
+    for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i) pulls_[i] = Pull{};
+    for (Moments<P>& moments : moments_) moments = Moments<P>{};
+    for (Index node = 0; node < posterior.grid.count(); ++node) {
+      const P weight = posterior.grid.weight(node);
+      const P x = posterior.grid.node(node);
+      if (sum(weight) < 1e-10) continue;
+      if (posterior.separable) {
+        add_moments(posterior, x, weight);
+      } else {
+        add_pulls(posterior, x, weight);
+      }
+      for (Index row = 0; row < model_.outcomes; ++row) {
+        const P weighted = weight * covariance.solved_total(row);
+        scores_[model_.loading(row)] += weighted * x;
+        for (Index k = 0; k <= row; ++k)
+          variances_.add_levels(row, k, weighted * covariance.solved_total(k));
+      }
+    }
+  }
+
+  // The same for one separable outcome, in registers.
+  COGTRAJ_INLINE void average_lone(const ShiftPosterior<P>& posterior) {
+    const Split<P> own = posterior.splits[0];
+    const P spread = posterior.covariance.level_spread(0, 0);
+    Moments<P> moments;
+    P on_loading = 0.0, on_level = 0.0;
+    for (Index node = 0; node < posterior.grid.count(); ++node) {
+      const P weight = posterior.grid.weight(node);
+      const P x = posterior.grid.node(node);
+      const P growth = own.growth(x);
+      const P evidence = own.evidence(x, growth);
+      const P total = evidence * (1.0 - own.information * spread);
+      moments.add(weight, x, own.loading * x + spread * evidence, growth);
+      on_loading += weight * total * x;
+      on_level += weight * total * total;
+    }
+    moments_[0] = moments;
+    scores_[model_.loading(0)] = on_loading;
+    variances_.add_levels(0, 0, on_level);
+  }
 
   COGTRAJ_INLINE void add_pulls(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
     const Index visits = posterior.window.visits;
@@ -84,25 +109,15 @@ class PersonScores {
   COGTRAJ_INLINE void add_moments(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
     posterior.separable_misfit(x);
     for (Index k = 0; k < model_.outcomes; ++k) {
-      const P u = posterior.parameters[model_.loading(k)] * x + posterior.covariance.level_mean(k);
-      const P g = posterior.splits[k].growth;
-      const P weighted_g = weight * g;
-      Moments& mean = moments_[k];
-      mean.u += weight * u;
-      mean.g += weighted_g;
-      mean.uu += weight * u * u;
-      mean.ug += weighted_g * u;
-      mean.gg += weighted_g * g;
-      mean.xg += weighted_g * x;
-      mean.xug += weighted_g * x * u;
-      mean.xgg += weighted_g * x * g;
+      const P level = posterior.splits[k].loading * x + posterior.covariance.level_mean(k);
+      moments_[k].add(weight, x, level, posterior.growths[k]);
     }
   }
 
   COGTRAJ_INLINE void pull_by_moments(ShiftPosterior<P>& posterior, Index outcome) {
     const Index first = outcome * posterior.window.visits;
     const Index end = first + posterior.window.visits;
-    const Moments& mean = moments_[outcome];
+    const Moments<P>& mean = moments_[outcome];
     // V^-1 residuals is mix(i, 1, u, g).
     const auto mix = [&](Index i, const P& one, const P& u, const P& g) COGTRAJ_KERNEL {
       return one * posterior.solved_gaps[i] - u * posterior.covariance.step(i).unit_solved -
@@ -163,7 +178,7 @@ class PersonScores {
   const Columns& columns_;
   AlignedArray<P> scores_;
   AlignedArray<Pull> pulls_;
-  AlignedArray<Moments> moments_;
+  AlignedArray<Moments<P>> moments_;
   VarianceScores<P> variances_;
 };
 

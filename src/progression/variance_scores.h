@@ -31,14 +31,9 @@ class VarianceScores {
     sums_[outcome].brownian += weight * brownian;
   }
 
-  // Adds the last series that was pooled to the expectations for the levels.
-  COGTRAJ_INLINE void add_levels(const ScoreCovariance<P>& covariance, const P& weight) {
-    for (Index row = 0; row < outcomes_; ++row) {
-      const P weighted = weight * covariance.solved_total(row);
-      for (Index k = 0; k <= row; ++k) {
-        levels_[row * outcomes_ + k] += weighted * covariance.solved_total(k);
-      }
-    }
+  // Adds to the expected product of two outcomes' sums of `a`, with `column` <= `row`.
+  COGTRAJ_INLINE void add_levels(Index row, Index column, const P& product) {
+    levels_[row * outcomes_ + column] += product;
   }
 
   COGTRAJ_INLINE void finish(const ScoreCovariance<P>& covariance, const Parameters& parameters,
