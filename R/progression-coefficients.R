@@ -15,7 +15,8 @@ progression_report <- function(model, parameters, errors) {
     })
     covariance <- tcrossprod(changes)
     # What is left of a fixed value's error, or a boundary value's, is rounding.
-    exact <- sqrt(diag(covariance)) <= 1e-9 * abs(coefficients) | coefficients == 0
+    exact <- sqrt(diag(covariance)) <= 1e-9 * abs(coefficients) |
+      coefficients == 0 | !is.finite(diag(covariance))
     covariance[exact, ] <- covariance[, exact] <- NA
   }
   list(coefficients = coefficients, covariance = covariance, links = links)

@@ -148,9 +148,17 @@ progression_errors <- function(estimate, edges) {
 boundary_notes <- function(model, edges, report) {
   values <- report$coefficients
   correlation <- report$links == "atanh"
-  on_edge <- (report$links == "log" & values == 0) | (correlation & abs(values) > 1 - 1e-12) |
-    (endsWith(names(values), "asymmetry") & values == most_asymmetry)
+  is_scale <- report$links == "log" & endsWith(names(values), "scale")
+  extreme <- !is.finite(values) | (is_scale & abs(log10(abs(values))) > 140)
+  on_edge <- !extreme & (
+    (report$links == "log" & values == 0) | (correlation & abs(values) > 1 - 1e-12) |
+      (endsWith(names(values), "asymmetry") & values == most_asymmetry)
+  )
   c(
+    sprintf(
+      "%s is too extreme to report, because zero is far from the data. Centre time and covariates.",
+      names(values)[extreme]
+    ),
     sprintf(
       "%s is on its boundary of %g, and has no standard error.",
       names(values)[on_edge], round(values[on_edge])

@@ -46,7 +46,7 @@ count_scores <- function(cohort) {
 #' @param z The normal quantile of the intervals, or zero for none.
 #' @noRd
 forecast_scaled <- function(estimate, visits, target, running, z = 0) {
-  code <- match(target, c("person", "curve", "path", "score")) - 1L
+  code <- match(target, c("stage", "level", "curve", "path", "score")) - 1L
   errors <- if (z > 0) estimate$errors else numeric(estimate$model$size)
   progression_forecast(visits, estimate$model, estimate$parameters, errors, code, z, running)
 }
@@ -67,12 +67,11 @@ forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve
   if (z == 0) found[-1] <- list(found$estimate * NA)
   if (is.null(level)) found <- found["estimate"]
 
-  by_person <- target == "person"
-  units <- c(if (by_person) model$scaling$time$spread, model$scaling$outcome$spread)
-  origins <- if (by_person) 0 * units else model$scaling$outcome$centre
+  scaling <- model$scaling[[if (target == "stage") "time" else "outcome"]]
+  origins <- scaling$centre * !target %in% c("stage", "level")
   rows <- nrow(found$estimate)
   Map(function(values, name) {
-    colnames(values) <- c(if (by_person) "stage", model$outcomes)
-    values * rep(units, each = rows) + rep(origins * (name != "sd"), each = rows)
+    if (target != "stage") colnames(values) <- model$outcomes
+    values * rep(scaling$spread, each = rows) + rep(origins * (name != "sd"), each = rows)
   }, found, names(found))
 }

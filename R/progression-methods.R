@@ -81,10 +81,10 @@ fixef.disease_progression <- function(object, ...) {
 #' @rdname summary.disease_progression
 #' @export
 ranef.disease_progression <- function(object, ...) {
-  effects <- person_effects(check_fit(object), object$cohort)
-  if (!object$curved) warn_no_curvature()
+  cohort <- check_fit(object)$cohort
+  effects <- cbind(person_shifts(object, cohort), forecast_cohort(object, cohort, "level")$estimate)
   colnames(effects) <- random_effect_names(object)
-  person_table(object$cohort, effects)
+  person_table(cohort, effects)
 }
 
 #' @rdname summary.disease_progression

@@ -71,8 +71,8 @@ on_both_timescales <- function(visits, people) {
 #' @param group The legend's title, or `NULL` for no legend.
 #' @noRd
 plot_timescales <- function(paths, curve, group) {
-  alone <- !duplicated(paths[c("person", "measure", "scale")], fromLast = TRUE) &
-    !duplicated(paths[c("person", "measure", "scale")])
+  path <- paths$person * 2 * nlevels(paths$measure) + 2 * unclass(paths$measure) + unclass(paths$scale)
+  alone <- !path %in% path[duplicated(path)]
   ggplot2::ggplot(paths, ggplot2::aes(.data$time, .data$value)) +
     ggplot2::geom_line(
       ggplot2::aes(group = .data$person, colour = .data$group),
@@ -161,7 +161,7 @@ plot_progression_residuals <- function(fit, people) {
   residuals <- cohort$values$outcome - fitted_scores(fit, "individual")
   scored <- !is.na(residuals)
   means <- by_measure(
-    data.frame(time = as.vector(tapply(time, bins, mean))),
+    data.frame(time = as.vector(rowsum(time, bins) / rowsum(rep(1, length(time)), bins))),
     list(value = rowsum(replace(residuals, !scored, 0), bins) / rowsum(scored + 0, bins))
   )
   shown <- cohort$person %in% thin_people(seq_along(cohort$ids), people)

@@ -14,21 +14,46 @@ fit_random_lines <- function(design, value, time, person, name) {
   columns <- cbind(qr.Q(decomposition)[, kept, drop = FALSE], qr.resid(decomposition, value))
   scaling <- column_scaling(time)
   time <- (time - scaling$centre) / scaling$spread
+  by_person <- function(x) unname(rowsum(x, person))
   sums <- list(
-    all = crossprod(columns), time = rowsum(cbind(1, time, time^2), person),
-    intercept = rowsum(columns, person), slope = rowsum(columns * time, person)
+    all = crossprod(columns), time = by_person(cbind(1, time, time^2)),
+    intercept = by_person(columns), slope = by_person(columns * time)
   )
-  found <- stats::nlminb(c(1, 0, 0.5), function(factor) profile_random_lines(factor, sums)$deviance)
-  if (!is.finite(found$objective)) stop_fit("The mixed model of {.val {name}} could not be fitted.")
-  if (found$iterations >= 150) {
-    warn_cogtraj("The mixed model of {.val {name}} did not converge.", "cogtraj_warning_convergence")
-  }
-  root <- profile_random_lines(found$par, sums)$root
-  correction <- columns[, kept, drop = FALSE] %*% backsolve(root, root[kept, ncol(root)], length(kept))
+  found <- maximise_random_lines(sums, name)
+  correction <- as.vector(columns[, kept, drop = FALSE] %*% found$coefficients)
   list(
-    deviance = found$objective, df = length(kept) + 4L,
-    coefficients = least_squares(design, value + as.vector(correction))$coefficients
+    deviance = found$deviance, df = length(kept) + 4L,
+    coefficients = least_squares(design, value + correction)$coefficients
   )
+}
+
+#' Alternate between the variances, which need only the residuals' sums, and the coefficients
+#' @inheritParams profile_random_lines
+#' @inheritParams fit_random_lines
+#' @noRd
+maximise_random_lines <- function(sums, name) {
+  kept <- seq_len(ncol(sums$all) - 1)
+  factor <- c(1, 0, 0.5)
+  deviance <- Inf
+  for (round in 1:100) {
+    profile <- profile_random_lines(factor, sums)
+    if (!is.finite(profile$deviance)) break
+    coefficients <- backsolve(profile$root, profile$root[kept, -kept], length(kept))
+    if (profile$deviance > deviance - 1e-5) {
+      return(list(deviance = profile$deviance, coefficients = coefficients))
+    }
+    deviance <- profile$deviance
+    contrast <- c(-coefficients, 1)
+    own <- list(
+      all = contrast %*% sums$all %*% contrast, time = sums$time,
+      intercept = sums$intercept %*% contrast, slope = sums$slope %*% contrast
+    )
+    factor <- stats::nlminb(factor, function(x) profile_random_lines(x, own)$deviance)$par
+  }
+  stop_fit(c(
+    "The mixed model of {.val {name}} could not be fitted.",
+    i = "It must vary around a straight line within people."
+  ))
 }
 
 #' The profiled deviance, and the Cholesky factor of the weighted cross-products

@@ -34,9 +34,7 @@ disease_time <- function(fit, newdata = NULL, level = 0.95,
   check_fit(fit, "disease_progression")
   check_level(level)
   cohort <- staging_rows(fit, newdata)
-  found <- forecast_cohort(fit, cohort, "person", level, threads)
-  columns <- lapply(found, function(values) unless_straight(fit, values[, 1]))
-  if (!fit$curved) warn_no_curvature()
+  columns <- forecast_stages(fit, cohort, level, threads)
   person_table(cohort, c(columns, list(scores = count_scores(cohort))), id = "id")
 }
 
@@ -58,12 +56,14 @@ staging_rows <- function(fit, newdata) {
   complete_cohort(fit$model, cohort)
 }
 
-#' Stages, or `NA` if the fit found no curvature
+#' People's stages as a list of vectors, or `NA` and a warning if the fit found no curvature
 #' @param fit A fit.
-#' @param stages Numbers.
+#' @param cohort A cohort.
+#' @param ... Passed to `forecast_cohort()`.
 #' @noRd
-unless_straight <- function(fit, stages) {
-  if (fit$curved) stages else stages * NA
+forecast_stages <- function(fit, cohort, ...) {
+  if (!fit$curved) warn_no_curvature()
+  lapply(forecast_cohort(fit, cohort, "stage", ...), function(x) x[, 1] * if (fit$curved) 1 else NA)
 }
 
 #' The stage covariates' effect at each visit, in units of time
@@ -76,21 +76,18 @@ stage_effects <- function(fit, cohort) {
   as.vector(cohort$values$stage %*% per_unit) * model$scaling$time$spread
 }
 
-#' The posterior means of each person's shift, in the first column, and random levels
+#' The posterior mean of each person's shift
 #' @inheritParams stage_effects
 #' @noRd
-person_effects <- function(fit, cohort) {
-  effects <- forecast_cohort(fit, cohort, "person")$estimate
-  first <- first_visits(cohort)
-  effects[, 1] <- unless_straight(fit, effects[, 1] - stage_effects(fit, cohort)[first])
-  effects
+person_shifts <- function(fit, cohort) {
+  stages <- forecast_stages(fit, cohort)$estimate
+  stages - stage_effects(fit, cohort)[first_visits(cohort)]
 }
 
 #' Each visit's disease time
 #' @inheritParams stage_effects
 #' @noRd
 visit_disease_times <- function(fit, cohort) {
-  if (!fit$curved) warn_no_curvature()
-  shifts <- person_effects(fit, cohort)[cohort$person, 1]
-  as.vector(cohort$values$time) + stage_effects(fit, cohort) + unname(shifts)
+  shifts <- person_shifts(fit, cohort)[cohort$person]
+  as.vector(cohort$values$time) + stage_effects(fit, cohort) + shifts
 }

@@ -66,7 +66,7 @@ new_timeline <- function(offsets, visits, shrink) {
 #' @param running The result of `execution()`.
 #' @noRd
 fitted_timeline <- function(estimate, visits, running) {
-  stages <- forecast_scaled(estimate, visits, "person", running)$estimate[, 1]
+  stages <- forecast_scaled(estimate, visits, "stage", running)$estimate[, 1]
   centre <- sum(estimate$model$mean_stage * estimate$parameters[estimate$model$at$stage])
   new_timeline(rep.int(stages - centre, visits$counts), visits, shrink = 1)
 }

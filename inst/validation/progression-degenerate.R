@@ -38,7 +38,8 @@ is_sound <- function(fit) {
   forecasts <- predict(fit, type = "individual", interval = "prediction")[fit$cohort$rows, ]
   capture.output(summary(fit))
   numbers <- c(
-    logLik(fit), coef(fit), forecasts$estimate, if (fit$curved) stages$estimate,
+    logLik(fit), forecasts$estimate, if (fit$curved) stages$estimate,
+    if (!any(grepl("too extreme", fit$notes))) coef(fit),
     if (fit$converged) c(forecasts$lower, forecasts$upper),
     if (fit$converged && fit$curved) c(stages$lower, stages$upper)
   )

@@ -20,7 +20,7 @@ class Places {
       const Index person = window.first_person + lane;
       places_[lane] = kNowhere;
       if (person >= layout.people()) continue;
-      if (target == Target::kPerson) {
+      if (is_by_person(target)) {
         places_[lane] = quantity * layout.people() + person;
       } else if (visit < layout.visits(person)) {
         places_[lane] = quantity / window.visits * layout.rows() + layout.first_row(person) + visit;
@@ -53,7 +53,7 @@ COGTRAJ_INLINE void forecast_task(const Panel& panel, const Parameters& paramete
                                   double z, Index task, const TaskRunner& runner,
                                   Forecast& result) {
   // Quantiles need a finer grid than means do, most of all where nothing else smooths the nodes.
-  const Index least_nodes = z == 0 ? 0 : target == Target::kPerson ? 129 : 65;
+  const Index least_nodes = z == 0 ? 0 : target == Target::kStage ? 129 : 65;
   ShiftPosterior<P> posterior(parameters, panel, panel.most_visits(task), runner);
   Forecaster<P> forecaster(parameters.model, target, panel.most_visits(task));
   NodeMixture<P> mixture;
@@ -98,10 +98,9 @@ void fill(const Panel& panel, const Parameters& parameters, Target target, doubl
 
 Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target target,
                      TaskRunner& runner) {
-  const bool by_person = target == Target::kPerson;
   Forecast result;
-  result.mean.resize(by_person ? panel.layout().people() : panel.layout().rows(),
-                     parameters.model.outcomes + (by_person ? 1 : 0));
+  result.mean.resize(is_by_person(target) ? panel.layout().people() : panel.layout().rows(),
+                     target == Target::kStage ? 1 : parameters.model.outcomes);
   fill(panel, parameters, target, 0, runner, result);
   return result.mean;
 }

@@ -7,8 +7,10 @@
 namespace cogtraj::progression {
 
 enum class Target {
-  // A row per person: the disease time at time zero, and then the random level of each outcome.
-  kPerson,
+  // A row per person: the disease time at time zero,
+  kStage,
+  // and each outcome's random level.
+  kLevel,
   // A row per visit and a column per outcome: the curve with no random effects,
   kCurve,
   // the person's own path given their scores,
@@ -16,6 +18,10 @@ enum class Target {
   // and a new score on that path.
   kScore
 };
+
+constexpr bool is_by_person(Target target) {
+  return target == Target::kStage || target == Target::kLevel;
+}
 
 struct Forecast {
   Matrix mean;

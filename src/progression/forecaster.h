@@ -11,11 +11,11 @@ template <class P>
 class Forecaster {
  public:
   COGTRAJ_INLINE Forecaster(const Model& model, Target target, Index most_visits)
-      : model_(model), target_(target), variances_(model.outcomes * most_visits + 1) {}
+      : model_(model), target_(target), variances_(model.outcomes * most_visits) {}
 
   COGTRAJ_INLINE void compute(ShiftPosterior<P>& posterior, Index least_nodes) {
     const Index visits = posterior.window.visits;
-    count_ = target_ == Target::kPerson ? model_.outcomes + 1 : model_.outcomes * visits;
+    count_ = target_ == Target::kStage ? 1 : model_.outcomes * (is_by_person(target_) ? 1 : visits);
     if (target_ != Target::kCurve) posterior.integrate(least_nodes);
     nodes_ = target_ == Target::kCurve ? 1 : posterior.grid.count();
     if (static_cast<Index>(means_.size()) < nodes_ * count_) means_.resize(nodes_ * count_);
@@ -52,20 +52,21 @@ class Forecaster {
     const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
     P* const solved = posterior.series.data();
+    if (target_ == Target::kStage) {
+      means[0] = posterior.stage(0) + (parameters.centre - model_.mean_time) +
+                 parameters[model_.shift()] * x;
+      return;
+    }
     posterior.residuals_at(x);
     if (target_ == Target::kCurve) {
       for (Index i = 0; i < count_; ++i) means[i] = posterior.cells[i].score - solved[i];
       return;
     }
     posterior.covariance.solve(solved);
-    if (target_ == Target::kPerson) {
-      means[0] = posterior.stage(0) + (parameters.centre - model_.mean_time) +
-                 parameters[model_.shift()] * x;
-    }
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
       P path = parameters[model_.loading(outcome)] * x + posterior.covariance.level_mean(outcome);
-      if (target_ == Target::kPerson) {
-        means[outcome + 1] = path;
+      if (target_ == Target::kLevel) {
+        means[outcome] = path;
         continue;
       }
       P later = posterior.covariance.solved_total(outcome);
@@ -81,8 +82,8 @@ class Forecaster {
   COGTRAJ_INLINE void find_variances(const ShiftPosterior<P>& posterior, Index outcome) {
     const ScoreCovariance<P>& covariance = posterior.covariance;
     const P level_spread = covariance.level_spread(outcome, outcome);
-    if (target_ == Target::kPerson) variances_[outcome + 1] = level_spread;
-    if (target_ == Target::kPerson || target_ == Target::kCurve) return;
+    if (target_ == Target::kLevel) variances_[outcome] = level_spread;
+    if (is_by_person(target_) || target_ == Target::kCurve) return;
 
     const Index visits = posterior.window.visits;
     const double brownian = posterior.parameters.brownian_variance(outcome);

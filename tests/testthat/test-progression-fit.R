@@ -98,6 +98,12 @@ test_that("the unit and origin of time and the scale of the outcome only rescale
   }
 })
 
+test_that("a scale that underflows is noted, and does no harm", {
+  far <- fit_clinic(transform(clinic, month = month + 1e5))
+  expect_output(print(far), "scale is too extreme")
+  expect_equal(disease_time(far), disease_time(fit), tolerance = 1e-4)
+})
+
 test_that("repeating every person doubles the likelihood and keeps the estimates", {
   doubled <- fit_clinic(rbind(clinic, transform(clinic, id = -id)))
   expect_equal(coef(doubled), coef(fit), tolerance = 1e-4)

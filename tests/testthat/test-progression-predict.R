@@ -43,6 +43,13 @@ test_that("stages and their intervals equal a dense grid's, from a history or on
   }
 })
 
+test_that("a person's random level is their path less the curve, at the first visit", {
+  exact <- reference_posterior(joint, clinic[clinic$id == 3, ])
+  weights <- exact$mass / sum(exact$mass)
+  curve <- reference_curve(joint, clinic[match(3, clinic$id), ], "adas", exact$shifts)
+  expect_equal(ranef(joint)$level_adas[3], sum((exact$forecasts[1, ] - curve) * weights), tolerance = 1e-5)
+})
+
 test_that("covariates alone give the stage effect, and the spread of the shift and that effect", {
   found <- disease_time(fit, data.frame(status = c("CN", "LMCI")))
   term <- "stage:statusLMCI"
