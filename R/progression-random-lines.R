@@ -37,7 +37,8 @@ maximise_random_lines <- function(sums, name) {
   deviance <- Inf
   for (round in 1:100) {
     profile <- profile_random_lines(factor, sums)
-    if (!is.finite(profile$deviance)) break
+    # With no noise around each person's line, the likelihood has no maximum.
+    if (!is.finite(profile$deviance) || max(abs(factor)) > 1000) break
     coefficients <- backsolve(profile$root, profile$root[kept, -kept], length(kept))
     if (profile$deviance > deviance - 1e-5) {
       return(list(deviance = profile$deviance, coefficients = coefficients))

@@ -37,6 +37,8 @@ test_that("measures that cannot be compared are refused", {
   }
   refuses("estimated from", ~adas)
   refuses("must be numeric", ~sex)
+  refuses("must vary around", ~educ)
+  refuses("must vary around", ~ I(age + month / 12))
   refuses("at least one", ~1)
   refuses("same on all", ~cdr, group = "treated")
   refuses("limit is 30", ~cdr, group = "age")
