@@ -1,0 +1,50 @@
+for_each_model("a fit holds nothing of the caller's environment", function(case, fit) {
+  fit_beside <- function(secret) {
+    arguments <- lapply(fit$arguments, function(argument) {
+      if (inherits(argument, "formula")) environment(argument) <- environment(function() secret)
+      argument
+    })
+    force(secret)
+    suppressWarnings(do.call(class(fit)[1], c(arguments, list(data = case$data))))
+  }
+  bytes <- serialize(fit_beside("a confidential note"), NULL)
+  expect_length(grepRaw("a confidential note", bytes, fixed = TRUE), 0)
+})
+
+for_each_model("a saved fit predicts identically in a new process", function(case, fit) {
+  skip_if_not_installed("callr")
+  predicted <- callr::r(args = list(fit, case$data), function(fit, data) {
+    library(cogtraj)
+    predict(fit, data)
+  })
+  expect_identical(predicted, predict(fit, case$data))
+})
+
+for_each_model("a fit from a later version is refused", function(case, fit) {
+  fit$format <- fit_format + 1L
+  expect_input_error(coef(fit), "later version")
+  expect_input_error(predict(fit, case$data), "later version")
+})
+
+# Each file was written by tools/save-fixtures.R when its format was current, and never changes.
+for_each_model("fits saved in every released format still open, whole", function(case, fit) {
+  for (format in seq_len(fit_format)) {
+    saved <- readRDS(test_path("fixtures", sprintf("%s-format-%d.rds", case$model, format)))
+    expect_equal(tidy(saved$fit, conf.int = TRUE)[names(saved$tidy)], saved$tidy)
+    expect_equal(predict(saved$fit, saved$newdata)$estimate, saved$predicted, tolerance = 1e-6)
+    expect_equal(fitted(saved$fit), saved$fitted, tolerance = 1e-6)
+    expect_output(print(summary(saved$fit)), "people")
+    expect_s3_class(plot(saved$fit), "ggplot")
+    expect_length(simulate(saved$fit, seed = 1), length(simulate(fit, seed = 1)))
+    expect_named(coef(suppressWarnings(update(saved$fit))), saved$tidy$term)
+  }
+})
+
+test_that("a fit is not changed by later edits to a data.table", {
+  skip_if_not_installed("data.table")
+  case <- model_cases$progression
+  data <- data.table::as.data.table(case$data)
+  fit <- case$fit(data)
+  data.table::set(data, 1L, "adas", -99)
+  expect_equal(augment(fit)$adas, case$data$adas)
+})

@@ -1,0 +1,53 @@
+for_each_model("one seed gives one result on any threads and back end", function(case, fit) {
+  skip_on_cran()
+  skip_if_not_installed("callr")
+  # RcppParallel chooses its back end once per process.
+  for (backend in c("tbb", "tinythread")) {
+    fits <- callr::r(
+      function(fit) lapply(c(1, 2, 8), function(threads) update(fit, threads = threads)),
+      list(fit), package = "cogtraj",
+      env = c(RCPP_PARALLEL_BACKEND = backend, RCPP_PARALLEL_NUM_THREADS = "8")
+    )
+    for (other in fits) expect_identical(published(other), published(fit))
+  }
+})
+
+for_each_model("a forked child gives the same result", function(case, fit) {
+  skip_on_os("windows")
+  fits <- parallel::mclapply(1:2, function(i) case$fit(case$data, threads = 2), mc.cores = 2)
+  for (other in fits) expect_identical(published(other), published(fit))
+})
+
+test_that("a socket cluster gives the same results as threads", {
+  skip_on_cran()
+  skip_if_not_installed("future.apply")
+  run_all <- function() {
+    fits <- lapply(model_cases, function(case) case$fit(case$data))
+    lapply(fits, published)
+  }
+  threaded <- run_all()
+  previous <- future::plan(future::multisession, workers = 2)
+  withr::defer(future::plan(previous))
+  workers <- spread_tasks(5, function(indices, threads) lapply(indices, c, Sys.getpid()), 2)
+  expect_equal(vapply(workers, `[`, numeric(1), 1), 1:5)
+  expect_length(setdiff(vapply(workers, `[`, numeric(1), 2), Sys.getpid()), 2)
+  expect_identical(run_all(), threaded)
+})
+
+test_that("an interrupt reaches R, and the next fit works", {
+  skip_on_cran()
+  skip_on_os("windows")
+  skip_if_not_installed("callr")
+  case <- model_cases$progression
+  fit <- case$fit(case$data)
+  result <- callr::r(args = list(fit), package = "cogtraj", timeout = 120, function(fit) {
+    interrupt <- function(done) tools::pskill(Sys.getpid(), tools::SIGINT)
+    ending <- tryCatch(
+      core_draw(100, .Machine$integer.max, 100, 1, list(threads = 2L, report = interrupt)),
+      interrupt = function(condition) "interrupted"
+    )
+    list(ending, update(fit))
+  })
+  expect_equal(result[[1]], "interrupted")
+  expect_identical(published(result[[2]]), published(fit))
+})
