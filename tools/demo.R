@@ -24,4 +24,6 @@ show(growth_mixture(
 show(disease_progression(MMSE ~ years, paquid, id = "ID", stage = ~ I(age_init - 75)))
 
 # Profiles of physical dependency, which has four ordered states.
-show(mixed_membership(HIER ~ age, paquid, id = "ID", profiles = 2, membership = ~ CEP + male, seed = 1))
+show(mixed_membership(
+  HIER ~ age, paquid, id = "ID", profiles = 2, membership = ~ CEP + male, seed = 1
+))

@@ -12,26 +12,30 @@ as_lines <- function(text, separator = ",") {
 # Each form gives a file's lines, and the text that an error must hold (none for the clean result).
 untidy_forms <- function(case) {
   text <- as_text(case$data)
-  edit <- function(column, rows, value) as_lines(with_value(text, column, rows, value))
+  edit <- function(column, rows, value) {
+    as_lines(replace(text, column, list(replace(text[[column]], rows, value))))
+  }
+  blanks <- strrep(",", ncol(text) - 1)
+  dates <- format(as.Date("2001-01-01") + seq_len(nrow(text)), "%d/%m/%Y")
   list(
     plain = list(as_lines(text)),
     windows = list(paste0(as_lines(text), "\r")),
     quoted = list(as_lines(data.frame(lapply(text, function(x) paste0("\"", x, "\""))))),
     padded = list(as_lines(text, ", ")),
-    empty_rows = list(append(as_lines(text), c("", strrep(",", ncol(text) - 1)), 9)),
+    empty_rows = list(append(as_lines(text), c("", blanks), 9)),
     empty_columns = list(paste0(as_lines(text), ",,")),
     reversed = list(as_lines(text[rev(seq_len(nrow(text))), rev(names(text))])),
     merged_covariate = list(edit(case$covariate, duplicated(text$id), "")),
     merged_id = list(edit("id", duplicated(text$id), ""), "id"),
     semicolons = list(as_lines(text, ";"), "no column"),
-    title = list(c(paste0("Cohort export", strrep(",", ncol(text) - 1)), as_lines(text)), "no column"),
+    title = list(c(paste0("Cohort export", blanks), as_lines(text)), "no column"),
     second_header = list(append(as_lines(text), as_lines(text)[1], 30), "text"),
     total_row = list(c(as_lines(text), paste0(",Total", strrep(",", ncol(text) - 2))), case$time),
     dot = list(edit(case$time, 4, "."), case$time),
     formula_error = list(edit(case$covariate, 4, "#N/A"), case$covariate),
     unit = list(edit(case$time, 4, "3 years"), case$time),
     censored = list(edit(case$time, 4, "<5"), case$time),
-    date = list(edit(case$time, seq_len(nrow(text)), format(as.Date("2001-01-01") + seq_len(nrow(text)), "%d/%m/%Y")), "dates")
+    date = list(edit(case$time, TRUE, dates), "dates")
   )
 }
 
@@ -68,11 +72,12 @@ for_each_model("untidy CSV files give the clean result or a named error", functi
   }
 })
 
-for_each_model("decimal commas are right with the right reader, else an error", function(case, fit) {
+for_each_model("decimal commas give the clean result or an error", function(case, fit) {
   file <- withr::local_tempfile(fileext = ".csv")
   write.csv2(case$data, file, row.names = FALSE)
   expect_equal(published(case$fit(restore_levels(read.csv2(file), case$data))), published(fit))
-  expect_input_error(case$fit(restore_levels(read.csv(file, sep = ";"), case$data)), "stored as text")
+  misread <- restore_levels(read.csv(file, sep = ";"), case$data)
+  expect_input_error(case$fit(misread), "stored as text")
 })
 
 for_each_model("SPSS and Stata files give the clean result", function(case, fit) {

@@ -19,10 +19,11 @@ for_each_model("the tidiers follow broom's conventions", function(case, fit) {
   expect_s3_class(table, "tbl_df")
   expect_equal(table$estimate, unname(coef(fit)))
   expect_equal(cbind(table$conf.low, table$conf.high), unname(confint(fit)))
-  expect_equal(glance(fit)[c("nobs", "converged")], list(nobs(fit), fit$converged), ignore_attr = TRUE)
+  expect_equal(c(glance(fit)$nobs, glance(fit)$converged), c(nobs(fit), fit$converged))
   expect_equal(as.data.frame(augment(fit)[names(case$data)]), case$data)
   expect_equal(augment(fit)$.fitted, fitted(fit))
-  expect_equal(augment(fit, newdata = case$data[3:1, ])$.fitted, predict(fit, case$data[3:1, ])$estimate)
+  newdata <- case$data[3:1, ]
+  expect_equal(augment(fit, newdata = newdata)$.fitted, predict(fit, newdata)$estimate)
 })
 
 for_each_model("modelsummary makes a table", function(case, fit) {
@@ -74,7 +75,8 @@ for_each_model("names that look like markup or code stay text", function(case, f
     names <- setNames(lapply(odd, as.name), c(case$outcome, case$time))
     if (inherits(code, "formula")) eval(do.call(substitute, list(code, names))) else code
   }
-  other <- suppressWarnings(do.call(class(fit)[1], c(lapply(fit$arguments, rename), list(data = data))))
+  arguments <- c(lapply(fit$arguments, rename), list(data = data))
+  other <- suppressWarnings(do.call(class(fit)[1], arguments))
   expect_equal(unname(coef(other)), unname(coef(fit)))
   expect_output(print(summary(other)), "{stop('a')}", fixed = TRUE)
   expect_s3_class(ggplot2::ggplot_build(plot(other)), "ggplot_built")
@@ -85,12 +87,15 @@ for_each_model("update() works on a fit that was made inside a function", functi
   inner <- lapply(list(case$data), function(local_data) case$fit(local_data))[[1]]
   fewer <- case$data[-(1:3), ]
   expect_identical(published(suppressWarnings(update(inner))), published(fit))
-  expect_identical(published(suppressWarnings(update(inner, data = fewer))), published(case$fit(fewer)))
+  updated <- suppressWarnings(update(inner, data = fewer))
+  expect_identical(published(updated), published(case$fit(fewer)))
   expect_input_error(update(inner, nonsense = 1), "nonsense")
 })
 
 for_each_model("set.seed() fixes the fit, at the cost of one draw", function(case, fit) {
-  run <- function(seed) withr::with_seed(3, list(published(case$fit(case$data, seed = seed)), runif(1)))
+  run <- function(seed) {
+    withr::with_seed(3, list(published(case$fit(case$data, seed = seed)), runif(1)))
+  }
   expect_identical(run(NULL), run(NULL))
   expect_equal(run(NULL)[[2]], withr::with_seed(3, c(resolve_seed(NULL), runif(1))[2]))
   expect_equal(run(1)[[2]], withr::with_seed(3, runif(1)))
@@ -99,13 +104,15 @@ for_each_model("set.seed() fixes the fit, at the cost of one draw", function(cas
 test_that("update() takes formula changes that use the caller's constants", {
   case <- model_cases$mixture
   centre <- 2
-  updated <- update(case$fit(case$data), . ~ . - educ + I(educ - centre))
-  expect_equal(coef(updated)[["I(educ - centre)"]], coef(case$fit(case$data))[["educ"]], tolerance = 1e-4)
+  fit <- case$fit(case$data)
+  updated <- update(fit, . ~ . - educ + I(educ - centre))
+  expect_equal(coef(updated)[["I(educ - centre)"]], coef(fit)[["educ"]], tolerance = 1e-4)
 })
 
 test_that("Wald intervals stay in range on each scale", {
   z <- qnorm(0.975)
-  intervals <- wald_intervals(c(1, 2, 0.5, 0, 3), c(1, 1, 0.25, 1, NA), c("identity", "log", "logit", "atanh", "log"), 0.95)
+  links <- c("identity", "log", "logit", "atanh", "log")
+  intervals <- wald_intervals(c(1, 2, 0.5, 0, 3), c(1, 1, 0.25, 1, NA), links, 0.95)
   expect_equal(intervals[, 2], c(1 + z, 2 * exp(z / 2), plogis(z), tanh(z), NA))
 })
 
