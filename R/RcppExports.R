@@ -77,6 +77,14 @@ mixture_replicates <- function(test, replicates, seed, execution) {
     .Call(`_cogtraj_mixture_replicates`, test, replicates, seed, execution)
 }
 
+mixture_path_variances <- function(visits, fixed, random, sources, execution) {
+    .Call(`_cogtraj_mixture_path_variances`, visits, fixed, random, sources, execution)
+}
+
+mixture_normal_intervals <- function(weights, means, sds, z, execution) {
+    .Call(`_cogtraj_mixture_normal_intervals`, weights, means, sds, z, execution)
+}
+
 mixture_conclude <- function(model, arrays, plan, solution, order, execution) {
     .Call(`_cogtraj_mixture_conclude`, model, arrays, plan, solution, order, execution)
 }

@@ -9,29 +9,26 @@
 #' @return A list of `sd`, `lower` and `upper`, both `overall` (vectors) and `by_class` (matrices).
 #' @noRd
 prediction_spread <- function(fit, cohort, people, means, individual, interval, level) {
-  check_memory(4 * length(cohort$values$fixed) + 10 * length(means), "These intervals")
-  fixed <- working_fixed(fit, cohort$values$fixed)
   of_mean <- !individual && interval == "confidence"
-
+  width <- if (of_mean) 4 * length(fit$point) else 0
+  check_memory(nrow(means) * (width + 10 * ncol(means)), "These intervals")
   sds <- means
   for (k in seq_len(ncol(means))) {
-    own <- if (of_mean) list(slopes = fixed) else person_uncertainty(fit, cohort, people, fixed, k)
-    variance <- delta_variance(fit, own$slopes, working_positions(fit, k)) + (own$variance %||% 0)
-    if (interval == "prediction") variance <- variance + visit_variances(fit, cohort, k)
-    sds[, k] <- sqrt(variance)
+    noise <- if (interval == "prediction") visit_variances(fit, cohort, k) else 0
+    sds[, k] <- sqrt(path_variances(fit, cohort, if (!of_mean) people, k) + noise)
   }
 
   weights <- people$posterior[cohort$person, , drop = FALSE]
   estimate <- rowSums(weights * means)
-  if (of_mean) {
-    sd <- sqrt(population_mean_variance(fit, cohort, fixed, weights, means - estimate))
-    overall <- normal_interval(estimate, sd, level)
+  overall <- if (anyNA(sds)) {
+    normal_interval(estimate, rep(NA_real_, length(estimate)), level)
+  } else if (of_mean) {
+    variance <- population_mean_variance(fit, cohort, weights, means - estimate)
+    normal_interval(estimate, sqrt(variance), level)
   } else {
-    overall <- list(
-      sd = sqrt(rowSums(weights * (sds^2 + (means - estimate)^2))),
-      lower = normal_mixture_quantile((1 - level) / 2, weights, means, sds),
-      upper = -normal_mixture_quantile((1 - level) / 2, weights, -means, sds)
-    )
+    z <- stats::qnorm((1 + level) / 2)
+    found <- mixture_normal_intervals(weights, means, sds, z, execution(resolve_threads()))
+    list(sd = found[, 1], lower = found[, 2], upper = found[, 3])
   }
   list(overall = overall, by_class = normal_interval(means, sds, level))
 }
@@ -60,10 +57,25 @@ working_fixed <- function(fit, design) {
 #' @return `NA` if the data do not determine one of those coordinates.
 #' @noRd
 delta_variance <- function(fit, slopes, positions) {
-  if (anyNA(diag(fit$covariance)[fit$terms$name[positions]])) {
-    return(rep(NA_real_, nrow(slopes)))
+  rowSums((slopes %*% covariance_root(fit, positions))^2)
+}
+
+#' @describeIn delta_variance A matrix whose product with its transpose is their covariance.
+#' @noRd
+covariance_root <- function(fit, positions) {
+  covariance <- fit$point_covariance[positions, positions, drop = FALSE]
+  if (length(positions) == 0 || anyNA(diag(fit$covariance)[fit$terms$name[positions]])) {
+    return(NA * covariance)
   }
-  pmax(rowSums((slopes %*% fit$point_covariance[positions, positions, drop = FALSE]) * slopes), 0)
+  symmetric_root(covariance)
+}
+
+#' A matrix whose product with its transpose is a given one
+#' @param x A positive semi-definite matrix.
+#' @noRd
+symmetric_root <- function(x) {
+  spectrum <- eigen(x, symmetric = TRUE)
+  t(t(spectrum$vectors) * sqrt(pmax(spectrum$values, 0)))
 }
 
 #' Each visit's residual variance in a class
@@ -75,43 +87,39 @@ visit_variances <- function(fit, cohort, class) {
   class_estimates(fit, "residual")[unclass(level), class]
 }
 
-#' What the random effects add to the error of a person's path in one class (Henderson's formula)
+#' The variance of the error in each visit's predicted path in one class
 #' @inheritParams class_means
-#' @param fixed The working fixed design, in units of the outcome.
 #' @param class The class's number.
-#' @return A list: the `variance` at known parameters, and the error's `slopes` in the fixed
-#'   effects, which are less than `fixed` since a person's own scores make up for part of a wrong
-#'   mean.
 #' @noRd
-person_uncertainty <- function(fit, cohort, people, fixed, class) {
-  person <- cohort$person
-  random <- cohort$values$random %*% effects_to_user(fit$model)
-  packed <- class_columns(people$uncertainty, class, fit$model$shape$classes)
-  precision <- numeric(length(person))
+path_variances <- function(fit, cohort, people, class) {
+  root <- covariance_root(fit, working_positions(fit, class))
+  sources <- list(
+    fixed_root = working_fixed(fit, diag(nrow(root))) %*% root,
+    precision = numeric(length(cohort$rows)),
+    effects_map = diag(0), uncertainty = matrix(0, length(cohort$ids), 0)
+  )
+  random <- cohort$values$fixed[, 0, drop = FALSE]
+  if (!is.null(people)) {
+    random <- cohort$values$random
+    sources$effects_map <- effects_to_user(fit$model)
+    sources$uncertainty <- class_columns(people$uncertainty, class, fit$model$shape$classes)
+  }
   if (any(people$scores > 0)) {
     scored <- !is.na(cohort$values$outcome[, 1])
-    precision[scored] <- 1 / visit_variances(fit, cohort, class)[scored]
+    sources$precision[scored] <- 1 / visit_variances(fit, cohort, class)[scored]
   }
-  effects <- seq_len(ncol(random))
-  result <- list(variance = 0, slopes = fixed)
-  for (a in effects) {
-    entries <- choose(pmax(a, effects), 2) + pmin(a, effects)
-    gain <- rowSums(random * packed[person, entries, drop = FALSE])
-    result$variance <- result$variance + gain * random[, a]
-    if (all(precision == 0)) next
-    overlap <- unname(rowsum(fixed * (random[, a] * precision), person))
-    result$slopes <- result$slopes - gain * overlap[person, , drop = FALSE]
-  }
-  result$variance <- pmax(result$variance, 0)
-  result
+  how <- execution(resolve_threads())
+  variances <- mixture_path_variances(cohort$visits, cohort$values$fixed, random, sources, how)
+  replace(variances, is.na(variances), NA)
 }
 
 #' The variance of the estimated mean over all classes
-#' @inheritParams person_uncertainty
+#' @inheritParams class_means
 #' @param weights The class probabilities of each visit.
 #' @param departures Each class's mean less the overall one.
 #' @noRd
-population_mean_variance <- function(fit, cohort, fixed, weights, departures) {
+population_mean_variance <- function(fit, cohort, weights, departures) {
+  fixed <- working_fixed(fit, cohort$values$fixed)
   shape <- fit$model$shape
   predictors <- cohort$values$membership %*% fit$model$scaling$membership_inverse
   by_class <- function(design, factors) {
@@ -123,35 +131,4 @@ population_mean_variance <- function(fit, cohort, fixed, weights, departures) {
     by_class(predictors[cohort$person, , drop = FALSE], (weights * departures)[, -1, drop = FALSE])
   )
   delta_variance(fit, slopes, which(fit$terms$block %in% c("shared", "mean", "membership")))
-}
-
-#' A quantile of each row's mixture of normals, by Newton's method within a shrinking bracket
-#' @param probability One probability.
-#' @param weights,means,sds Matrices with a column per component.
-#' @noRd
-normal_mixture_quantile <- function(probability, weights, means, sds) {
-  own <- means + stats::qnorm(probability) * sds
-  low <- do.call(pmin, as.data.frame(own))
-  high <- do.call(pmax, as.data.frame(own))
-  quantile <- rowSums(weights * own)
-  sds <- pmax(sds, 1e-12 * (high - low))
-  open <- which(high > low)
-  for (iteration in seq_len(60)) {
-    if (length(open) == 0) break
-    at <- quantile[open]
-    shares <- weights[open, , drop = FALSE]
-    scales <- sds[open, , drop = FALSE]
-    z <- (at - means[open, , drop = FALSE]) / scales
-    below <- rowSums(shares * stats::pnorm(z))
-    low[open] <- ifelse(below < probability, at, low[open])
-    high[open] <- ifelse(below < probability, high[open], at)
-    # On the probit scale the distribution function is nearly straight.
-    probit <- stats::qnorm(pmin(below, 1))
-    miss <- probit - stats::qnorm(probability)
-    step <- at - miss * exp(-probit^2 / 2) / rowSums(shares * exp(-z^2 / 2) / scales)
-    inside <- (step >= low[open] & step <= high[open]) %in% TRUE
-    quantile[open] <- ifelse(inside, step, (low[open] + high[open]) / 2)
-    open <- open[!(inside & abs(miss) < 1e-5)]
-  }
-  quantile
 }

@@ -55,8 +55,7 @@ lmr_weights <- function(smaller, larger, variant) {
   signed[first, first] <- covariance(larger, first)
   signed[-first, -first] <- -covariance(smaller, -first)
   # The eigenvalues of `products %*% signed`, from a symmetric matrix that has the same ones.
-  spectrum <- eigen(products, symmetric = TRUE)
-  root <- t(t(spectrum$vectors) * sqrt(pmax(spectrum$values, 0)))
+  root <- symmetric_root(products)
   eigen(crossprod(root, signed %*% root), symmetric = TRUE, only.values = TRUE)$values
 }
 

@@ -273,6 +273,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixture_path_variances
+Rcpp::NumericVector mixture_path_variances(SEXP visits, SEXP fixed, SEXP random, const Rcpp::List& sources, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_path_variances(SEXP visitsSEXP, SEXP fixedSEXP, SEXP randomSEXP, SEXP sourcesSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type visits(visitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fixed(fixedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type random(randomSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_path_variances(visits, fixed, random, sources, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_normal_intervals
+Rcpp::NumericMatrix mixture_normal_intervals(SEXP weights, SEXP means, SEXP sds, double z, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_normal_intervals(SEXP weightsSEXP, SEXP meansSEXP, SEXP sdsSEXP, SEXP zSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type means(meansSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sds(sdsSEXP);
+    Rcpp::traits::input_parameter< double >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_normal_intervals(weights, means, sds, z, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mixture_conclude
 Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP solution, SEXP order, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_mixture_conclude(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP solutionSEXP, SEXP orderSEXP, SEXP executionSEXP) {
@@ -413,6 +441,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
     {"_cogtraj_mixture_heats", (DL_FUNC) &_cogtraj_mixture_heats, 8},
     {"_cogtraj_mixture_replicates", (DL_FUNC) &_cogtraj_mixture_replicates, 4},
+    {"_cogtraj_mixture_path_variances", (DL_FUNC) &_cogtraj_mixture_path_variances, 5},
+    {"_cogtraj_mixture_normal_intervals", (DL_FUNC) &_cogtraj_mixture_normal_intervals, 5},
     {"_cogtraj_mixture_conclude", (DL_FUNC) &_cogtraj_mixture_conclude, 6},
     {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
     {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 4},

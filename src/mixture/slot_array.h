@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <boost/align/aligned_allocator.hpp>
+#include <vector>
 
 #include "core/simd.h"
 #include "core/types.h"
@@ -13,24 +14,16 @@ class SlotArray {
  public:
   using View = Eigen::Map<Eigen::Matrix<double, kLanes, Eigen::Dynamic>>;
 
-  explicit SlotArray(Index slots = 0) : storage_(Vector::Zero((slots + 1) * kLanes)) {}
-  // A copy could land at another offset within a line.
-  SlotArray(SlotArray&&) = default;
-  SlotArray& operator=(SlotArray&&) = default;
+  explicit SlotArray(Index slots = 0) : storage_(slots * kLanes) {}
 
-  double* data() { return storage_.data() + offset(); }
-  const double* data() const { return storage_.data() + offset(); }
+  double* data() { return storage_.data(); }
+  const double* data() const { return storage_.data(); }
   // A slot to a column.
-  View matrix() { return {data(), kLanes, storage_.size() / kLanes - 1}; }
+  View matrix() { return {data(), kLanes, static_cast<Index>(storage_.size()) / kLanes}; }
   void operator+=(SlotArray& other) { matrix() += other.matrix(); }
 
  private:
-  Index offset() const {
-    const auto address = reinterpret_cast<std::uintptr_t>(storage_.data());
-    return static_cast<Index>((0 - address / sizeof(double)) % kLanes);
-  }
-
-  Vector storage_;
+  std::vector<double, boost::alignment::aligned_allocator<double, 64>> storage_;
 };
 
 }  // namespace cogtraj::mixture

@@ -76,8 +76,12 @@ test_that("mixture quantiles are found across a wide gap", {
   weights <- rbind(c(0.02, 0.98), c(0.03, 0.97), c(0.5, 0.5), c(1, 0))
   means <- cbind(rep(-50, 4), 0)
   sds <- cbind(rep(0.1, 4), 2)
-  quantiles <- normal_mixture_quantile(0.025, weights, means, sds)
-  expect_equal(rowSums(weights * pnorm(quantiles, means, sds)), rep(0.025, 4), tolerance = 1e-7)
+  for_each_vector_width(function() {
+    found <- mixture_normal_intervals(weights, means, sds, qnorm(0.975), execution(1))
+    below <- apply(found[, 2:3], 2, function(x) rowSums(weights * pnorm(x, means, sds)))
+    # The normal tail is computed to within 1e-7.
+    expect_lt(max(abs(t(below) - c(0.025, 0.975))), 1e-7)
+  })
 })
 
 test_that("someone with no score does not look informed", {
