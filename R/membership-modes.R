@@ -33,7 +33,13 @@ leading_modes <- function(problem, data, starts, reach, threads) {
   run <- execution(threads, "Searching for modes")
   found <- membership_climb(problem$model, data, problem$prior, starts, run)
   masses <- found[nrow(found), ]
-  if (!any(is.finite(masses))) stop_fit("The posterior could not be computed at any start.")
+  masses[!is.finite(masses)] <- -Inf
+  if (all(masses == -Inf)) {
+    stop_fit(c(
+      "The posterior could not be computed at any start.",
+      i = "Check that the priors suit the units of the data, or use the default ones."
+    ))
+  }
   ranked <- order(masses, decreasing = TRUE)
   leading <- found[-nrow(found), ranked[masses[ranked] > max(masses) - reach], drop = FALSE]
   modes <- membership_relabel(problem$model, data, leading, problem$end_state > 1, run)

@@ -34,11 +34,12 @@ choose_sampler <- function(problem, sampler) {
   if (sampler != "auto") {
     return(sampler)
   }
-  # The work per effective draw, in steps of the exact sum, as fitted to timings of both samplers.
+  # The Gibbs sampler's work per effective draw, in steps of the exact sum, as fitted to timings of
+  # both. It mixes slowly when there are too few visits to tell a person's weights.
   factors <- visits + model$survival
-  gibbs_work <- sum(300 * factors + 3000)
+  gibbs_work <- 50 * mean(factors) + min(1e5 * (model$profiles / mean(factors))^3, 4000)
   possible <- max(factors) <= most_exact_factors(model$profiles)
-  quicker <- sum(exact_sum_size(factors, model$profiles)) < gibbs_work
+  quicker <- mean(exact_sum_size(factors, model$profiles)) < gibbs_work
   if (possible && quicker) "hamiltonian" else "gibbs"
 }
 

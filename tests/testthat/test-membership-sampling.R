@@ -118,7 +118,7 @@ test_that("duplicated and empty profiles are named", {
   draw[1:3, ] <- c(5, -2, 2, 5.1, -2, 2, 0, -2, 2)
   draw[6, 3] <- -5
   found <- redundant_profiles(problem, matrix(draw, 30, 4))
-  expect_identical(found$label, c("1 and 2 alike", "3 empty"))
+  expect_identical(found$label, "1 and 2 are duplicates, or 3 is nearly empty")
 })
 
 test_that("long series and many profiles go to the Gibbs sampler", {
