@@ -1,7 +1,6 @@
 #include "core/random.h"
 
 #include <boost/random/exponential_distribution.hpp>
-#include <boost/random/gamma_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
@@ -43,10 +42,24 @@ double RandomStream::exponential() {
   return boost::random::exponential_distribution<double>()(engine_);
 }
 
-// Gamma(shape) is Gamma(shape + 1) times a uniform to the power 1 / shape.
+// Marsaglia and Tsang's method, which is several times quicker than Boost's. It needs a shape of at
+// least one; Gamma(shape) is Gamma(shape + 1) times a uniform to the power 1 / shape.
 double RandomStream::log_gamma(double shape) {
-  const double boosted = boost::random::gamma_distribution<double>(shape + 1)(engine_);
-  return std::log(boosted) - exponential() / shape;
+  if (shape < 1) return log_gamma(shape + 1) - exponential() / shape;
+  const double centre = shape - 1.0 / 3;
+  const double spread = 1 / std::sqrt(9 * centre);
+  while (true) {
+    const double z = normal();
+    const double root = 1 + spread * z;
+    if (root <= 0) continue;
+    const double cube = root * root * root;
+    const double u = uniform();
+    const bool squeezed = u < 1 - 0.0331 * z * z * z * z;
+    // Negated, so that a shape that is not finite ends the loop.
+    if (squeezed || !(std::log(u) >= 0.5 * z * z + centre * (1 - cube + std::log(cube)))) {
+      return std::log(centre * cube);
+    }
+  }
 }
 
 Index RandomStream::categorical(const double* weights, Index count) {
