@@ -43,6 +43,7 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
     stop_input("{.arg statistic} must give one number.")
   }
   check_count(replicates)
+  check_loo_memory(fit, comparison_draws(fit))
   results <- spread_tasks(length(profiles), refit_profiles, resolve_threads(threads), fit, profiles)
   fits <- stats::setNames(lapply(results, `[[`, "fit"), profiles)
   each <- function(f, type = numeric(1)) unname(vapply(fits, f, type))
@@ -72,8 +73,15 @@ refit_profiles <- function(tasks, threads, fit, profiles) {
       )
     }
     # loo's warnings are about high Pareto k, which the table counts.
-    list(fit = fit, loo = suppressWarnings(loo::loo(fit)))
+    list(fit = fit, loo = suppressWarnings(loo::loo(fit, draws = comparison_draws(fit))))
   })
+}
+
+#' How many draws to cross-validate with. In a large cohort no one person moves the posterior much.
+#' @inheritParams compare_profiles
+#' @noRd
+comparison_draws <- function(fit) {
+  max(400, floor(2e7 / length(fit$cohort$ids)))
 }
 
 #' The columns of a comparison that come from cross-validation

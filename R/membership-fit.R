@@ -28,9 +28,10 @@
 #' gives a warning, which also says if chains settled in different modes.
 #'
 #' # Limits
-#' At most 10 profiles and 20 states. The Hamiltonian sampler and [log_lik()] sum exactly over each
-#' person's weights, which is possible for up to about 900 visits with two profiles, 220 with three,
-#' 80 with four, 45 with five and 30 with six. The Gibbs sampler has no such limit.
+#' At most 10 profiles, 20 states and 1,000 parameters. The Hamiltonian sampler and [log_lik()] sum
+#' exactly over each person's weights, which is possible for up to about 900 visits with two
+#' profiles, 225 with three, 80 with four, 45 with five and 30 with six. The Gibbs sampler has no
+#' such limit.
 #'
 #' @param formula The state on the left: an ordered factor, a logical or whole-number codes. Time
 #'   comes first on the right, and further terms may vary by visit.

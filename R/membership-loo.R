@@ -48,9 +48,18 @@ loo.mixed_membership <- function(x, draws = NULL, ...) {
   if (check_fit(x)$arguments$prior_only) {
     stop_input("Leave-one-out needs a posterior, but this fit has {.code prior_only = TRUE}.")
   }
+  check_loo_memory(x, if (is.null(draws)) Inf else check_count(draws))
   values <- log_lik(x, draws = draws)
-  check_memory(6 * length(values), "Leave-one-out with so many `draws`")
   loo::loo(values, r_eff = relative_efficiency(values), ...)
+}
+
+#' Refuse a cross-validation that would not fit in memory
+#' @param fit A mixed membership fit.
+#' @param draws The most draws that it would use.
+#' @noRd
+check_loo_memory <- function(fit, draws) {
+  draws <- min(draws, prod(dim(fit$draws)[1:2]))
+  check_memory(6 * draws * length(fit$cohort$ids), sprintf("loo() with `draws = %.0f`", draws))
 }
 
 #' The effective share of the draws for each person's likelihood, by batch means

@@ -16,9 +16,9 @@ membership_problem <- function(cohort, arguments) {
     survival = !is.null(arguments$survival),
     term_names = colnames(values$trajectory), covariate_names = covariates
   )
-  check_memory(
-    4 * arguments$chains * arguments$draws * length(parameter_names(model)), "Keeping the draws"
-  )
+  size <- length(parameter_names(model))
+  check_limit(size, 1000, "parameters")
+  check_memory(4 * size * arguments$chains * arguments$draws, "Keeping the draws")
   bases <- lapply(values[c("trajectory", "membership")], whitening)
   cohort$values$trajectory <- values$trajectory %*% bases$trajectory
   cohort$values$membership <- values$membership %*% bases$membership

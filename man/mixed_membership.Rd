@@ -105,9 +105,10 @@ gives a warning, which also says if chains settled in different modes.
 }
 
 \section{Limits}{
-At most 10 profiles and 20 states. The Hamiltonian sampler and \code{\link[=log_lik]{log_lik()}} sum exactly over each
-person's weights, which is possible for up to about 900 visits with two profiles, 220 with three,
-80 with four, 45 with five and 30 with six. The Gibbs sampler has no such limit.
+At most 10 profiles, 20 states and 1,000 parameters. The Hamiltonian sampler and \code{\link[=log_lik]{log_lik()}} sum
+exactly over each person's weights, which is possible for up to about 900 visits with two
+profiles, 225 with three, 80 with four, 45 with five and 30 with six. The Gibbs sampler has no
+such limit.
 }
 
 \examples{
