@@ -28,6 +28,7 @@ predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NU
   statistic <- statistic %||% ever_in_middle(fit, template)
   if (!is.function(statistic)) stop_input("{.arg statistic} must be a function of a data frame.")
   seed <- resolve_seed(seed)
+  warn_if_modes_differ(fit)
   by_id <- order(order(fit$cohort$id_order)[fit$cohort$person])
   observed <- with_fixed_seed(seed, statistic(vctrs::vec_slice(template$frame, by_id)))
   checked <- function(value) {

@@ -6,7 +6,8 @@
 #' density (elpd), below which that standard error is unreliable.
 #'
 #' A model with more profiles than the data hold often mixes poorly. That is shown in the table
-#' instead of by a warning, and its elpd is then less certain than its standard error says.
+#' instead of by a warning, and its elpd is then less certain than its standard error says. If
+#' a fit's chains settle in different modes, its row describes the mode that predicts best.
 #'
 #' @param fit A fit from [mixed_membership()]. The other fits share its settings and its seed.
 #' @param profiles The numbers of profiles to compare.
@@ -20,13 +21,13 @@
 #'   * `high_k`: the people whose Pareto k is above 0.7, so that their values are unreliable.
 #'   * `check_p`: the p-value of the predictive check.
 #'   * `redundant`: profiles that duplicate each other or are nearly empty.
-#'   * `rhat`, the largest; `converged`; and `chosen`.
+#'   * `rhat`, the largest; the number of `modes`; `converged`; and `chosen`.
 #'
 #'   The attribute `"fits"` holds the fits, named by their numbers of profiles.
 #' @examples
-#' few <- subset(simulated_community, id <= 200)
-#' fit <- mixed_membership(diagnosis ~ age, few, "id", profiles = 2, chains = 2, seed = 1)
-#' comparison <- compare_profiles(fit, 1:2, replicates = 100)
+#' few <- subset(simulated_community, id <= 300)
+#' fit <- mixed_membership(diagnosis ~ age, few, "id", 1, chains = 2, draws = 800, seed = 1)
+#' comparison <- compare_profiles(fit, 1:3, replicates = 100)
 #' comparison
 #' plot(comparison)
 #' @family mixed membership
@@ -39,20 +40,20 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
   check_limit(max(profiles), 10, "profiles")
   largest <- replace(fit$model, "profiles", max(profiles))
   check_exact_sum(largest, fit$cohort$visits, "Leave-one-out", "Use fewer profiles or visits.")
-  if (length(predictive_check(fit, statistic, 1, seed = 1)$observed) != 1) {
-    stop_input("{.arg statistic} must give one number.")
-  }
+  trial <- suppressWarnings(predictive_check(fit, statistic, 1, seed = 1), "cogtraj_warning_modes")
+  if (length(trial$observed) != 1) stop_input("{.arg statistic} must give one number.")
   check_count(replicates)
   check_loo_memory(fit, comparison_draws(fit))
   results <- spread_tasks(length(profiles), refit_profiles, resolve_threads(threads), fit, profiles)
   fits <- stats::setNames(lapply(results, `[[`, "fit"), profiles)
   each <- function(f, type = numeric(1)) unname(vapply(fits, f, type))
-  check <- function(x) predictive_check(x, statistic, replicates, x$arguments$seed)$p_value
+  check <- function(x) predictive_check(x$best, statistic, replicates, fit$arguments$seed)$p_value
   table <- data.frame(
     profiles, compare_loos(lapply(results, `[[`, "loo")),
-    check_p = each(check),
+    check_p = vapply(results, check, numeric(1)),
     redundant = each(function(x) toString(x$redundant$label), character(1)),
     rhat = each(function(x) max(x$diagnostics$rhat)),
+    modes = each(function(x) max(x$chain_modes)),
     converged = each(function(x) x$converged, logical(1))
   )
   table$chosen <- profiles == min(profiles[-table$elpd_diff <= pmax(2 * table$se_diff, 4)])
@@ -72,9 +73,23 @@ refit_profiles <- function(tasks, threads, fit, profiles) {
         "cogtraj_warning_convergence"
       )
     }
-    # loo's warnings are about high Pareto k, which the table counts.
-    list(fit = fit, loo = suppressWarnings(loo::loo(fit, draws = comparison_draws(fit))))
+    c(list(fit = fit), cross_validate_best_mode(fit))
   })
+}
+
+#' The mode that predicts best, as a fit, and its `loo`
+#'
+#' Pooling modes in the proportions of their chains would understate how well the model predicts.
+#' @inheritParams compare_profiles
+#' @noRd
+cross_validate_best_mode <- function(fit) {
+  groups <- split(seq_along(fit$chain_modes), fit$chain_modes)
+  # The table reports what these would warn of: poor mixing, and high Pareto k.
+  modes <- suppressWarnings(lapply(groups, function(chains) {
+    mode <- if (length(groups) == 1) fit else warn_if_modes_differ(select_chains(fit, chains))
+    list(best = mode, loo = loo::loo(mode, draws = comparison_draws(fit)))
+  }))
+  modes[[which.max(vapply(modes, function(x) x$loo$estimates["elpd_loo", 1], numeric(1)))]]
 }
 
 #' How many draws to cross-validate with. In a large cohort no one person moves the posterior much.
@@ -108,13 +123,15 @@ print.profile_comparison <- function(x, ...) {
     shown[[name]] <- formatC(x[[name]], decimals[[name]], format = "f")
   }
   cat("Profiles compared by leave-one-person-out cross-validation\n")
-  print(shown[setdiff(names(x), c("redundant", "converged", "chosen"))], row.names = FALSE)
+  print(shown[setdiff(names(x), c("redundant", "modes", "converged", "chosen"))], row.names = FALSE)
   flagged <- x$redundant != ""
+  split <- x$profiles[x$modes > 1]
   unsettled <- x$profiles[x$converged %in% FALSE]
   cat("\n")
   print_wrapped(c(
     sprintf("Chosen: %d, the fewest that predict as well as the best.", x$profiles[x$chosen]),
-    sprintf("With %d profiles: %s.", x$profiles[flagged], x$redundant[flagged]),
+    sprintf("With %d profiles one is spare: %s.", x$profiles[flagged], x$redundant[flagged]),
+    sprintf("With %d profiles the chains split, and the best mode is shown.", split),
     sprintf("NOT CONVERGED with %d profiles, so that row is uncertain.", unsettled),
     sprintf("With %d profiles, high Pareto k makes elpd unreliable.", x$profiles[x$high_k > 0])
   ))

@@ -1,3 +1,15 @@
+#' Draws together with their diagnostics
+#' @param draws,transitions Arrays of iterations by chains by parameters, and by statistics.
+#' @param settings The result of `membership_settings()`.
+#' @noRd
+diagnosed_run <- function(draws, transitions, settings) {
+  diagnostics <- diagnose_draws(draws)
+  list(
+    draws = draws, transitions = transitions, settings = settings, diagnostics = diagnostics,
+    chain_modes = group_chains(draws, diagnostics)
+  )
+}
+
 #' R-hat and effective sizes
 #' @param draws An array of iterations by chains by variables.
 #' @return A data frame with a row per variable.
@@ -57,8 +69,8 @@ sampling_problems <- function(run) {
     if (length(groups) > 1) {
       paste0(
         "The chains settled in different modes (chains ", paste(groups, collapse = " against "),
-        "), so pooled summaries describe none of them. Compare them with summary() and ",
-        "plot(type = \"trace\"), and try fewer profiles."
+        "), so pooled summaries describe none of them. Compare them with summary(), keep one ",
+        "with select_chains(), or try another number of profiles."
       )
     },
     if (!has_mixed(worst)) {

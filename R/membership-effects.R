@@ -11,14 +11,14 @@
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
-#'   profiles = 2, membership = ~ white + apoe4, chains = 2, seed = 1
+#'   profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
 #' )
 #' membership_effects(fit)
 #' @family mixed membership
 #' @concept membership
 #' @export
 membership_effects <- function(fit, level = 0.95) {
-  model <- check_fit(fit, "mixed_membership")$model
+  model <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))$model
   if (model$covariates < 2) {
     stop_input("Effects need two or more profiles, and covariates in {.arg membership}.")
   }

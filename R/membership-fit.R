@@ -72,7 +72,7 @@
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
-#'   profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
+#'   profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
 #'   chains = 2, seed = 1
 #' )
 #' fit
@@ -101,24 +101,24 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
   problem <- membership_problem(cohort, arguments)
   settings <- membership_settings(problem, arguments)
   run <- sample_membership(problem, settings, threads)
-  new_membership_fit(run, problem, arguments, data, cohort)
+  redundant <- if (!prior_only) redundant_profiles(problem, run$whitened)
+  new_membership_fit(
+    run, arguments, data, cohort, as.character(redundant$note),
+    redundant = redundant, model = problem$model, end_state = problem$end_state
+  )
 }
 
 #' Assemble a mixed membership fit
-#' @param run The result of `sample_membership()`.
-#' @param problem The result of `membership_problem()`.
+#' @param run The result of `diagnosed_run()`.
 #' @inheritParams new_fit
 #' @noRd
-new_membership_fit <- function(run, problem, arguments, data, cohort) {
+new_membership_fit <- function(run, arguments, data, cohort, notes, ...) {
   pooled <- pool_chains(run$draws)
-  redundant <- if (!arguments$prior_only) redundant_profiles(problem, run$whitened)
   new_fit(
     "mixed_membership", arguments, data, cohort,
     coefficients = apply(pooled, 2, stats::median), covariance = stats::cov(pooled),
-    problems = if (!arguments$prior_only) sampling_problems(run) else character(),
-    notes = as.character(redundant$note), redundant = redundant, model = problem$model,
-    states = levels(cohort$values$outcome), end_state = problem$end_state,
-    draws = run$draws, transitions = run$transitions, diagnostics = run$diagnostics,
-    chain_modes = run$chain_modes, settings = run$settings
+    problems = if (!arguments$prior_only) sampling_problems(run) else character(), notes = notes,
+    states = levels(cohort$values$outcome), draws = run$draws, transitions = run$transitions,
+    diagnostics = run$diagnostics, chain_modes = run$chain_modes, settings = run$settings, ...
   )
 }

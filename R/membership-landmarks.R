@@ -21,7 +21,7 @@
 #' @concept membership
 #' @export
 profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
-  model <- check_fit(fit, "mixed_membership")$model
+  model <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))$model
   if (!is.null(newdata) && nrow(check_data(newdata)) != 1) {
     stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
   }

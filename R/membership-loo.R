@@ -25,7 +25,7 @@ log_lik <- function(object, ...) {
 #' @export
 log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) {
   check_dots(...)
-  cohort <- check_fit(object)$cohort
+  cohort <- warn_if_modes_differ(check_fit(object))$cohort
   if (!is.null(newdata)) {
     cohort <- read_newdata(cohort$blueprint, newdata, names(cohort$blueprint$parts))
     if (object$model$survival) cohort <- complete_follow_up(cohort, object$arguments$origin)

@@ -24,7 +24,7 @@
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
-#'   profiles = 2, membership = ~ white + apoe4, chains = 2, seed = 1
+#'   profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
 #' )
 #' plot(fit)
 #' plot(fit, "patterns")
@@ -42,6 +42,7 @@ plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NU
   if (!is.null(newdata) && nrow(check_data(newdata)) > 1 && type != "patterns") {
     stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
   }
+  if (type != "trace") x <- warn_if_modes_differ(x)
   switch(type,
     profiles = plot_profile_states(x, newdata, level),
     patterns = plot_between_profiles(x, pattern_curves(x, newdata, state), NULL, state),

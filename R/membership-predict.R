@@ -32,7 +32,7 @@
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
-#'   profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
+#'   profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
 #'   chains = 2, seed = 1
 #' )
 #' predict(fit, data.frame(age = c(80, 90)), type = "profile")
@@ -53,7 +53,7 @@ predict.mixed_membership <- function(object, newdata = NULL, type = "population"
   if (!is.null(profile) && type != "profile") {
     stop_input("{.arg profile} needs {.code type = \"profile\"}.")
   }
-  request <- curve_request(check_fit(object), outcome, state, alive_at, draws)
+  request <- curve_request(warn_if_modes_differ(check_fit(object)), outcome, state, alive_at, draws)
   banded <- check_choice(interval, c("credible", "none")) == "credible"
   request$level <- check_level(level) * banded
   cohort <- read_curve_rows(object, newdata, type, request$survival)

@@ -29,9 +29,11 @@ redundant_profiles <- function(problem, whitened) {
     sprintf("%d and %d are duplicates", pairs[1, ], pairs[2, ]),
     sprintf("%d is nearly empty", seq_len(model$profiles))
   )
-  label <- paste(labels[rowSums(found) >= max(rowSums(found)) / 2], collapse = ", or ")
+  often <- rowSums(found)
+  leading <- order(often, decreasing = TRUE)[1:2]
+  label <- paste(labels[leading[often[leading] >= max(often) / 2]], collapse = ", or ")
   list(label = label, note = sprintf(
-    "In %.0f%% of draws a profile adds nothing: mostly, %s. Try fewer profiles.", 100 * spare, label
+    "In %.0f%% of draws a profile is spare: most often, %s. Try fewer profiles.", 100 * spare, label
   ))
 }
 

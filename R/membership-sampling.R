@@ -87,7 +87,7 @@ run_membership_chains <- function(chains, threads, problem, settings, starts, fi
 #' Relabel and diagnose the draws of all chains
 #' @param whitened,statistics A column per draw, chain after chain. Prior draws have no statistics.
 #' @inheritParams find_chain_starts
-#' @return A list. `draws` and `transitions` are arrays of iterations by chains by variables.
+#' @return As from `diagnosed_run()`, with the relabelled `whitened` draws.
 #' @noRd
 summarise_run <- function(whitened, statistics, problem, settings, threads) {
   whitened <- membership_relabel(
@@ -103,12 +103,8 @@ summarise_run <- function(whitened, statistics, problem, settings, threads) {
       "accept_stat__", "stepsize__", "treedepth__", "n_leapfrog__", "divergent__", "energy__"
     )
   }
-  diagnostics <- diagnose_draws(draws)
-  list(
-    whitened = whitened, draws = draws, diagnostics = diagnostics, settings = settings,
-    transitions = if (!is.null(statistics)) by_chain(statistics),
-    chain_modes = group_chains(draws, diagnostics)
-  )
+  run <- diagnosed_run(draws, if (!is.null(statistics)) by_chain(statistics), settings)
+  c(run, list(whitened = whitened))
 }
 
 #' How many times longer to run the chains, or 1 if that is not needed or would not help

@@ -27,6 +27,7 @@
 simulate.mixed_membership <- function(object, nsim = 1, seed = NULL, stop_at_end = NULL, ...) {
   check_dots(...)
   check_memory(2 * check_count(nsim) * prod(dim(check_fit(object)$data)), "The simulation")
+  warn_if_modes_differ(object)
   cohorts <- map_replicates(object, nsim, resolve_seed(seed), stop_at_end, identity)
   stats::setNames(cohorts, paste0("sim_", seq_len(nsim)))
 }

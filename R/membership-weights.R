@@ -24,7 +24,7 @@
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
-#'   profiles = 2, membership = ~apoe4, chains = 2, seed = 1
+#'   profiles = 3, membership = ~apoe4, chains = 2, seed = 1
 #' )
 #' weights <- membership(fit)
 #' head(weights)
@@ -37,7 +37,7 @@ membership.mixed_membership <- function(fit, newdata = NULL, # nolint: object_na
                                         level = 0.95, draws = 1000, ...) {
   check_dots(...)
   check_level(level)
-  draws <- model_draws(check_fit(fit), check_count(draws))
+  draws <- model_draws(warn_if_modes_differ(check_fit(fit)), check_count(draws))
   cohort <- if (is.null(newdata)) fit$cohort else read_new_people(fit, newdata, "membership")
   data <- history_data(fit, cohort)
   profiles <- seq_len(fit$model$profiles)

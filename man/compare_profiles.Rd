@@ -39,7 +39,7 @@ A data frame with \code{print()} and \code{plot()} methods, and a row per number
 \item \code{high_k}: the people whose Pareto k is above 0.7, so that their values are unreliable.
 \item \code{check_p}: the p-value of the predictive check.
 \item \code{redundant}: profiles that duplicate each other or are nearly empty.
-\item \code{rhat}, the largest; \code{converged}; and \code{chosen}.
+\item \code{rhat}, the largest; the number of \code{modes}; \code{converged}; and \code{chosen}.
 }
 
 The attribute \code{"fits"} holds the fits, named by their numbers of profiles.
@@ -52,7 +52,8 @@ density (elpd), below which that standard error is unreliable.
 }
 \details{
 A model with more profiles than the data hold often mixes poorly. That is shown in the table
-instead of by a warning, and its elpd is then less certain than its standard error says.
+instead of by a warning, and its elpd is then less certain than its standard error says. If
+a fit's chains settle in different modes, its row describes the mode that predicts best.
 }
 \examples{
 few <- subset(simulated_community, id <= 200)
@@ -73,6 +74,7 @@ Other mixed membership:
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},
+\code{\link{select_chains}()},
 \code{\link{simulate.mixed_membership}()},
 \code{\link{summary.mixed_membership}()}
 }

@@ -71,6 +71,7 @@ Other mixed membership:
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},
+\code{\link{select_chains}()},
 \code{\link{simulate.mixed_membership}()},
 \code{\link{summary.mixed_membership}()}
 }

@@ -64,6 +64,7 @@ Other mixed membership:
 \code{\link{plot.mixed_membership}()},
 \code{\link{predict.mixed_membership}()},
 \code{\link{profile_landmarks}()},
+\code{\link{select_chains}()},
 \code{\link{simulate.mixed_membership}()},
 \code{\link{summary.mixed_membership}()}
 }

@@ -45,6 +45,7 @@ Other mixed membership:
 \code{\link{plot.mixed_membership}()},
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
+\code{\link{select_chains}()},
 \code{\link{simulate.mixed_membership}()},
 \code{\link{summary.mixed_membership}()}
 }

@@ -51,6 +51,7 @@ Other mixed membership:
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},
+\code{\link{select_chains}()},
 \code{\link{simulate.mixed_membership}()}
 }
 \concept{membership}

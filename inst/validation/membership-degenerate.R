@@ -48,6 +48,8 @@ gives_finite_numbers <- function(fit) {
   all(is.finite(numbers)) && !anyNA(vcov(fit)) && !anyNA(profile_landmarks(fit))
 }
 
+quietly <- function(code) suppressMessages(suppressWarnings(code, "cogtraj_warning"))
+
 run_case <- function(seed) {
   set.seed(seed)
   fault <- sample(names(faults), 1)
@@ -63,8 +65,8 @@ run_case <- function(seed) {
   start <- proc.time()[["user.self"]]
   outcome <- tryCatch(
     {
-      fit <- suppressMessages(suppressWarnings(do.call(mixed_membership, arguments), "cogtraj_warning"))
-      if (gives_finite_numbers(fit)) "fit" else "NOT FINITE"
+      fit <- quietly(do.call(mixed_membership, arguments))
+      if (quietly(gives_finite_numbers(fit))) "fit" else "NOT FINITE"
     },
     cogtraj_error = function(error) "clear error",
     condition = function(other) paste("UNEXPECTED", conditionMessage(other))

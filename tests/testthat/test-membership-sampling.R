@@ -103,6 +103,17 @@ test_that("chains in different modes are reported", {
     class = "cogtraj_warning_convergence"
   )
   expect_output(print(summary(fit)), "Medians in each mode")
+  expect_warning(membership(fit), class = "cogtraj_warning_modes")
+  expect_length(capture_warnings(plot(fit)), 1)
+
+  chains <- which(fit$chain_modes == 2)
+  one <- suppressWarnings(select_chains(fit, chains), "cogtraj_warning_convergence")
+  expect_equal(coef(one), summary(fit)$modes[, 2])
+  expect_silent(predict(one))
+  expect_error(select_chains(fit, 5), "no chain 5", class = "cogtraj_error_input")
+  comparison <- compare_profiles(fit, 2, replicates = 5)
+  expect_output(print(comparison), "best mode")
+  expect_lt(comparison$p_loo, length(coef(fit)))
 })
 
 test_that("divergences count as a failure to converge", {
