@@ -149,8 +149,6 @@ plot.profile_comparison <- function(x, ...) {
     ggplot2::geom_hline(yintercept = 0, colour = "grey60") +
     ggplot2::geom_pointrange(colour = group_colours(1), fill = "white") +
     ggplot2::scale_shape_manual(values = c("FALSE" = 21, "TRUE" = 19), guide = "none") +
-    ggplot2::labs(
-      x = "Profiles (the chosen number is filled)", y = "elpd less the best, with 2 standard errors"
-    ) +
+    ggplot2::labs(x = "Profiles (the chosen number is filled)", y = "elpd less the best (2 SE)") +
     theme_cogtraj()
 }

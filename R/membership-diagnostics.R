@@ -43,12 +43,13 @@ has_mixed <- function(worst) {
 #' Number the chains by the mode that each settled in
 #'
 #' Two chains are apart if, for some parameter, one's median is outside the other's 95% interval.
+#' Very short chains differ too much by chance for that to mean anything.
 #' @inheritParams diagnose_draws
 #' @param diagnostics Its result.
 #' @noRd
 group_chains <- function(draws, diagnostics) {
   suspects <- draws[, , which(diagnostics$rhat > 1.1), drop = FALSE]
-  if (dim(draws)[2] == 1 || length(suspects) == 0) {
+  if (dim(draws)[1] < 100 || dim(draws)[2] == 1 || length(suspects) == 0) {
     return(rep(1L, dim(draws)[2]))
   }
   limits <- apply(suspects, 2:3, stats::quantile, c(0.025, 0.5, 0.975))

@@ -56,9 +56,9 @@ instead of by a warning, and its elpd is then less certain than its standard err
 a fit's chains settle in different modes, its row describes the mode that predicts best.
 }
 \examples{
-few <- subset(simulated_community, id <= 200)
-fit <- mixed_membership(diagnosis ~ age, few, "id", profiles = 2, chains = 2, seed = 1)
-comparison <- compare_profiles(fit, 1:2, replicates = 100)
+few <- subset(simulated_community, id <= 300)
+fit <- mixed_membership(diagnosis ~ age, few, "id", 1, chains = 2, draws = 800, seed = 1)
+comparison <- compare_profiles(fit, 1:3, replicates = 100)
 comparison
 plot(comparison)
 }

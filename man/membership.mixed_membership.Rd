@@ -42,7 +42,7 @@ visit.
 \examples{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
-  profiles = 2, membership = ~apoe4, chains = 2, seed = 1
+  profiles = 3, membership = ~apoe4, chains = 2, seed = 1
 )
 weights <- membership(fit)
 head(weights)

@@ -23,7 +23,7 @@ weights, per unit of the covariate. A positive effect moves people toward \code{
 \examples{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
-  profiles = 2, membership = ~ white + apoe4, chains = 2, seed = 1
+  profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
 )
 membership_effects(fit)
 }

@@ -114,7 +114,7 @@ such limit.
 \examples{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
-  profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
+  profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
   chains = 2, seed = 1
 )
 fit

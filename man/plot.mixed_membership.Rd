@@ -53,7 +53,7 @@ Terms other than time are held at their medians or commonest levels, unless \cod
 \examples{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
-  profiles = 2, membership = ~ white + apoe4, chains = 2, seed = 1
+  profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
 )
 plot(fit)
 plot(fit, "patterns")

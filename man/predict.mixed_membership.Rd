@@ -72,7 +72,7 @@ State probabilities are cross-sectional: they are not cumulative risks.
 \examples{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
-  profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
+  profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
   chains = 2, seed = 1
 )
 predict(fit, data.frame(age = c(80, 90)), type = "profile")

@@ -21,7 +21,9 @@ faults <- list(
   exit_at_last_visit = function(data) transform(data, exit = ave(time, id, FUN = max)),
   huge_covariate = function(data) transform(data, x = x * 10^sample(c(-200, -30, 30, 200), 1)),
   outlier = function(data) transform(data, dose = replace(dose, 1, 1e9)),
-  mostly_missing = function(data) transform(data, state = ifelse(runif(length(id)) < 0.7, NA, state))
+  mostly_missing = function(data) {
+    transform(data, state = ifelse(runif(length(id)) < 0.7, NA, state))
+  }
 )
 
 draw_small_cohort <- function() {

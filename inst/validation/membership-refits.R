@@ -8,8 +8,8 @@ cohort <- simulate_community(60, schedule = 0:6 * 4, stop_at_dementia = FALSE)
 fit_to <- function(data, draws) {
   suppressWarnings(mixed_membership(
     diagnosis ~ age, data, "id",
-    profiles = 3, survival = ~ Surv(exit_age, died), origin = 70, chains = 2, draws = draws, seed = 1,
-    control = list(extend = 1)
+    profiles = 3, survival = ~ Surv(exit_age, died), origin = 70, chains = 2, draws = draws,
+    seed = 1, control = list(extend = 1)
   ))
 }
 

@@ -3,15 +3,15 @@
 community <- new.env()
 sys.source(system.file("cohorts", "membership.R", package = "cogtraj"), community)
 
-# Short runs fall short of the effective size that counts as converged, and say so.
+# Short runs on few people mix poorly and can find several modes, which these tests are not about.
 quick_membership <- function(data, formula = diagnosis ~ age, profiles = 2, chains = 2, draws = 200,
                              seed = 1, control = list(warm_up = 100), ...) {
   suppressWarnings(
-    mixed_membership(
+    warn_if_modes_differ(mixed_membership(
       formula, data, "id",
       profiles = profiles, chains = chains, draws = draws, seed = seed, control = control, ...
-    ),
-    "cogtraj_warning_convergence"
+    )),
+    c("cogtraj_warning_convergence", "cogtraj_warning_modes")
   )
 }
 
