@@ -1,5 +1,6 @@
 # The mixed membership model against lme4's yardstick and against JAGS, and how it scales.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 source(system.file("benchmarks", "harness.R", package = "cogtraj"))
 source_cohort("membership")
 
@@ -118,3 +119,4 @@ record_scaling(
   short = with_arguments(chains = 2, draws = 10, control = list(warm_up = 20, max_depth = 2)),
   repeats = 1
 )
+# nolint end

@@ -2,6 +2,7 @@
 # from them, by code that shares nothing with the package. If a sampler is right, the rank of each
 # true value among its posterior draws is uniform. About 4 minutes.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
 source(system.file("cohorts", "membership.R", package = "cogtraj"))
 options(cogtraj.threads = 1)
@@ -70,3 +71,4 @@ for (sampler in c("hamiltonian", "gibbs")) {
   ))
   stopifnot(min(p) > 0.01 / length(p))
 }
+# nolint end

@@ -1,6 +1,7 @@
 # How often the default call converges on fresh cohorts of the paper's size, and how often its 95%
 # intervals cover the truth. About 3 minutes.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
 source(system.file("cohorts", "membership.R", package = "cogtraj"))
 
@@ -22,3 +23,4 @@ cat(sprintf(
   nrow(results), 100 * mean(results$covered), 100 * sd(results$covered) / sqrt(nrow(results))
 ))
 stopifnot(sum(results$converged) >= 19)
+# nolint end

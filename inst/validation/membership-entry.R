@@ -1,6 +1,7 @@
 # The Weibull parameters with and without the allowance for delayed entry, when people enter between
 # the ages of 70 and 92. About 2 minutes.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
 source(system.file("cohorts", "membership.R", package = "cogtraj"))
 
@@ -27,3 +28,4 @@ for (delayed_entry in c(TRUE, FALSE)) {
     covered = rowSums(results[, "covered", ])
   ))
 }
+# nolint end

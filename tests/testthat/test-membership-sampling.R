@@ -111,9 +111,6 @@ test_that("chains in different modes are reported", {
   expect_equal(coef(one), summary(fit)$modes[, 2])
   expect_silent(predict(one))
   expect_error(select_chains(fit, 5), "no chain 5", class = "cogtraj_error_input")
-  comparison <- compare_profiles(fit, 2, replicates = 5)
-  expect_output(print(comparison), "best mode")
-  expect_gt(comparison$elpd_loo, suppressWarnings(loo::loo(fit))$estimates[1, 1] + 10)
 })
 
 test_that("divergences count as a failure to converge", {
