@@ -83,8 +83,8 @@ progression_coefficients <- function(model, parameters) {
 #' One outcome's curve in the user's units
 #' @inheritParams progression_report
 #' @param k The outcome's position.
-#' @return A list: the coefficients of its `shape`, `rate` and `level`, and the `origin`, which is the
-#'   disease time at which C++ reads the curve at zero, in multiples of `exp(rate[1])`.
+#' @return A list: the coefficients of its `shape`, `rate` and `level`, and the `origin`, which is
+#'   the disease time at which C++ reads the curve at zero, in multiples of `exp(rate[1])`.
 #' @noRd
 outcome_curve <- function(model, parameters, k) {
   at <- model$at

@@ -21,7 +21,7 @@
 #' | `scale` | l, negative for a falling score. For the logistic curve, the end less the start |
 #' | `inflection`, `asymmetry` | Logistic: disease time of steepest change, and shape (1 is even) |
 #' | `slope:1`, ... | Spline: slopes in score per unit of time, from early to late |
-#' | `rate:` terms | g, the log of the time that the curve takes to grow e-fold: **higher is slower** |
+#' | `rate:` terms | g, the log of the time taken to grow e-fold: **higher is slower** |
 #' | `level:` terms | v, the score before the disease |
 #' | `stage:` terms | s, in units of time |
 #' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |

@@ -8,11 +8,11 @@
 #' @return `summary()` gives an object whose `coefficients` are the table from [tidy()].
 #'
 #'   `fixef()` gives the coefficients of the curve and the covariates. `ranef()` gives each person's
-#'   shift and random levels, as posterior means. `VarCorr()` gives their covariance matrix, with the
-#'   attributes `stddev` and `correlation`, and the standard deviations `brownian` and `noise`.
+#'   shift and random levels, as posterior means. `VarCorr()` gives their covariance matrix, with
+#'   the attributes `stddev` and `correlation`, and the standard deviations `brownian` and `noise`.
 #'
-#'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates, with
-#'   the same exponential or logistic curve. Compare others by AIC or BIC.
+#'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates,
+#'   with the same exponential or logistic curve. Compare others by AIC or BIC.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' summary(fit)
@@ -112,7 +112,7 @@ random_effect_names <- function(fit) {
 #' @rdname summary.disease_progression
 #' @export
 anova.disease_progression <- function(object, ...) {
-  spans <- function(larger, smaller, part) {
+  spans <- function(part, larger, smaller) {
     rows <- function(fit) cbind(1, fit$cohort$values[[part]])[visit_order(fit), , drop = FALSE]
     inner <- rows(smaller)
     all(colSums(qr.resid(qr(rows(larger)), inner)^2) <= 1e-12 * colSums(inner^2))
@@ -122,7 +122,7 @@ anova.disease_progression <- function(object, ...) {
     same <- c("curve", "brownian", "asymptotes")
     identical(smaller$model[same], larger$model[same]) && smaller$model$curve != "spline" &&
       smaller$converged && larger$converged &&
-      all(vapply(c("time", "stage", "rate", "level"), spans, TRUE, larger = larger, smaller = smaller))
+      all(vapply(c("time", progression_designs), spans, logical(1), larger, smaller))
   }
   likelihood_anova(list(object, ...), testable, "Only fits with nested covariates are tested.")
 }

@@ -36,7 +36,8 @@ draw_covariate_curves <- function(curves, scores) {
   inset <- (key$line - 0.7) * (high - low) / max(10, key$line)
   rising <- curves$estimate[curves$time == span[2]] >= key$estimate
   key$estimate <- ifelse(stats::ave(rising, key$measure, FUN = any), high - inset, low + inset)
-  seen <- curves$estimate >= limits[1, curves$measure] & curves$estimate <= limits[2, curves$measure]
+  seen <- curves$estimate >= limits[1, curves$measure] &
+    curves$estimate <= limits[2, curves$measure]
 
   ggplot2::ggplot(curves[seen, ], ggplot2::aes(
     .data$time, .data$estimate,
@@ -48,7 +49,10 @@ draw_covariate_curves <- function(curves, scores) {
       colour = NA, alpha = 0.2
     ) +
     ggplot2::geom_line() +
-    ggplot2::geom_segment(ggplot2::aes(yend = .data$estimate), key, xend = span[1] + diff(span) / 8) +
+    ggplot2::geom_segment(
+      ggplot2::aes(yend = .data$estimate), key,
+      xend = span[1] + diff(span) / 8
+    ) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$label), key,
       nudge_x = diff(span) / 7, hjust = 0, size = 3, colour = "black"
@@ -96,9 +100,10 @@ covariate_curves <- function(fit, rows, name, times, level) {
   profiles <- lapply(rlang::set_names(names(rows)), function(column) {
     fit$data[rep_len(rows[[column]], count), column]
   })
-  cohort <- read_newdata(fit$cohort$blueprint, list2DF(profiles), progression_designs, need_id = FALSE)
+  blueprint <- fit$cohort$blueprint
+  cohort <- read_newdata(blueprint, list2DF(profiles), progression_designs, need_id = FALSE)
   place <- order(cohort$rows)
-  values <- lapply(cohort$values, function(x) x[rep(place[-1], each = length(times)), , drop = FALSE])
+  values <- lapply(cohort$values, matrix_rows, rep(place[-1], each = length(times)))
   values$time <- rep(times - stage_effects(fit, cohort)[place[1]], count - 1)
   grid <- complete_cohort(fit$model, list(visits = rep(length(times), count - 1), values = values))
 
@@ -115,7 +120,7 @@ covariate_curves <- function(fit, rows, name, times, level) {
 plot_forecasts <- function(fit, newdata, id, horizon, level) {
   cohort <- progression_rows(fit, newdata, with_scores = TRUE)
   ids <- format_ids(cohort$ids)
-  if (is.null(id) && is.null(newdata)) stop_input("Give the {.arg id} or {.arg newdata} to forecast.")
+  if (is.null(id) && is.null(newdata)) stop_input("A forecast needs {.arg id} or {.arg newdata}.")
   wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
   if (length(wanted) == 0 || !all(wanted %in% ids)) {
     stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
@@ -127,10 +132,12 @@ plot_forecasts <- function(fit, newdata, id, horizon, level) {
     path <- forecast_cohort(fit, grid, "path", level)
     score <- forecast_cohort(fit, grid, "score", level)
     table <- data.frame(time = grid$values$time, id = factor(ids[person], wanted))
-    by_measure(table, c(path, list(least = score$lower, most = score$upper, score = grid$values$outcome)))
+    more <- list(least = score$lower, most = score$upper, score = grid$values$outcome)
+    by_measure(table, c(path, more))
   }))
   band <- function(mapping, alpha) {
-    ggplot2::geom_ribbon(mapping, points[!is.na(points$sd), ], fill = group_colours(1), alpha = alpha)
+    known <- points[!is.na(points$sd), ]
+    ggplot2::geom_ribbon(mapping, known, fill = group_colours(1), alpha = alpha)
   }
   ggplot2::ggplot(points, ggplot2::aes(.data$time)) +
     band(ggplot2::aes(ymin = .data$least, ymax = .data$most), 0.15) +
@@ -140,7 +147,7 @@ plot_forecasts <- function(fit, newdata, id, horizon, level) {
     ggplot2::facet_grid(measure ~ id, scales = "free", switch = "y") +
     ggplot2::labs(
       x = names(cohort$blueprint$parts$time$variables), y = NULL,
-      caption = sprintf("%g%% bands: dark for the underlying path, light for a new score.", 100 * level)
+      caption = sprintf("%g%% bands: dark for the path, light for a new score.", 100 * level)
     ) +
     theme_measures()
 }
@@ -164,7 +171,7 @@ forecast_grid <- function(cohort, person, horizon) {
   added <- seq(times[1], max(times) + horizon, length.out = 60)
   sorted <- order(c(times, added))
   rows <- c(own, own[findInterval(added, times)])[sorted]
-  values <- lapply(cohort$values[c("outcome", progression_designs)], function(x) x[rows, , drop = FALSE])
+  values <- lapply(cohort$values[c("outcome", progression_designs)], matrix_rows, rows)
   values$outcome[sorted > length(own), ] <- NA
   values$time <- c(times, added)[sorted]
   list(visits = length(rows), values = values)

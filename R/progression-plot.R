@@ -6,7 +6,8 @@
 #'     average rate and level covariates (the paper's Figure 1).
 #'   * `"effects"`: the typical person's curve at several values of one covariate, with confidence
 #'     bands (Figures 4 and 5). The others are held at their median or commonest baseline value.
-#'     Time is the disease time of someone with that usual value, so a stage effect shows as a shift.
+#'     Time is the disease time of someone with that usual value, so a stage effect shows as a
+#'     shift.
 #'   * `"forecast"`: people's scores and expected paths, with confidence and prediction bands.
 #'     Covariates keep their last values.
 #'   * `"residuals"`: scores less each person's fitted path, against disease time.
@@ -71,7 +72,8 @@ on_both_timescales <- function(visits, people) {
 #' @param group The legend's title, or `NULL` for no legend.
 #' @noRd
 plot_timescales <- function(paths, curve, group) {
-  path <- paths$person * 2 * nlevels(paths$measure) + 2 * unclass(paths$measure) + unclass(paths$scale)
+  path <- 2 * (paths$person * nlevels(paths$measure) + as.integer(paths$measure)) +
+    as.integer(paths$scale)
   alone <- !path %in% path[duplicated(path)]
   ggplot2::ggplot(paths, ggplot2::aes(.data$time, .data$value)) +
     ggplot2::geom_line(
@@ -149,7 +151,8 @@ plot_timeline <- function(fit, newdata, by, people) {
     data.frame(time = times, scale = timescale_factor("disease")),
     list(value = forecast_cohort(fit, grid, "curve")$estimate)
   )
-  plot_timescales(on_both_timescales(scores[!is.na(scores$value), ], people), curve[fit$curved, ], by)
+  paths <- on_both_timescales(scores[!is.na(scores$value), ], people)
+  plot_timescales(paths, curve[fit$curved, ], by)
 }
 
 #' @describeIn plot.disease_progression One type of plot.
@@ -165,7 +168,7 @@ plot_progression_residuals <- function(fit, people) {
     list(value = rowsum(replace(residuals, !scored, 0), bins) / rowsum(scored + 0, bins))
   )
   shown <- cohort$person %in% thin_people(seq_along(cohort$ids), people)
-  points <- by_measure(data.frame(time = time[shown]), list(value = residuals[shown, , drop = FALSE]))
+  points <- by_measure(data.frame(time = time[shown]), list(value = matrix_rows(residuals, shown)))
   ggplot2::ggplot(stats::na.omit(points), ggplot2::aes(.data$time, .data$value)) +
     ggplot2::geom_point(alpha = 0.25, size = 0.7) +
     ggplot2::geom_hline(yintercept = 0, linetype = "42") +

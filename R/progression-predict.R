@@ -26,8 +26,8 @@
 #'   interval, `sd`, `lower` and `upper`; and for individuals `scores`, the number of the person's
 #'   scores that were used.
 #'
-#'   `fitted()` and `residuals()` follow the rows of the data, with `NA` for rows that were not used.
-#'   They give a vector, or for several outcomes a matrix.
+#'   `fitted()` and `residuals()` follow the rows of the data, with `NA` for rows that were not
+#'   used. They give a vector, or for several outcomes a matrix.
 #'
 #'   `augment()` adds `.fitted`, `.resid` (for the fit's own data) and each visit's `.disease_time`
 #'   to the data. Several outcomes get a column each, such as `.fitted_mmse`.

@@ -90,7 +90,8 @@ selection_model <- function(scope, included) {
   arguments <- scope$arguments
   join <- function(operator, pieces) Reduce(function(a, b) call(operator, a, b), pieces)
   for (part in progression_designs) {
-    terms <- lapply(scope$terms$variables[included & scope$terms$part == part], join, operator = ":")
+    variables <- scope$terms$variables[included & scope$terms$part == part]
+    terms <- lapply(variables, join, operator = ":")
     arguments[[part]][[2]] <- join("+", terms) %||% 1
   }
   parts <- c(progression_parts(arguments), candidates = scope$parts[progression_designs])

@@ -91,8 +91,16 @@ stop_no_likelihood <- function() {
 keep_people <- function(visits, people) {
   rows <- sequence(visits$counts[people], cumsum(visits$counts)[people] - visits$counts[people] + 1)
   by_row <- c("scores", "stage", "rate", "level")
-  visits[by_row] <- lapply(visits[by_row], function(x) x[rows, , drop = FALSE])
+  visits[by_row] <- lapply(visits[by_row], matrix_rows, rows)
   visits$time <- visits$time[rows]
   visits$counts <- visits$counts[people]
   visits
+}
+
+#' Some rows of a matrix, as a matrix
+#' @param x A matrix.
+#' @param rows An index.
+#' @noRd
+matrix_rows <- function(x, rows) {
+  x[rows, , drop = FALSE]
 }

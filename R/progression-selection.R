@@ -108,12 +108,14 @@ finish_selection <- function(scope, steps, path, tried, running) {
 #' @export
 print.covariate_selection <- function(x, ...) {
   path <- x$path
+  remarks <- paste(
+    ifelse(path$chosen, "<- lowest BIC", ""), ifelse(path$converged, "", "NOT CONVERGED")
+  )
   cat("Forward search by AIC, on", format_count(nobs(x$fit)), "visits\n\n")
   print(row.names = FALSE, right = FALSE, data.frame(
     Step = path$step, Added = c("(start)", paste0(path$parameter, ": ", path$term)[-1]),
     df = path$df, lapply(path[c("logLik", "AIC", "BIC")], sprintf, fmt = "%.1f"),
-    " " = paste0(ifelse(path$chosen, "<- lowest BIC ", ""), ifelse(path$converged, "", "NOT CONVERGED")),
-    check.names = FALSE
+    " " = remarks, check.names = FALSE
   ))
   cat("\nChosen model:\n")
   formulas <- x$fit$arguments[progression_designs]

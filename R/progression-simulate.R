@@ -7,8 +7,9 @@
 #' @param nsim The number of cohorts.
 #' @param seed A whole number, or `NULL` for one draw from R's generator.
 #' @param ... Not used.
-#' @return A data frame with the rows of the fit's data and a column per cohort: `sim_1`, `sim_2` and
-#'   so on. For several outcomes each column is a matrix. Scores that the fit did not use are `NA`.
+#' @return A data frame with the rows of the fit's data and a column per cohort: `sim_1`, `sim_2`
+#'   and so on. For several outcomes each column is a matrix. Scores that the fit did not use are
+#'   `NA`.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' head(simulate(fit, nsim = 2, seed = 1))
@@ -19,7 +20,8 @@
 simulate.disease_progression <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots(...)
   rows <- check_fit(object)$cohort$n_rows
-  check_memory(as.double(check_count(nsim)) * rows * length(object$model$outcomes), "The simulation")
+  check_count(nsim)
+  check_memory(as.double(nsim) * rows * length(object$model$outcomes), "The simulation")
   seed <- resolve_seed(seed)
   cohorts <- with_fixed_seed(seed, lapply(seq_len(nsim), function(i) {
     visit_results(object, draw_progression_scores(object))
@@ -45,7 +47,8 @@ draw_progression_scores <- function(fit) {
   sds <- deviation_sds(fit$model, fit$parameters)
   for (k in seq_len(ncol(scores))) {
     walk <- cumsum(stats::rnorm(length(person), sd = sds$brownian[k] * sqrt(elapsed)))
-    scores[, k] <- scores[, k] + walk - walk[first] + stats::rnorm(length(person), sd = sds$noise[k])
+    noise <- stats::rnorm(length(person), sd = sds$noise[k])
+    scores[, k] <- scores[, k] + walk - walk[first] + noise
   }
   replace(scores, is.na(cohort$values$outcome), NA)
 }

@@ -2,22 +2,23 @@
 #'
 #' The check of Raket (2020, Table 1 and Figure 3). Each measure is fitted twice by a linear mixed
 #' model: with one cubic curve in disease time, and with a cubic curve in study time for each group.
-#' Both have a random intercept and slope in study time, and use maximum likelihood on the same rows.
-#' A timeline that captures the disease fits measures that it has not seen with fewer parameters.
+#' Both have a random intercept and slope in study time, and use maximum likelihood on the same
+#' rows. A timeline that captures the disease fits measures that it has not seen with fewer
+#' parameters.
 #'
 #' The two models are not nested, so they are compared by AIC and BIC, which counts visits. Disease
 #' times are treated as known. The fit's own outcomes would favour disease time, and are refused.
 #'
 #' @param fit A fit from [disease_progression()].
-#' @param variables A one-sided formula of numeric measures in the fit's data. Visits without a score
-#'   are used too, for people who have one.
+#' @param variables A one-sided formula of numeric measures in the fit's data. Visits without a
+#'   score are used too, for people who have one.
 #' @param group The name of a column of baseline groups, or `NULL` for one curve in study time.
 #' @param x The result.
 #' @param people The most people to draw for each measure.
 #' @param ... Not used.
 #' @return A data frame with a row per measure: its `people` and `visits`, and the `df`, `logLik`,
-#'   `AIC` and `BIC` of each model, ending in `_study` and `_disease`. `plot()` gives a ggplot of the
-#'   measures and both sets of curves, for the rows that are in `x`.
+#'   `AIC` and `BIC` of each model, ending in `_study` and `_disease`. `plot()` gives a ggplot of
+#'   the measures and both sets of curves, for the rows that are in `x`.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' comparison <- compare_timescales(fit, ~ hippocampus + nfl, group = "status")
@@ -64,7 +65,7 @@ check_measures <- function(measures, outcomes) {
   for (name in names(measures)) {
     if (!is.numeric(measures[[name]])) stop_input("{.val {name}} must be numeric.")
     if (name %in% outcomes) {
-      stop_input("Disease time was estimated from {.val {name}}, so it cannot be checked against it.")
+      stop_input("Disease time was estimated from {.val {name}}, which is thus no check on it.")
     }
   }
 }
@@ -122,7 +123,7 @@ fit_cubics <- function(visits, time, group, name) {
   }
   model <- fit_random_lines(design(time, group), visits$value, visits$study, visits$person, name)
   grids <- lapply(split(time, group), function(x) seq(min(x), max(x), length.out = 50))
-  curves <- data.frame(time = unlist(grids, use.names = FALSE), group = rep(sort(unique(group)), each = 50))
+  curves <- data.frame(time = unname(unlist(grids)), group = rep(sort(unique(group)), each = 50))
   curves$value <- as.vector(design(curves$time, curves$group) %*% model$coefficients)
   c(model, list(curves = curves))
 }

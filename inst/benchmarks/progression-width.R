@@ -1,66 +1,63 @@
-# Processor seconds for every progression function on one thread, at four sizes and in other shapes.
-#
-#   Rscript inst/benchmarks/progression-width.R [largest multiple of the paper's size]
+# Part of progression.R: the fit at other sizes and shapes, and its slowest method.
 
-source(system.file("benchmarks", "harness.R", package = "cogtraj"))
-source_cohort("progression")
-options(cogtraj.threads = 1)
-largest <- as.numeric(c(commandArgs(trailingOnly = TRUE), 100)[1])
+# nolint start: object_usage_linter. lintr does not follow source().
+progression_methods <- function(fit, data) {
+  list(
+    summary = function() capture.output(summary(fit)),
+    curves = function() predict(fit, data, interval = "confidence"),
+    forecasts = function() predict(fit, data, "individual"),
+    "forecast intervals" = function() predict(fit, data, "individual", "prediction"),
+    disease_time = function() disease_time(fit, data),
+    augment = function() augment(fit),
+    simulate = function() simulate(fit),
+    timeline = function() plot(fit),
+    effects = function() plot(fit, "effects", by = "status"),
+    residuals = function() plot(fit, "residuals")
+  )
+}
 
-cpu_seconds <- function(code) sum(system.time(suppressMessages(code))[1:2])
-
-time_methods <- function(data, formula = adas ~ month, stage = ~status, ...) {
-  took <- cpu_seconds(fit <- disease_progression(formula, data, "id", stage = stage, ...))
+record_progression_shape <- function(shape, data, formula = adas ~ month, stage = ~status, ...) {
+  force(data)
+  time <- seconds_once(function() disease_progression(formula, data, "id", stage = stage, ...))
+  fit <- attr(time, "result")
   stopifnot(fit$converged)
-  c(
-    fit = took,
-    summary = cpu_seconds(summary(fit)),
-    curve = cpu_seconds(predict(fit, data)),
-    curve_interval = cpu_seconds(predict(fit, data, interval = "confidence")),
-    forecast = cpu_seconds(predict(fit, data, "individual")),
-    forecast_interval = cpu_seconds(predict(fit, data, "individual", "prediction")),
-    disease_time = cpu_seconds(disease_time(fit, data)),
-    augment = cpu_seconds(augment(fit)),
-    simulate = cpu_seconds(simulate(fit)),
-    timeline = cpu_seconds(plot(fit)),
-    effects = cpu_seconds(plot(fit, "effects", by = "status")),
-    residuals = cpu_seconds(plot(fit, "residuals"))
-  )
+  served <- vapply(progression_methods(fit, data), seconds_once, numeric(1))
+  slowest <- which.max(served)
+  detail <- sprintf("slowest method: %s, %.2f of the fit", names(slowest), served[slowest] / time)
+  record(paste("progression width:", shape), time, "s", detail = detail)
+  invisible(fit)
 }
 
-time_analyses <- function(data) {
-  fit <- disease_progression(adas ~ month, data, "id", stage = ~status)
+# Loads the plotting code, which is no part of any timing.
+invisible(plot(disease_progression(adas ~ month, draw_clinic(200), "id")))
+
+for (people in c(214, 2142, 21420, 214200)) {
+  size <- paste(format(people, big.mark = ","), "people")
+  sized <- record_progression_shape(size, draw_clinic(people))
   three <- ~ age + sex + educ
-  c(
-    select_covariates = cpu_seconds(select_covariates(fit, three, three, three)),
-    compare_timescales = cpu_seconds(compare_timescales(fit, ~ hippocampus + nfl, "status"))
-  )
+  time <- seconds_once(function() select_covariates(sized, three, three, three))
+  record(paste("progression width: search over nine terms,", size), time, "s")
+  time <- seconds_once(function() compare_timescales(sized, ~ hippocampus + nfl, "status"))
+  record(paste("progression width: timescales of two measures,", size), time, "s")
 }
-
-invisible(time_methods(draw_clinic(200)))
-sizes <- Filter(function(multiple) multiple <= largest, c(0.1, 1, 10, 100))
-print(sapply(setNames(round(2142 * sizes), round(2142 * sizes)), function(people) {
-  data <- draw_clinic(people)
-  c(time_methods(data), time_analyses(data))
-}))
+rm(sized)
 
 set.seed(1)
-clinic <- draw_clinic(2142)
+wide <- draw_clinic(2142)
 sixty <- paste0("x", 1:60)
-clinic[sixty] <- matrix(rnorm(2142 * 60), 2142)[clinic$id, ]
-dense <- clinic[rep(which(clinic$month == 0)[1:200], each = 200), ]
+wide[sixty] <- matrix(rnorm(2142 * 60), 2142)[wide$id, ]
+dense <- wide[rep(which(wide$month == 0)[1:200], each = 200), ]
 dense$month <- rep(1:200 / 4, 200)
 dense$adas <- 1.2 * exp((dense$month + dense$true_stage) / 47) + rnorm(2142, 8, 3)[dense$id] +
   0.45 * draw_clinic_walk(dense) + rnorm(nrow(dense), 0, 3)
-print(cbind(
-  spline = time_methods(clinic, curve = "spline"),
-  logistic = time_methods(clinic, curve = "logistic", asymptotes = c(NA, 85)),
-  visit_rate = time_methods(clinic, rate = ~treated, level = ~treated),
-  five_outcomes = time_methods(clinic, cbind(adas, mmse, cdr, fdg, nfl) ~ month),
-  sixty_covariates = time_methods(clinic, stage = reformulate(c("status", sixty))),
-  sixty_on_all = time_methods(
-    clinic,
-    stage = reformulate(c("status", sixty)), rate = reformulate(sixty), level = reformulate(sixty)
-  ),
-  visits_200 = time_methods(dense)
-))
+
+record_progression_shape("spline", wide, curve = "spline")
+record_progression_shape("logistic", wide, curve = "logistic", asymptotes = c(NA, 85))
+record_progression_shape("rate that changes by visit", wide, rate = ~treated, level = ~treated)
+record_progression_shape("five outcomes", wide, cbind(adas, mmse, cdr, fdg, nfl) ~ month)
+record_progression_shape(
+  "60 covariates on each parameter", wide,
+  stage = reformulate(c("status", sixty)), rate = reformulate(sixty), level = reformulate(sixty)
+)
+record_progression_shape("200 visits a person, 200 people", dense)
+# nolint end

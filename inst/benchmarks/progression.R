@@ -1,6 +1,7 @@
-# The progression model against covBM::nlmeBM, which progmod calls, and against TMB. Both peers start
-# at the truth; disease_progression() finds its own start. All three give standard errors.
+# The progression model against covBM::nlmeBM, which progmod calls, and against TMB. Both peers
+# start at the truth; disease_progression() finds its own start. All three give standard errors.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 source(system.file("benchmarks", "harness.R", package = "cogtraj"))
 source_cohort("progression")
 
@@ -94,3 +95,5 @@ record_scaling(
   "progression", draw, 2142,
   quote(disease_progression(adas ~ month, cohort, "id", stage = ~status, threads = threads))
 )
+source(system.file("benchmarks", "progression-width.R", package = "cogtraj"))
+# nolint end

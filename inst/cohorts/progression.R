@@ -1,7 +1,7 @@
 # Draws simulated memory clinic cohorts with the design of Raket (2020), in plain R.
 #
-# The paper gives the size, the four stage offsets, and the effects of treatment on stage and level and
-# of sex on level. Everything else is chosen to resemble its figures.
+# The paper gives the size, the four stage offsets, and the effects of treatment on stage and level
+# and of sex on level. Everything else is chosen to resemble its figures.
 
 # The basic model, named as coef() names it. Time is in months.
 clinic_truth <- c(
@@ -11,9 +11,9 @@ clinic_truth <- c(
   "sd:brownian" = 0.45, "sd:noise" = 2.9
 )
 
-# With `covariate_effects = FALSE`, ADAS-cog follows the basic model in `truth` exactly. Otherwise age,
-# sex, education and treatment act on it too, centred so that the average person's curve is the same.
-# `follow_up` stretches the visit schedule.
+# With `covariate_effects = FALSE`, ADAS-cog follows the basic model in `truth` exactly. Otherwise
+# age, sex, education and treatment act on it too, centred so that the average person's curve is the
+# same. `follow_up` stretches the visit schedule.
 draw_clinic <- function(people = 2142, seed = 1, covariate_effects = TRUE, truth = clinic_truth,
                         follow_up = 1) {
   withr::local_seed(seed)
@@ -97,7 +97,8 @@ thin_clinic_visits <- function(visits, target) {
 }
 
 # Each marker follows a logistic curve in disease time: its start and end, the month and span of its
-# steepest change, its standard deviation between and within people, and the share of visits with it.
+# steepest change, its standard deviation between and within people, and the share of visits with
+# it.
 clinic_markers <- list(
   cdr = c(0, 16, 185, 38, 0.5, 0.6, 0.95),
   faq = c(0, 30, 145, 28, 1.8, 1.9, 0.95),

@@ -1,6 +1,7 @@
 # Bias and coverage over 500 simulated cohorts of the paper's design. Each fit also stages and
 # forecasts 200 new people.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
 source(system.file("cohorts", "progression.R", package = "cogtraj"))
 options(cogtraj.threads = 1)
@@ -52,3 +53,4 @@ print(signif(parameters, 3))
 print(round(new_people, 2))
 
 stopifnot(abs(parameters$coverage - 95) <= 3, abs(new_people$coverage - 95) <= 2)
+# nolint end

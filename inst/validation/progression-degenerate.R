@@ -1,5 +1,5 @@
-# 700 random small or degenerate cohorts. Each must give a fit whose numbers are finite unless it says
-# why not, or an error of the package's own class.
+# 700 random small or degenerate cohorts. Each must give a fit whose numbers are finite unless it
+# says why not, or an error of the package's own class.
 
 library(cogtraj)
 options(cogtraj.threads = 1)

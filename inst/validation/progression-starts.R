@@ -1,6 +1,7 @@
-# Do the automatic starts reach the maximum? 200 simulated cohorts that differ in size, unit of time,
-# direction, noise and follow-up are each fitted as a user would, and again from the truth.
+# Do the automatic starts reach the maximum? 200 simulated cohorts that differ in size, unit of
+# time, direction, noise and follow-up are each fitted as a user would, and again from the truth.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
 source(system.file("cohorts", "progression.R", package = "cogtraj"))
 
@@ -63,3 +64,4 @@ claimed <- vapply(1:200, claims_curvature, logical(1))
 cat("Straight-line cohorts reported as curved:", sum(claimed), "of", length(claimed), "\n")
 
 stopifnot(results$converged, results$gain > -0.001, mean(claimed) <= 0.02)
+# nolint end

@@ -2,7 +2,8 @@
 # the coefficients as users see them.
 
 clinic_subset <- function(people = 150) {
-  simulated_clinic[simulated_clinic$id <= people, ]
+  clinic <- cogtraj::simulated_clinic
+  clinic[clinic$id <= people, ]
 }
 
 fit_clinic <- function(data = clinic_subset(), formula = adas ~ month, stage = ~status, ...) {
@@ -32,7 +33,10 @@ reference_curve <- function(fit, data, outcome, shifts) {
       asymmetry <- max(own("asymmetry"), 1e-12)
       own("scale") * exp(-log1p(asymmetry * decay) / asymmetry)
     },
-    spline = reference_spline(x, fit$knots[, outcome], own(paste0("slope:", 1:fit$arguments$slopes)))
+    spline = {
+      slopes <- own(paste0("slope:", seq_len(fit$arguments$slopes)))
+      reference_spline(x, fit$knots[, outcome], slopes)
+    }
   )
 }
 
@@ -55,7 +59,7 @@ reference_person <- function(fit, data, nodes = 801) {
   effects <- reference_covariance(fit)
   shifts <- seq(-8, 8, length.out = nodes) * sqrt(effects[1, 1])
   slopes <- effects[-1, 1] / effects[1, 1]
-  means <- do.call(rbind, lapply(outcomes, reference_curve, fit = fit, data = data, shifts = shifts))
+  means <- do.call(rbind, lapply(outcomes, reference_curve, fit = fit, data = data, shifts))
   levels <- effects[-1, -1, drop = FALSE] - tcrossprod(slopes) * effects[1, 1]
 
   scored <- rowSums(!is.na(data[outcomes])) > 0

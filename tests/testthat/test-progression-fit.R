@@ -187,7 +187,7 @@ test_that("the usual methods agree with each other", {
   expect_equal(fixef(fit), coef(fit)[1:7])
   expect_equal(VarCorr(fit), reference_covariance(fit), ignore_attr = TRUE)
   expect_equal(attr(VarCorr(fit), "noise"), c(adas = coef(fit)[["sd:noise"]]))
-  expect_equal(summary(fit, level = 0.9)$coefficients$conf.low, unname(confint(fit, level = 0.9)[, 1]))
+  expect_equal(summary(fit, 0.9)$coefficients$conf.low, unname(confint(fit, level = 0.9)[, 1]))
   expect_output(print(summary(fit)), "stage:statusdementia.*<0.001")
   offsets <- unname(c(0, coef(fit)[4:7]))[clinic$status[!duplicated(clinic$id)]]
   expect_equal(ranef(fit)$shift + offsets, disease_time(fit)$estimate, tolerance = 1e-6)

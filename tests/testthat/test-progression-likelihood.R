@@ -39,7 +39,7 @@ for (name in names(fits)) {
 
 test_that("every vector width gives the same likelihood and forecasts", {
   for (fit in fits[c("plain", "logistic", "several", "several_splines")]) {
-    results <- function() c(exact_likelihood(fit, 1.02 * fit$parameters), disease_time(fit)$estimate)
+    results <- function() c(exact_likelihood(fit, 1.02 * fit$parameters), disease_time(fit)$sd)
     widest <- results()
     for_each_vector_width(function() expect_equal(results(), widest, tolerance = 1e-5))
   }
@@ -47,7 +47,8 @@ test_that("every vector width gives the same likelihood and forecasts", {
 
 test_that("the integral is exact for cliffs, narrow peaks and people far in the tail", {
   fit <- fits$plain
-  for (change in list(c(shift = 5, noise = 1), c(shift = 1, noise = 0.3), c(shift = 0.3, noise = 1))) {
+  # Multiples of the standard deviations of the shift and the noise.
+  for (change in list(c(5, 1), c(1, 0.3), c(0.3, 1))) {
     parameters <- fit$parameters
     at <- c(fit$model$at$shift, fit$model$at$noise)
     parameters[at] <- parameters[at] * change

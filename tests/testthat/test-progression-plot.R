@@ -35,7 +35,8 @@ test_that("a forecast plot shows predict()'s values", {
 test_that("every plot draws without a warning", {
   withr::local_pdf(NULL)
   plots <- list(
-    plot(joint), plot(joint, newdata = clinic[1:30, ]), plot(fit, "effects"), plot(joint, "effects"),
+    plot(joint), plot(joint, newdata = clinic[1:30, ]),
+    plot(fit, "effects"), plot(joint, "effects"),
     plot(joint, "forecast", newdata = clinic[clinic$id < 3, ]), plot(joint, "residuals"),
     plot(compare_timescales(fit, ~ cdr + nfl, "status")[2, ])
   )

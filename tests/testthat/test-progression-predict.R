@@ -2,7 +2,8 @@ clinic <- clinic_subset(300)
 fit <- fit_clinic(clinic, level = ~treated)
 joint <- fit_clinic(clinic, cbind(adas, mmse) ~ month, rate = ~sex)
 patient <- data.frame(
-  id = "new", status = factor("EMCI", levels(clinic$status)), sex = factor("male", levels(clinic$sex)),
+  id = "new", status = factor("EMCI", levels(clinic$status)),
+  sex = factor("male", levels(clinic$sex)),
   month = c(0, 6, 12, 18, 24, 60, 120), treated = c(0, 0, 0, 1, 1, 1, 1),
   adas = c(NA, 12, 16, NA, 15, NA, NA), mmse = c(NA, NA, 28, 27, NA, NA, NA)
 )
@@ -47,7 +48,8 @@ test_that("a person's random level is their path less the curve, at the first vi
   exact <- reference_posterior(joint, clinic[clinic$id == 3, ])
   weights <- exact$mass / sum(exact$mass)
   curve <- reference_curve(joint, clinic[match(3, clinic$id), ], "adas", exact$shifts)
-  expect_equal(ranef(joint)$level_adas[3], sum((exact$forecasts[1, ] - curve) * weights), tolerance = 1e-5)
+  level <- sum((exact$forecasts[1, ] - curve) * weights)
+  expect_equal(ranef(joint)$level_adas[3], level, tolerance = 1e-5)
 })
 
 test_that("covariates alone give the stage effect, and the spread of the shift and that effect", {
@@ -55,7 +57,8 @@ test_that("covariates alone give the stage effect, and the spread of the shift a
   term <- "stage:statusLMCI"
   expect_named(found, c("id", "estimate", "sd", "lower", "upper", "scores"))
   expect_equal(found$estimate, c(0, coef(fit)[[term]]), tolerance = 1e-6)
-  expect_equal(found$sd^2, coef(fit)[["sd:shift"]]^2 + c(0, vcov(fit)[term, term]), tolerance = 1e-5)
+  variances <- coef(fit)[["sd:shift"]]^2 + c(0, vcov(fit)[term, term])
+  expect_equal(found$sd^2, variances, tolerance = 1e-5)
   expect_equal(found$upper, found$estimate + qnorm(0.975) * found$sd, tolerance = 2e-3)
   expect_equal(found$scores, c(0, 0))
   expect_equal(disease_time(update(fit, stage = ~1), data.frame(id = 1:2))$estimate, c(0, 0))
@@ -63,7 +66,8 @@ test_that("covariates alone give the stage effect, and the spread of the shift a
 
 test_that("population curves follow the formula, with intervals by the delta method", {
   curve <- function(coefficients) {
-    drop(unname(reference_curve(replace(fit, "coefficients", list(coefficients)), patient, "adas", 0)))
+    fit$coefficients <- coefficients
+    as.vector(reference_curve(fit, patient, "adas", 0))
   }
   jacobian <- vapply(seq_along(coef(fit)), function(j) {
     (curve(coef(fit) + replace(0 * coef(fit), j, 1e-6)) - curve(coef(fit))) / 1e-6
@@ -112,7 +116,8 @@ test_that("augment() adds fitted scores, residuals and disease times", {
   expect_equal(new$.upper, predict(fit, patient, "individual", "prediction")$upper)
   expect_equal(new$.disease_time, patient$month + disease_time(fit, patient)$estimate)
   expect_equal(augment(joint)$.resid_mmse, residuals(joint)[, "mmse"])
-  expect_equal(predict(joint, patient)$estimate_mmse, predict(joint, patient, outcome = "mmse")[[1]])
+  mmse <- predict(joint, patient, outcome = "mmse")
+  expect_equal(predict(joint, patient)$estimate_mmse, mmse$estimate)
 })
 
 test_that("prediction refuses what it cannot use", {

@@ -2,7 +2,7 @@ clinic <- clinic_subset(500)
 fit <- fit_clinic(clinic)
 
 test_that("the search equals one made of separate fits", {
-  search <- select_covariates(fit, stage = ~treated, rate = ~ treated + age, level = ~ treated + sex)
+  search <- select_covariates(fit, ~treated, rate = ~ treated + age, level = ~ treated + sex)
   tried <- search$candidates
   refit <- function(rows) {
     formulas <- list(stage = "status", rate = "1", level = "1")
