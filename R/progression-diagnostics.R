@@ -82,7 +82,10 @@ progression_problems <- function(estimate) {
   } else if (!estimate$converged) {
     "Try fewer covariates, or a larger `control$max_iterations`."
   } else {
-    "Try fewer covariates, a simpler curve, or `brownian = FALSE`."
+    paste(
+      "Try fewer covariates, a simpler curve, or `brownian = FALSE`.",
+      "A group whose scores have not begun to change cannot be given a stage."
+    )
   }
   c(
     if (!estimate$converged) {

@@ -56,7 +56,7 @@ predict.disease_progression <- function(object, newdata = NULL, type = "populati
   found <- forecast(target, if (interval != "none") level)
   if (!individual && target != "curve") found$estimate <- forecast("curve", NULL)$estimate
 
-  columns <- lapply(found, function(values) values[, shown])
+  columns <- lapply(found, function(values) unname(values[, shown]))
   if (is.null(outcome) && length(outcomes) > 1) columns <- c(columns, outcome_columns(found))
   if (individual) columns$scores <- count_scores(cohort)[cohort$person]
   to_data_rows(cohort, list2DF(columns))
@@ -118,7 +118,7 @@ visit_results <- function(fit, values) {
 outcome_columns <- function(matrices) {
   outcomes <- colnames(matrices[[1]])
   suffixes <- if (length(outcomes) > 1) paste0("_", outcomes) else ""
-  columns <- lapply(seq_along(outcomes), function(k) lapply(matrices, function(x) x[, k]))
+  columns <- lapply(seq_along(outcomes), function(k) lapply(matrices, function(x) unname(x[, k])))
   labels <- outer(names(matrices), suffixes, paste0)
   rlang::set_names(unlist(columns, recursive = FALSE), labels)
 }

@@ -15,8 +15,8 @@ compare_timescales(fit, variables, group = NULL)
 \arguments{
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
-\item{variables}{A one-sided formula of numeric measures in the fit's data. Visits without a score
-are used too, for people who have one.}
+\item{variables}{A one-sided formula of numeric measures in the fit's data. Visits without a
+score are used too, for people who have one.}
 
 \item{group}{The name of a column of baseline groups, or \code{NULL} for one curve in study time.}
 
@@ -28,14 +28,15 @@ are used too, for people who have one.}
 }
 \value{
 A data frame with a row per measure: its \code{people} and \code{visits}, and the \code{df}, \code{logLik},
-\code{AIC} and \code{BIC} of each model, ending in \verb{_study} and \verb{_disease}. \code{plot()} gives a ggplot of the
-measures and both sets of curves, for the rows that are in \code{x}.
+\code{AIC} and \code{BIC} of each model, ending in \verb{_study} and \verb{_disease}. \code{plot()} gives a ggplot of
+the measures and both sets of curves, for the rows that are in \code{x}.
 }
 \description{
 The check of Raket (2020, Table 1 and Figure 3). Each measure is fitted twice by a linear mixed
 model: with one cubic curve in disease time, and with a cubic curve in study time for each group.
-Both have a random intercept and slope in study time, and use maximum likelihood on the same rows.
-A timeline that captures the disease fits measures that it has not seen with fewer parameters.
+Both have a random intercept and slope in study time, and use maximum likelihood on the same
+rows. A timeline that captures the disease fits measures that it has not seen with fewer
+parameters.
 }
 \details{
 The two models are not nested, so they are compared by AIC and BIC, which counts visits. Disease

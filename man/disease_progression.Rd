@@ -78,7 +78,7 @@ start with its name, as in \code{adas:scale}.\tabular{ll}{
    \code{scale} \tab l, negative for a falling score. For the logistic curve, the end less the start \cr
    \code{inflection}, \code{asymmetry} \tab Logistic: disease time of steepest change, and shape (1 is even) \cr
    \code{slope:1}, ... \tab Spline: slopes in score per unit of time, from early to late \cr
-   \verb{rate:} terms \tab g, the log of the time that the curve takes to grow e-fold: \strong{higher is slower} \cr
+   \verb{rate:} terms \tab g, the log of the time taken to grow e-fold: \strong{higher is slower} \cr
    \verb{level:} terms \tab v, the score before the disease \cr
    \verb{stage:} terms \tab s, in units of time \cr
    \code{sd:shift}, \code{sd:level}, \verb{cor:shift,level} \tab The random effects \cr

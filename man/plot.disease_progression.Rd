@@ -25,7 +25,8 @@
 average rate and level covariates (the paper's Figure 1).
 \item \code{"effects"}: the typical person's curve at several values of one covariate, with confidence
 bands (Figures 4 and 5). The others are held at their median or commonest baseline value.
-Time is the disease time of someone with that usual value, so a stage effect shows as a shift.
+Time is the disease time of someone with that usual value, so a stage effect shows as a
+shift.
 \item \code{"forecast"}: people's scores and expected paths, with confidence and prediction bands.
 Covariates keep their last values.
 \item \code{"residuals"}: scores less each person's fitted path, against disease time.

@@ -48,8 +48,8 @@
 interval, \code{sd}, \code{lower} and \code{upper}; and for individuals \code{scores}, the number of the person's
 scores that were used.
 
-\code{fitted()} and \code{residuals()} follow the rows of the data, with \code{NA} for rows that were not used.
-They give a vector, or for several outcomes a matrix.
+\code{fitted()} and \code{residuals()} follow the rows of the data, with \code{NA} for rows that were not
+used. They give a vector, or for several outcomes a matrix.
 
 \code{augment()} adds \code{.fitted}, \code{.resid} (for the fit's own data) and each visit's \code{.disease_time}
 to the data. Several outcomes get a column each, such as \code{.fitted_mmse}.

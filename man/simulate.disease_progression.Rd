@@ -16,8 +16,9 @@
 \item{...}{Not used.}
 }
 \value{
-A data frame with the rows of the fit's data and a column per cohort: \code{sim_1}, \code{sim_2} and
-so on. For several outcomes each column is a matrix. Scores that the fit did not use are \code{NA}.
+A data frame with the rows of the fit's data and a column per cohort: \code{sim_1}, \code{sim_2}
+and so on. For several outcomes each column is a matrix. Scores that the fit did not use are
+\code{NA}.
 }
 \description{
 Draws new people, with new shifts, levels, Brownian paths and noise, at the fit's own visits and

@@ -39,11 +39,11 @@
 \code{summary()} gives an object whose \code{coefficients} are the table from \code{\link[=tidy]{tidy()}}.
 
 \code{fixef()} gives the coefficients of the curve and the covariates. \code{ranef()} gives each person's
-shift and random levels, as posterior means. \code{VarCorr()} gives their covariance matrix, with the
-attributes \code{stddev} and \code{correlation}, and the standard deviations \code{brownian} and \code{noise}.
+shift and random levels, as posterior means. \code{VarCorr()} gives their covariance matrix, with
+the attributes \code{stddev} and \code{correlation}, and the standard deviations \code{brownian} and \code{noise}.
 
-\code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates, with
-the same exponential or logistic curve. Compare others by AIC or BIC.
+\code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates,
+with the same exponential or logistic curve. Compare others by AIC or BIC.
 }
 \description{
 Summarise and compare progression fits

@@ -87,13 +87,21 @@ draw_clinic_scores <- function(visits, truth, covariate_effects) {
   visits
 }
 
-# People leave after a severe score, and miss some visits at random. Both are ignorable.
+# People miss some visits at random, and leave after a visit with a severe score. Both are ignorable,
+# provided that a missed score never makes anybody leave.
 thin_clinic_visits <- function(visits, target) {
-  severe_before <- cumsum(visits$adas > 55) - (visits$adas > 55)
-  visits <- visits[severe_before == severe_before[match(visits$id, visits$id)], ]
   later <- which(visits$visit > 1)
-  missed <- later[sample.int(length(later), max(nrow(visits) - target, 0))]
-  visits[!seq_len(nrow(visits)) %in% missed, ]
+  missable <- later[sample.int(length(later))]
+  missed <- 0
+  repeat {
+    attended <- !seq_len(nrow(visits)) %in% utils::head(missable, missed)
+    severe <- attended & visits$adas > 55
+    before <- cumsum(severe) - severe
+    kept <- attended & before == before[match(visits$id, visits$id)]
+    if (sum(kept) <= target) break
+    missed <- missed + sum(kept) - target
+  }
+  visits[kept, ]
 }
 
 # Each marker follows a logistic curve in disease time: its start and end, the month and span of its

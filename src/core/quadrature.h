@@ -44,8 +44,12 @@ class NormalQuadrature {
       }
       top_ = heights_[0];
       for (Index i = 1; i < count_; ++i) top_ = max(top_, heights_[i]);
-      if (stride == 1 && moves++ < kMostMoves && move_to_mass()) continue;
-      resolved_ = weigh();
+      if ((stride == 1 || sharp_) && moves < kMostMoves && move_to_mass()) {
+        ++moves;
+        stride = 1;
+        continue;
+      }
+      resolved_ = weigh() && !sharp_;
       if ((resolved_ && count_ >= least_count) || count_ >= kMostCount) return;
       halve();
       stride = 2;
@@ -63,46 +67,55 @@ class NormalQuadrature {
  private:
   static constexpr Index kFirstCount = 33;
   static constexpr Index kMostCount = 2049;
-  static constexpr int kMostMoves = 12;
+  static constexpr int kMostMoves = 24;
   static constexpr double kFirstReach = 8;
   // The integrand is ignored where its log is this far below the top.
   static constexpr double kDepth = 18;
+  // A peak counts as sharp if this much of its log height could hide between the nodes.
+  static constexpr double kSharp = 4;
 
-  // Returns false, and stays, if the grid already fits the mass in every lane.
+  // Returns false, and stays, if the grid fits the mass in every lane or must be halved first.
   COGTRAJ_INLINE bool move_to_mass() {
     const Index end = count_ - 1;
     const P width = static_cast<double>(end);
     const P floor = top_ - kDepth;
     P first = width;
     P last = 0.0;
+    P sharpest = 0.0;
     for (Index i = 1; i < end; ++i) {
       // A local maximum may stand for a narrow peak between the nodes.
       const P rise = heights_[i] - heights_[i - 1];
       const P fall = heights_[i] - heights_[i + 1];
       const P hidden = select(min(rise, fall), P(0.0), 0.25 * (rise + fall));
       const P margin = heights_[i] + hidden - floor;
+      sharpest = select(margin, sharpest, max(sharpest, hidden));
       first = select(margin, first, min(first, P(static_cast<double>(i - 1))));
       last = select(margin, last, P(static_cast<double>(i + 1)));
     }
-    const P open_below = mass_beyond(0, 1);
-    const P open_above = mass_beyond(end, end - 1);
-    first = select(open_below, min(first, width - 1.0), -0.5 * width);
-    last = select(open_above, max(last, first + 1.0), 1.5 * width);
+    // A wider grid could step over a sharp peak, so a finer one must show its height first.
+    const P bluntness = kSharp - sharpest;
+    const P cut_off = max(heights_[0], heights_[end]) - floor;
+    sharp_ = any_negative(bluntness);
+    if (any_negative(max(-cut_off, bluntness))) return false;
+
+    // Both ends move out together: a higher peak may lie just past the end that looks closed.
+    const P open = max(cut_off, min(bluntness, max(climb(0, 1), climb(end, end - 1))));
+    first = select(open, first, -0.5 * width);
+    last = select(open, last, 1.5 * width);
 
     const P slack = last - first - 0.6 * width;
-    if (!any_negative(min(slack, -max(open_below, open_above)))) return false;
+    if (!any_negative(min(slack, -open))) return false;
     lower_ += first * step_;
-    step_ *= (last - first) / width;
+    step_ *= (last - first) * (1.0 / (kFirstCount - 1));
+    count_ = kFirstCount;
     return true;
   }
 
-  // Positive where the integrand is not negligible at an end, or climbs toward it with room to
+  // Positive where the integrand climbs toward an end, and the normal density leaves it room to
   // matter.
-  COGTRAJ_INLINE P mass_beyond(Index end, Index inner) const {
+  COGTRAJ_INLINE P climb(Index end, Index inner) const {
     const P x = node(end);
-    const P floor = top_ - kDepth;
-    const P climbing = min(heights_[end] - heights_[inner], -0.5 * x * x - floor);
-    return max(heights_[end] - floor, climbing);
+    return min(heights_[end] - heights_[inner], -0.5 * x * x - (top_ - kDepth));
   }
 
   // Returns whether the two half grids agree. Their means are compared as well as their sums, since
@@ -145,6 +158,8 @@ class NormalQuadrature {
   AlignedArray<P> weights_;
   P lower_ = 0.0, step_ = 0.0, top_ = 0.0, inverse_total_ = 0.0;
   Index count_ = 0;
+  // Whether a peak that may matter is still too narrow for the grid to show its height.
+  bool sharp_ = false;
   bool resolved_ = false;
 };
 

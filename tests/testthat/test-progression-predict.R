@@ -52,6 +52,15 @@ test_that("a person's random level is their path less the curve, at the first vi
   expect_equal(ranef(joint)$level_adas[3], level, tolerance = 1e-5)
 })
 
+test_that("a wild score finds the narrow peak far out, and not the broad one opposite", {
+  for (score in c(300, 999, 1e4)) {
+    # The prior's cost is small beside the misfit's, so the curve all but passes through the score.
+    stage <- disease_time(fit, data.frame(status = "CN", month = 0, treated = 0, adas = score))
+    typical <- predict(fit, data.frame(status = "CN", month = stage$estimate, treated = 0))
+    expect_equal(typical$estimate, score, tolerance = 0.1)
+  }
+})
+
 test_that("covariates alone give the stage effect, and the spread of the shift and that effect", {
   found <- disease_time(fit, data.frame(status = c("CN", "LMCI")))
   term <- "stage:statusLMCI"
