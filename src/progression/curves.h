@@ -27,7 +27,7 @@ class Curve {
   COGTRAJ_INLINE P height(const P& x) const {
     if (kind_ == CurveKind::kExponential) return direction_ * bounded_exp(x);
     if (kind_ == CurveKind::kLogistic) {
-      return shape_[0] * bounded_exp(-power_ * log(1.0 + asymmetry_ * exp(-x)));
+      return shape_[0] * bounded_exp(-power_ * log(1.0 + asymmetry_ * decay_at(x)));
     }
     P total = 0.0;
     for (Index m = 0; m < terms_; ++m) total += bend(m) * ramp(x - static_cast<double>(m));
@@ -41,7 +41,7 @@ class Curve {
                                  P* shape_scores) const {
     if (kind_ == CurveKind::kExponential) return weight * height;
     if (kind_ == CurveKind::kLogistic) {
-      const P decay = exp(-x);
+      const P decay = decay_at(x);
       const P base = 1.0 + asymmetry_ * decay;
       const P log_base = power_ * log(base);
       const P growth = decay / base;
@@ -62,6 +62,12 @@ class Curve {
   }
 
  private:
+  // Bounded, where the logistic curve is flat anyway, so that a multiple of it cannot overflow.
+  template <class P>
+  COGTRAJ_INLINE static P decay_at(const P& x) {
+    return exp(min(-x, P(500.0)));
+  }
+
   // The spline is cubic with knots at the whole numbers. Its slope is zero on the left and moves to
   // the square of each shape parameter in turn, so it is monotone, and ends as a straight line.
   COGTRAJ_INLINE double bend(Index m) const {

@@ -26,6 +26,11 @@ test_that("the logistic curve recovers the truth, with asymptotes free or fixed"
   expect_true(all(is.na(diag(vcov(fixed))[ends])))
   expect_equal(attr(logLik(free), "df") - attr(logLik(fixed), "df"), 2)
 
+  expect_equal(predict(fixed, data.frame(status = "early", month = c(-1e6, 1e6)))[[1]], c(70, 10))
+  steep <- replace(fixed$parameters, fixed$model$at$shape[2], 1)
+  far <- data.frame(status = "early", month = -1e6)
+  expect_equal(predict(replace(fixed, "parameters", list(steep)), far)$estimate, 70)
+
   data$x <- data$id %% 7
   end <- fit_clinic(data, curve = "logistic", asymptotes = c(NA, 10), level = ~x)
   expect_equal(sum(coef(end)[ends]), 10)
