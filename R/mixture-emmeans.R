@@ -2,12 +2,9 @@
 #'
 #' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
 #' if the formula has a column of that name). As with any factor, emmeans averages over it with
-#' equal weights. For the mean of the population, ask for `"proportional"` weights, which takes the
+#' equal weights. For the mean of the population, ask for `"proportional"` weights, which take the
 #' classes' shares as known, or use [predict.growth_mixture()].
 #'
-#' @param object A fit from [growth_mixture()].
-#' @param data,trms,xlev,grid,... Supplied by emmeans.
-#' @return What emmeans needs to build its reference grid.
 #' @examplesIf rlang::is_installed("emmeans")
 #' fit <- growth_mixture(cognition ~ time + educ, simulated_autopsy, "id", 2, random = ~time)
 #' emmeans::emmeans(fit, ~ class | time, at = list(time = c(0, 5)))
@@ -19,7 +16,8 @@ NULL
 
 # nolint start: object_name_linter. These are methods of emmeans's generics.
 
-#' @rdname growth_mixture_emmeans
+#' The predictors on the rows used, for emmeans
+#' @noRd
 #' @exportS3Method emmeans::recover_data
 recover_data.growth_mixture <- function(object, data = NULL, ...) {
   cohort <- check_fit(object)$cohort
@@ -36,7 +34,8 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
   emmeans::recover_data(call, terms, NULL, data = data, params = constants)
 }
 
-#' @rdname growth_mixture_emmeans
+#' The linear functions of the fixed effects on a reference grid, class after class
+#' @noRd
 #' @exportS3Method emmeans::emm_basis
 emm_basis.growth_mixture <- function(object, trms, xlev, grid, ...) {
   blueprint <- object$cohort$blueprint

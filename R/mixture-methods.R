@@ -63,6 +63,7 @@ VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
 }
 
 #' @rdname growth_mixture_methods
+#' @importFrom stats simulate
 #' @export
 simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots(...)

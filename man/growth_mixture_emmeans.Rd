@@ -2,26 +2,11 @@
 % Please edit documentation in R/mixture-emmeans.R
 \name{growth_mixture_emmeans}
 \alias{growth_mixture_emmeans}
-\alias{recover_data.growth_mixture}
-\alias{emm_basis.growth_mixture}
 \title{Estimated marginal means of a growth mixture}
-\usage{
-recover_data.growth_mixture(object, data = NULL, ...)
-
-emm_basis.growth_mixture(object, trms, xlev, grid, ...)
-}
-\arguments{
-\item{object}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
-
-\item{data, trms, xlev, grid, ...}{Supplied by emmeans.}
-}
-\value{
-What emmeans needs to build its reference grid.
-}
 \description{
 With the emmeans package, a fit with several classes has a further factor, \code{class} (or \code{class.1}
 if the formula has a column of that name). As with any factor, emmeans averages over it with
-equal weights. For the mean of the population, ask for \code{"proportional"} weights, which takes the
+equal weights. For the mean of the population, ask for \code{"proportional"} weights, which take the
 classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}.
 }
 \examples{

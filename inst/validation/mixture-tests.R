@@ -1,6 +1,6 @@
 # Size and power of the tests of the number of classes at 5%, and how often BIC adds the class.
-# Each cohort has 200 people, on the paper's schedule and with its covariates.
-#   Rscript inst/validation/mixture-tests.R [cohorts]
+# Every cohort is on the paper's schedule, with its 21 covariate effects.
+#   Rscript inst/validation/mixture-tests.R [scenario numbers]
 
 # nolint start: object_usage_linter. lintr does not follow source().
 
@@ -18,8 +18,8 @@ bootstrap_rejects <- function(smaller, larger, seed) {
   TRUE
 }
 
-study_cohort <- function(seed, truth, classes) {
-  cohort <- draw_autopsy_cohort(200, 3000 + seed, truth, markers = FALSE)
+study_cohort <- function(seed, people, truth, classes) {
+  cohort <- draw_autopsy_cohort(people, 3000 + seed, truth, markers = FALSE)
   smaller <- growth_mixture(
     autopsy_formula, cohort, "id", classes, ~ time + I(time^2), ~time, seed = seed
   )
@@ -33,20 +33,24 @@ study_cohort <- function(seed, truth, classes) {
   )
 }
 
-report <- function(label, cohorts, truth, classes) {
-  results <- vapply(seq_len(cohorts), study_cohort, logical(4), truth, classes)
+report <- function(label, cohorts, people, truth, classes) {
+  results <- vapply(seq_len(cohorts), study_cohort, logical(4), people, truth, classes)
   rate <- rowMeans(results, na.rm = TRUE)
   used <- sum(!is.na(results[1, ]))
-  cat(sprintf("%s (%d of %d cohorts converged)\n", label, used, cohorts))
+  cat(sprintf("%s, %d people (%d of %d converged)\n", label, people, used, cohorts))
   cat(sep = "", sprintf(
     "  %-10s %5.1f%% (SE %.1f)\n", names(rate), 100 * rate, 100 * sqrt(rate * (1 - rate) / used)
   ))
 }
 
-cohorts <- as.integer(c(commandArgs(TRUE), 400)[1])
 close_pair <- transform(autopsy_classes[c(2, 2), ], quadratic = c(-0.012, -0.018))
-report("Size, 1 against 2", cohorts, autopsy_classes[2, ], 1)
-report("Size, 2 against 3", cohorts, autopsy_classes[1:2, ], 2)
-report("Power, 1 against 2 close classes", cohorts %/% 4, close_pair, 1)
+scenarios <- list(
+  list("Size, 1 against 2", 400, 200, autopsy_classes[2, ], 1),
+  list("Size, 2 against 3", 400, 200, autopsy_classes[1:2, ], 2),
+  list("Size, 3 against 4", 200, 876, autopsy_classes[1:3, ], 3),
+  list("Power, 1 against 2 close classes", 60, 200, close_pair, 1)
+)
+chosen <- as.integer(commandArgs(TRUE))
+for (scenario in if (length(chosen) > 0) scenarios[chosen] else scenarios) do.call(report, scenario)
 
 # nolint end
