@@ -75,7 +75,8 @@ Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& sear
                                 const Rcpp::List& execution) {
   const Visits data = read_visits(visits);
   std::vector<std::pair<Model, Search>> jobs;
-  for (const Rcpp::List search : searches) {
+  for (SEXP element : searches) {
+    const Rcpp::List search(element);
     jobs.emplace_back(read_model(search["model"], data), read_search(search));
   }
   std::vector<Estimate> estimates(jobs.size());

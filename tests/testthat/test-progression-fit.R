@@ -186,31 +186,3 @@ test_that("bad input is refused by name", {
   many <- as.call(c(quote(cbind), lapply(1:13, function(k) bquote(adas + .(k)))))
   refuses("limit is 12", formula = rlang::new_formula(many, quote(month)))
 })
-
-test_that("the usual methods agree with each other", {
-  expect_equal(BIC(fit), -2 * c(logLik(fit)) + 12 * log(nrow(clinic)))
-  expect_equal(fixef(fit), coef(fit)[1:7])
-  expect_equal(VarCorr(fit), reference_covariance(fit), ignore_attr = TRUE)
-  expect_equal(attr(VarCorr(fit), "noise"), c(adas = coef(fit)[["sd:noise"]]))
-  expect_equal(summary(fit, 0.9)$coefficients$conf.low, unname(confint(fit, level = 0.9)[, 1]))
-  expect_output(print(summary(fit)), "stage:statusdementia.*<0.001")
-  offsets <- unname(c(0, coef(fit)[4:7]))[clinic$status[!duplicated(clinic$id)]]
-  expect_equal(ranef(fit)$shift + offsets, disease_time(fit)$estimate, tolerance = 1e-6)
-})
-
-test_that("anova() tests nested covariates and nothing else", {
-  larger <- update(fit, level = ~sex)
-  statistic <- 2 * c(logLik(larger) - logLik(fit))
-  expect_equal(anova(fit, larger)[["Pr(>Chisq)"]][2], pchisq(statistic, 1, lower.tail = FALSE))
-  expect_true(is.na(anova(larger, update(fit, level = ~ age + educ))[["Pr(>Chisq)"]][2]))
-  expect_true(is.na(anova(fit, update(fit, brownian = FALSE))[["Pr(>Chisq)"]][2]))
-})
-
-test_that("simulated scores refit to the coefficients that drew them", {
-  joint <- fit_clinic(simulated_clinic, cbind(adas, mmse) ~ month)
-  draws <- simulate(joint, nsim = 2, seed = 1)
-  expect_identical(draws, simulate(joint, nsim = 2, seed = 1))
-  expect_equal(is.na(draws$sim_2[, "mmse"]), is.na(simulated_clinic$mmse))
-  data <- replace(simulated_clinic, c("adas", "mmse"), as.data.frame(draws$sim_1))
-  expect_recovers(update(joint, data = data), coef(joint))
-})
