@@ -87,8 +87,8 @@ draw_clinic_scores <- function(visits, truth, covariate_effects) {
   visits
 }
 
-# People miss some visits at random, and leave after a visit with a severe score. Both are ignorable,
-# provided that a missed score never makes anybody leave.
+# People miss some visits at random, and leave after a visit with a severe score. Both are
+# ignorable, provided that a missed score never makes anybody leave.
 thin_clinic_visits <- function(visits, target) {
   later <- which(visits$visit > 1)
   missable <- later[sample.int(length(later))]
