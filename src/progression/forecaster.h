@@ -11,16 +11,28 @@ template <class P>
 class Forecaster {
  public:
   COGTRAJ_INLINE Forecaster(const Model& model, Target target, Index most_visits)
-      : model_(model), target_(target), variances_(model.outcomes * most_visits) {}
+      : model_(model),
+        target_(target),
+        variances_(model.outcomes * most_visits),
+        heights_(model.outcomes * most_visits) {}
 
+  // With no `least_nodes` only the posterior means are wanted. Each quantity is linear in the shift
+  // and the curve's heights, so their posterior means then serve as a single node.
   COGTRAJ_INLINE void compute(ShiftPosterior<P>& posterior, Index least_nodes) {
     const Index visits = posterior.window.visits;
     count_ = target_ == Target::kStage ? 1 : model_.outcomes * (is_by_person(target_) ? 1 : visits);
     if (target_ != Target::kCurve) posterior.integrate(least_nodes);
-    nodes_ = target_ == Target::kCurve ? 1 : posterior.grid.count();
+    const bool averaged = target_ != Target::kCurve && least_nodes == 0;
+    nodes_ = target_ == Target::kCurve || averaged ? 1 : posterior.grid.count();
     if (static_cast<Index>(means_.size()) < nodes_ * count_) means_.resize(nodes_ * count_);
     for (Index node = 0; node < nodes_; ++node) {
-      const P x = target_ == Target::kCurve ? P(0.0) : posterior.grid.node(node);
+      P x = nodes_ == 1 ? P(0.0) : posterior.grid.node(node);
+      if (averaged) {
+        for (Index i = 0; i < posterior.grid.count(); ++i)
+          x += posterior.grid.weight(i) * posterior.grid.node(i);
+      }
+      if (target_ != Target::kStage)
+        averaged ? average_residuals(posterior, x) : posterior.residuals_at(x);
       condition_on(posterior, x, &means_[node * count_]);
     }
     for (Index i = 0; i < count_; ++i) variances_[i] = 0.0;
@@ -39,7 +51,7 @@ class Forecaster {
   template <class Function>
   COGTRAJ_INLINE P average(const NormalQuadrature<P>& grid, Index quantity,
                            const Function& function) const {
-    if (target_ == Target::kCurve) return function(means_[quantity]);
+    if (nodes_ == 1) return function(means_[quantity]);
     P total = 0.0;
     for (Index node = 0; node < nodes_; ++node) {
       total += grid.weight(node) * function(means_[node * count_ + quantity]);
@@ -48,6 +60,31 @@ class Forecaster {
   }
 
  private:
+  // As residuals_at(), but averaged over the posterior, whose mean is `mean_x`.
+  COGTRAJ_INLINE void average_residuals(ShiftPosterior<P>& posterior, const P& mean_x) {
+    const NormalQuadrature<P>& grid = posterior.grid;
+    const Index visits = posterior.window.visits;
+    const Index cells = model_.outcomes * visits;
+    for (Index i = 0; i < cells; ++i) heights_[i] = 0.0;
+    for (Index node = 0; !posterior.separable && node < grid.count(); ++node) {
+      posterior.residuals_at(grid.node(node));
+      for (Index i = 0; i < cells; ++i)
+        heights_[i] += grid.weight(node) * posterior.cells[i].height;
+    }
+    for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
+      P growth = 0.0;
+      for (Index node = 0; posterior.separable && node < grid.count(); ++node) {
+        growth += grid.weight(node) * posterior.splits[outcome].growth(grid.node(node));
+      }
+      const P level = posterior.parameters[model_.loading(outcome)] * mean_x;
+      for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
+        auto& cell = posterior.cells[i];
+        cell.height = posterior.separable ? growth * cell.height : heights_[i];
+        posterior.series[i] = cell.score - cell.level - level - cell.height;
+      }
+    }
+  }
+
   COGTRAJ_INLINE void condition_on(ShiftPosterior<P>& posterior, const P& x, P* means) const {
     const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
@@ -57,7 +94,6 @@ class Forecaster {
                  parameters[model_.shift()] * x;
       return;
     }
-    posterior.residuals_at(x);
     if (target_ == Target::kCurve) {
       for (Index i = 0; i < count_; ++i) means[i] = posterior.cells[i].score - solved[i];
       return;
@@ -108,6 +144,7 @@ class Forecaster {
   Index nodes_ = 0;
   AlignedArray<P> means_;
   AlignedArray<P> variances_;
+  AlignedArray<P> heights_;
 };
 
 }  // namespace cogtraj::progression

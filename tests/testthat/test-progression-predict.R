@@ -15,7 +15,7 @@ without_errors <- function(fit) {
 }
 
 test_that("forecasts and their intervals equal a dense grid's", {
-  for (model in list(fit, joint)) {
+  for (model in list(fit, joint, update(fit, rate = ~treated))) {
     exact <- reference_posterior(model, patient, 4001)
     weights <- exact$mass / sum(exact$mass)
     for (interval in c("confidence", "prediction")) {
