@@ -37,6 +37,9 @@ each gets the default search of \code{\link[=growth_mixture]{growth_mixture()}} 
 starts than that, a replicate gets those too whenever its statistic is less than 25 short of the
 observed one.
 
+The smaller fit stands in for the truth. If it is a mixture with only a few people per parameter,
+the test can reject too often: \code{vignette("methods-mixture")} has its measured size.
+
 A replicate fails if either model has no proper solution for it. The p-value is then conditional
 on there being one, as there was for the data. Replicates run on the \code{\link[future:plan]{future::plan()}} if one is
 set, and otherwise on threads; the result is the same.
