@@ -41,10 +41,10 @@ for (name in names(methods)) {
 
 # JAGS --------------------------------------------------------------------------------------------
 
-# On all 652 people JAGS needs hours for a usable effective size, so both get a smaller cohort and
-# priors that keep its weights from underflowing. JAGS starts at the truth, runs a chain on each of
-# two cores, and is charged for neither compilation nor warm-up.
-jags_people <- getOption("cogtraj.jags_people", 200)
+# Both get priors that keep JAGS's weights from underflowing. JAGS starts at the truth, runs a chain
+# on each of two cores, and is charged for neither compilation nor warm-up. Its effective size is
+# small, which makes the estimate of it too high; for a firmer figure, give it more seconds. A
+# smaller cohort is no remedy, since with 200 people the posterior has several modes.
 jags_seconds <- getOption("cogtraj.jags_seconds", 100)
 priors <- membership_priors(
   intercept = 10, slope = 1, gap = 5, concentration = 1, effect = 0.5,
@@ -73,12 +73,12 @@ jags_chain <- function(chain, cohort) {
     .RNG.name = "base::Mersenne-Twister", .RNG.seed = chain
   ))
   file <- system.file("benchmarks", "membership.jags", package = "cogtraj")
-  model <- rjags::jags.model(file, jags_data(cohort), start, n.adapt = 300, quiet = TRUE)
+  model <- rjags::jags.model(file, jags_data(cohort), start, n.adapt = 200, quiet = TRUE)
   watched <- c("level", "slope", "gap", "shape", "scale", "a")
   batches <- list()
-  end <- Sys.time() + jags_seconds
-  while (Sys.time() < end) {
-    batches <- c(batches, rjags::coda.samples(model, watched, 100, progress.bar = "none"))
+  end <- proc.time()[["user.self"]] + jags_seconds
+  while (proc.time()[["user.self"]] < end) {
+    batches <- c(batches, rjags::coda.samples(model, watched, 25, progress.bar = "none"))
   }
   do.call(rbind, batches)
 }
@@ -92,7 +92,7 @@ as_our_draw <- function(draw, ages) {
   c(by_profile[k, ], matrix(of("a"), ncol = 3)[, k])
 }
 
-cohort <- simulate_community(jags_people)
+cohort <- simulated_community
 ours <- timed_fit(cohort, with_arguments(priors = priors))
 fit <- attr(ours, "result")
 chains <- parallel::mclapply(1:2, jags_chain, cohort, mc.cores = 2)
@@ -104,10 +104,10 @@ record(
   (glance(fit)$ess_bulk / ours) / (jags_size / jags_seconds), "x", 1000, 10000,
   detail = sprintf(
     paste(
-      "%d people; smallest bulk effective size %.0f in %.2f s against %.1f in %d s (2 x %d",
+      "smallest bulk effective size %.0f in %.2f s against %.1f in %d s (2 x %d",
       "iterations); medians differ by at most %.2f SD"
     ),
-    jags_people, glance(fit)$ess_bulk, ours, jags_size, jags_seconds, length(kept),
+    glance(fit)$ess_bulk, ours, jags_size, jags_seconds, length(kept),
     max(abs(apply(draws, 1, median) - coef(fit)) / sqrt(diag(vcov(fit))))
   )
 )

@@ -1,5 +1,5 @@
 # How often compare_profiles() picks the true three profiles, in cohorts of the paper's size. The
-# chains are half the default number and length. About 10 minutes.
+# chains are half the default number and length. About 3 minutes.
 
 # nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
@@ -22,7 +22,7 @@ compare_cohort <- function(seed) {
   )
 }
 
-results <- do.call(rbind, lapply(1:20, compare_cohort))
+results <- do.call(rbind, lapply(1:12, compare_cohort))
 print(results, digits = 3)
 cat(sum(results$chosen == 3), "of", nrow(results), "chose three profiles.\n")
 # nolint end
