@@ -1,5 +1,5 @@
 # How often compare_profiles() picks the true three profiles, in cohorts of the paper's size. The
-# chains are half the default number and length. About 3 minutes.
+# chains are half the default number and length. About 5 minutes.
 
 # nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
