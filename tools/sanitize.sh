@@ -30,12 +30,13 @@ for kind in "$@"; do
   mkdir -p "$work/$kind/library"
   cp -r DESCRIPTION NAMESPACE R data inst src "$work/$kind"
   find "$work/$kind" \( -name '*.o' -o -name '*.so' \) -delete
-  echo "CXX17FLAGS = -O1 -g1 -w $flags" > "$work/$kind/Makevars"
+  # TBB is not instrumented, so its locks would look like races.
+  echo "CXX17FLAGS = -O1 -g1 -w -DRCPP_PARALLEL_USE_TBB=0 $flags" > "$work/$kind/Makevars"
   R_MAKEVARS_USER="$work/$kind/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --no-test-load \
     --no-byte-compile -l "$work/$kind/library" "$work/$kind" > "$work/log" 2>&1 ||
     { cat "$work/log"; exit 1; }
 
-  # TBB is not instrumented, so its locks would look like races. R frees nothing at exit.
+  # R frees nothing at exit.
   R_LIBS="$work/$kind/library:${R_LIBS:-}" RCPP_PARALLEL_BACKEND=tinythread OPENBLAS_NUM_THREADS=1 \
     ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
     R CMD env LD_PRELOAD="$preload" "$(R RHOME)/bin/exec/R" --no-echo --vanilla -f "$script"
