@@ -4,11 +4,12 @@
 #   tools/sanitize.sh [--short] [address] [thread]
 #
 # "address" includes undefined behaviour and Eigen's own checks. It runs the whole test suite, and
-# "thread" runs every threaded job once. With --short both run only those jobs.
+# "thread" runs every threaded job once. With --short both run only those jobs, and are built without
+# optimisation, which is quicker.
 set -euo pipefail
 
-short=false
-if [ "${1:-}" = --short ]; then short=true; shift; fi
+short=false optimise=-O1
+if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread
 
 work=$(mktemp -d)
@@ -31,7 +32,7 @@ for kind in "$@"; do
   cp -r DESCRIPTION NAMESPACE R data inst src "$work/$kind"
   find "$work/$kind" \( -name '*.o' -o -name '*.so' \) -delete
   # TBB is not instrumented, so its locks would look like races.
-  echo "CXX17FLAGS = -O1 -g1 -w -DRCPP_PARALLEL_USE_TBB=0 $flags" > "$work/$kind/Makevars"
+  echo "CXX17FLAGS = $optimise -g1 -w -DRCPP_PARALLEL_USE_TBB=0 $flags" > "$work/$kind/Makevars"
   R_MAKEVARS_USER="$work/$kind/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --no-test-load \
     --no-byte-compile -l "$work/$kind/library" "$work/$kind" > "$work/log" 2>&1 ||
     { cat "$work/log"; exit 1; }

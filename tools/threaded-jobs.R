@@ -1,5 +1,7 @@
 # Runs each threaded job once on a small simulated cohort, for the sanitizers to watch.
 
+# The programs that R starts are not instrumented.
+Sys.unsetenv("LD_PRELOAD")
 library(cogtraj)
 options(cogtraj.threads = 2)
 set.seed(1)
