@@ -62,14 +62,19 @@ person_column <- function(x, name, cohort) {
 check_informative <- function(part, value) {
   if (part$kind == "design" && ncol(value) > 0) check_full_rank(value, part$intercept)
   if (part$kind == "time" || (part$outcome && part$kind == "number")) {
-    for (j in seq_along(part$variables)) {
-      label <- names(part$variables)[j]
-      known <- if (is.matrix(value)) value[, j] else value
-      if (anyNA(known)) known <- known[!is.na(known)]
-      if (length(known) == 0) stop_input("{.val {label}} has no values in the rows used.")
-      if (min(known) == max(known)) stop_constant(label, known[1])
-    }
+    value <- as.matrix(value)
+    for (j in seq_len(ncol(value))) check_varies(value[, j], names(part$variables)[j])
   }
+}
+
+#' Refuse a variable that has one value or none
+#' @param x A numeric vector.
+#' @param label Its name.
+#' @noRd
+check_varies <- function(x, label) {
+  if (anyNA(x)) x <- x[!is.na(x)]
+  if (length(x) == 0) stop_input("{.val {label}} has no values in the rows used.")
+  if (min(x) == max(x)) stop_constant(label, x[1])
 }
 
 #' Further variables for a fit's people or visits, with `NA` where they are not known

@@ -46,7 +46,7 @@ interrupt_after <- function(call, seconds) {
   session$interrupt()
   session$poll_process(60000)
   answered <- session$read()
-  if (!inherits(answered$result, "POSIXct")) stop("Not interrupted: ", deparse(call), answered$error)
+  if (!inherits(answered$result, "POSIXct")) stop("Not interrupted: ", answered$error)
   idle <- session$run(function() sum(system.time(Sys.sleep(0.3), gcFirst = FALSE)[1:2]))
   c(wait = as.double(answered$result - sent, units = "secs"), idle = idle)
 }

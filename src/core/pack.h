@@ -2,8 +2,13 @@
 
 #include <cstdint>
 
+// Forced inlining would only make an unoptimised build slow to compile.
+#ifdef __OPTIMIZE__
 #define COGTRAJ_KERNEL __attribute__((always_inline))
-#define COGTRAJ_INLINE inline __attribute__((always_inline))
+#else
+#define COGTRAJ_KERNEL
+#endif
+#define COGTRAJ_INLINE inline COGTRAJ_KERNEL
 
 namespace cogtraj {
 
