@@ -89,3 +89,16 @@ report_dropped <- function(cohort, given, filled, usable) {
   )
   if (length(lines) > 0) inform_cogtraj(lines, "cogtraj_message_rows")
 }
+
+#' The position in a cohort of each person's first visit
+#' @param cohort A cohort.
+#' @noRd
+first_visits <- function(cohort) {
+  last_visits(cohort) - cohort$visits + 1L
+}
+
+#' @describeIn first_visits And of their last.
+#' @noRd
+last_visits <- function(cohort) {
+  cumsum(cohort$visits)
+}

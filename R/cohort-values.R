@@ -52,7 +52,7 @@ part_value <- function(part, columns, cohort) {
 #' @noRd
 person_column <- function(x, name, cohort) {
   check_constant_within(x, cohort$person, cohort$ids, name)
-  take_rows(first_known(x, cohort$person), cumsum(cohort$visits))
+  take_rows(first_known(x, cohort$person), last_visits(cohort))
 }
 
 #' Refuse a constant outcome or time, or a collinear design
@@ -93,7 +93,7 @@ cohort_variables <- function(cohort, data, formula, per = "person") {
     people <- read_people(data, cohort$blueprint$id)
     columns <- Map(function(x, name) {
       check_constant_within(x, people$person, people$ids, name)
-      take_rows(first_known(x, people$person), cohort$rows[cumsum(cohort$visits)])
+      take_rows(first_known(x, people$person), cohort$rows[last_visits(cohort)])
     }, columns, names(columns))
   }
   Map(function(code, label) {

@@ -69,15 +69,6 @@ part_label <- function(cohort, part) {
   names(cohort$blueprint$parts[[part]]$variables)[1]
 }
 
-#' Each person's first and last rows in a cohort
-#' @inheritParams part_label
-#' @noRd
-opening_visits <- function(cohort) closing_visits(cohort) - cohort$visits + 1L
-
-#' @rdname opening_visits
-#' @noRd
-closing_visits <- function(cohort) cumsum(cohort$visits)
-
 #' The state that people drift toward: 1 or the number of states
 #' @inheritParams part_label
 #' @noRd
@@ -85,7 +76,7 @@ find_end_state <- function(cohort) {
   time <- cohort$values$time
   code <- as.integer(cohort$values$outcome)
   centred <- time - (rowsum(time, cohort$person)[, 1] / cohort$visits)[cohort$person]
-  within <- sum(centred * (code - code[opening_visits(cohort)][cohort$person]))
+  within <- sum(centred * (code - code[first_visits(cohort)][cohort$person]))
   drift <- if (within != 0) within else stats::cov(time, code)
   if (drift < 0) 1L else nlevels(cohort$values$outcome)
 }

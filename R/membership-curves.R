@@ -26,7 +26,7 @@ mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = re
 #' @param people Consecutive indices.
 #' @noRd
 rows_of_people <- function(cohort, people) {
-  seq(opening_visits(cohort)[people[1]], length.out = sum(cohort$visits[people]))
+  seq(first_visits(cohort)[people[1]], length.out = sum(cohort$visits[people]))
 }
 
 #' @describeIn mix_curves At the expected weights for each row's covariates.

@@ -21,10 +21,10 @@ survival_parts <- function(survival) {
 #' @param origin Where the survival clock starts.
 #' @noRd
 complete_follow_up <- function(cohort, origin) {
-  cohort <- check_exits(cohort, cohort$values$time[closing_visits(cohort)], origin)
+  cohort <- check_exits(cohort, cohort$values$time[last_visits(cohort)], origin)
   source <- if (is.null(cohort$values$entry)) "time" else "entry"
   entry <- cohort$values[[source]] * time_unit_ratio(cohort, source)
-  if (source == "time") entry <- entry[opening_visits(cohort)]
+  if (source == "time") entry <- entry[first_visits(cohort)]
   exit <- cohort$values$exit
   refuse_follow_up(
     cohort, is_later(origin, entry), "Somebody enters before the survival clock starts.",

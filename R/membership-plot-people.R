@@ -64,7 +64,7 @@ observed_patterns <- function(fit, covariates) {
     logs <- design[people, , drop = FALSE] %*% array(fit$coefficients[c(names)], dim(names))
     people <- people[order(logs[, ncol(logs)] - logs[, 1])]
   }
-  rows <- opening_visits(cohort)[thin_people(people, 5)]
+  rows <- first_visits(cohort)[thin_people(people, 5)]
   list2DF(lapply(fitted_columns(fit)[covariates], take_rows, rows))
 }
 

@@ -2,7 +2,8 @@
 #'
 #' Two profiles duplicate each other in a draw if their state probabilities over the observed visits
 #' are within a total variation distance of 0.15. A profile is nearly empty if its expected weight
-#' is under 5%, and under that of 30 people. A spare profile wanders between these, so what counts is
+#' is under 5%, and under that of 30 people. A spare profile wanders between these, so what
+#' counts is
 #' whether any of them holds in most draws.
 #'
 #' @param problem The result of `membership_problem()`.

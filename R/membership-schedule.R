@@ -9,7 +9,7 @@
 stops_at_end <- function(cohort, end_state) {
   ended <- which(as.integer(cohort$values$outcome) == end_state)
   first <- ended[!duplicated(cohort$person[ended])]
-  mean(first != closing_visits(cohort)[cohort$person[first]]) <= 0.05
+  mean(first != last_visits(cohort)[cohort$person[first]]) <= 0.05
 }
 
 #' For each of `people`, somebody who was followed further, or as far without being cut short
@@ -49,7 +49,7 @@ draw_follow_up_ends <- function(cohort) {
 #' @noRd
 visits_cut_short <- function(cohort, stop_state) {
   values <- cohort$values
-  last <- closing_visits(cohort)
+  last <- last_visits(cohort)
   cut_short <- as.integer(values$outcome)[last] == stop_state
   waits <- diff(values$time)[-last]
   if (is.null(values$died) || length(waits) == 0) {
@@ -65,7 +65,7 @@ visits_cut_short <- function(cohort, stop_state) {
 #' @noRd
 draw_schedule <- function(cohort, stop_state) {
   cut_short <- visits_cut_short(cohort, stop_state)
-  last <- closing_visits(cohort)
+  last <- last_visits(cohort)
   times <- cohort$values$time
   added <- list(list(source = seq_along(times), time = times))
   latest <- times[last]

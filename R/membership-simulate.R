@@ -100,7 +100,7 @@ draw_plan <- function(fit, template, stop_state) {
   origin <- fit$arguments$origin
   person <- cohort$person[schedule$source]
   data <- membership_data(cohort, fit$arguments)
-  entry <- pmax(cohort$values$time[opening_visits(cohort)], cohort$values$entry %||% -Inf)
+  entry <- pmax(cohort$values$time[first_visits(cohort)], cohort$values$entry %||% -Inf)
   data[c("visits", "terms", "times", "entry", "exit", "stop_state")] <- list(
     tabulate(person), to_data_rows(read, read$values$trajectory)[, -1, drop = FALSE],
     schedule$time - origin, entry - origin, schedule$end - origin, stop_state - 1L

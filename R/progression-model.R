@@ -32,13 +32,6 @@ progression_model <- function(cohort, arguments) {
   model
 }
 
-#' The position of each person's first visit
-#' @param cohort A cohort.
-#' @noRd
-first_visits <- function(cohort) {
-  cumsum(cohort$visits) - cohort$visits + 1L
-}
-
 #' The mean and standard deviation of each column; an intercept is left as it is
 #' @param x A numeric vector or matrix.
 #' @noRd

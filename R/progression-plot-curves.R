@@ -156,7 +156,7 @@ plot_forecasts <- function(fit, newdata, id, horizon, level) {
 #' @param cohort A cohort.
 #' @noRd
 usual_follow_up <- function(cohort) {
-  spans <- cohort$values$time[cumsum(cohort$visits)] - cohort$values$time[first_visits(cohort)]
+  spans <- cohort$values$time[last_visits(cohort)] - cohort$values$time[first_visits(cohort)]
   stats::median(spans[spans > 0])
 }
 

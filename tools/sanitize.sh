@@ -8,7 +8,8 @@
 # optimisation, which is quicker.
 set -euo pipefail
 
-short=false optimise=-O1
+# Without __OPTIMIZE__ only one width of each kernel is built, which takes minutes less.
+short=false optimise="-O1 -U__OPTIMIZE__"
 if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread
 

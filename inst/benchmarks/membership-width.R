@@ -1,6 +1,5 @@
 # The mixed membership model at other sizes and shapes, with its slowest method. The runs are short,
-# two chains of 100 + 200 iterations, and a default call has eight times as many. Run it with
-# `Rscript inst/benchmarks/run.R membership-width`.
+# two chains of 100 + 200 iterations, and a default call has eight times as many.
 
 # nolint start: object_usage_linter. lintr does not follow source().
 source(system.file("benchmarks", "harness.R", package = "cogtraj"))

@@ -1,6 +1,9 @@
-# Part of mixture.R: the default fit at other sizes and shapes, and its slowest method.
+# Growth mixtures: the default fit at other sizes and shapes, and its slowest method.
 
 # nolint start: object_usage_linter. lintr does not follow source().
+source(system.file("benchmarks", "harness.R", package = "cogtraj"))
+source_cohort("mixture")
+set.seed(1)
 
 methods_of <- function(fit, data) {
   list(

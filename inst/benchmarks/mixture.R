@@ -70,6 +70,4 @@ short_call$starts <- short_call$finals <- 4
 draw <- function(people) draw_autopsy_cohort(people, markers = FALSE)
 record_scaling("mixture", draw, 876, paper_call, short_call)
 
-source(system.file("benchmarks", "mixture-width.R", package = "cogtraj"))
-
 # nolint end

@@ -1,6 +1,9 @@
-# Part of progression.R: the fit at other sizes and shapes, and its slowest method.
+# The progression model: the fit at other sizes and shapes, and its slowest method.
 
 # nolint start: object_usage_linter. lintr does not follow source().
+source(system.file("benchmarks", "harness.R", package = "cogtraj"))
+source_cohort("progression")
+
 progression_methods <- function(fit, data) {
   list(
     summary = function() capture.output(summary(fit)),

@@ -95,5 +95,4 @@ record_scaling(
   "progression", draw, 2142,
   quote(disease_progression(adas ~ month, cohort, "id", stage = ~status, threads = threads))
 )
-source(system.file("benchmarks", "progression-width.R", package = "cogtraj"))
 # nolint end

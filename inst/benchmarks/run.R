@@ -1,14 +1,16 @@
 # Reruns the benchmarks and prints the table of ratios.
 #
-#   Rscript inst/benchmarks/run.R [mixture] [progression] [membership]
+#   Rscript inst/benchmarks/run.R [script ...]
 #
+# A script is a model, such as "mixture", or its other sizes and shapes, such as "mixture-width".
 # Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
 
-models <- commandArgs(trailingOnly = TRUE)
-if (length(models) == 0) models <- c("mixture", "progression", "membership")
+models <- c("mixture", "progression", "membership")
+scripts <- commandArgs(trailingOnly = TRUE)
+if (length(scripts) == 0) scripts <- c(models, paste0(models, "-width"))
 
-for (model in models) {
-  source(system.file("benchmarks", paste0(model, ".R"), package = "cogtraj", mustWork = TRUE))
+for (script in scripts) {
+  source(system.file("benchmarks", paste0(script, ".R"), package = "cogtraj", mustWork = TRUE))
 }
 
 options(knitr.kable.NA = "")

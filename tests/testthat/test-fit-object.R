@@ -34,3 +34,17 @@ test_that("a fit is not changed by later edits to a data.table", {
   data.table::set(data, 1L, "adas", -99)
   expect_equal(augment(fit)$adas, case$data$adas)
 })
+
+# Each file was written by tools/save-fixtures.R when its format was current, and never changes.
+for_each_model("fits saved in every released format still open, whole", function(case, fit) {
+  for (format in seq_len(fit_format)) {
+    saved <- readRDS(test_path("fixtures", sprintf("%s-format-%d.rds", case$model, format)))
+    expect_equal(tidy(saved$fit, conf.int = TRUE)[names(saved$tidy)], saved$tidy)
+    expect_equal(predict(saved$fit, saved$newdata)$estimate, saved$predicted, tolerance = 1e-6)
+    expect_equal(fitted(saved$fit), saved$fitted, tolerance = 1e-6)
+    expect_output(print(summary(saved$fit)), "people")
+    expect_s3_class(plot(saved$fit), "ggplot")
+    expect_length(simulate(saved$fit, seed = 1), length(simulate(fit, seed = 1)))
+    expect_named(coef(suppressWarnings(update(saved$fit))), saved$tidy$term)
+  }
+})
