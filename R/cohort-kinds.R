@@ -110,7 +110,10 @@ as_state <- function(x, label) {
   }
   if (is.numeric(x) && (NCOL(x) != 1 || any(x %% 1 != 0, na.rm = TRUE))) {
     example <- c(x[which(x %% 1 != 0)], x)[1]
-    stop_input("The states in {.val {label}} must be whole numbers, not values like {example}.")
+    stop_input(c(
+      "The states in {.val {label}} must be whole numbers, not values like {example}.",
+      i = "If these are codes for a few ordered states, wrap them in {.fn ordered}."
+    ))
   }
   as.ordered(as_category(x))
 }

@@ -32,6 +32,17 @@ for_each_model("modelsummary makes a table", function(case, fit) {
   expect_true(all(sprintf("%.3f", abs(coef(fit))) %in% sub("^[-\u2212]", "", table[[4]])))
 })
 
+for_each_model("mice pools fits by Rubin's rules", function(case, fit) {
+  skip_if_not_installed("mice")
+  fits <- list(fit, case$fit(case$data[-(1:2), ]))
+  if (case$model == "mixture") fits <- align_classes(fits)
+  estimates <- sapply(fits, coef)
+  within <- rowMeans(sapply(fits, function(each) diag(vcov(each))))
+  pooled <- mice::pool(fits)$pooled
+  expect_equal(pooled$estimate, unname(rowMeans(estimates)))
+  expect_equal(pooled$t, unname(within + 1.5 * apply(estimates, 1, var)))
+})
+
 for_each_model("shuffled rows and relabelled people give the same fit", function(case, fit) {
   rows <- withr::with_seed(1, sample(nrow(case$data)))
   data <- case$data[rows, ]
