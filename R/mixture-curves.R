@@ -82,7 +82,7 @@ mean_curves <- function(fit, time, whole_range = FALSE) {
 grid_design <- function(fit, people, time, times, grid) {
   cohort <- fit$cohort
   part <- cohort$blueprint$parts$fixed
-  first <- last_visits(cohort)[people] - cohort$visits[people] + 1
+  first <- first_visits(cohort)[people]
   columns <- used_columns(fit, part)
   bins <- findInterval(times, grid)
   bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))

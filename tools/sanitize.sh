@@ -3,7 +3,7 @@
 #
 #   tools/sanitize.sh [--short] [address] [thread]
 #
-# "address" includes undefined behaviour and Eigen's own checks. It runs the whole test suite, and
+# "address" includes undefined behaviour. It runs the whole test suite, and
 # "thread" runs every threaded job once. With --short both run only those jobs, and are built without
 # optimisation, which is quicker.
 set -euo pipefail
@@ -13,14 +13,16 @@ short=false optimise="-O1 -U__OPTIMIZE__"
 if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread
 
+# TBB is not instrumented, so its locks would look like races.
+defines="-UNDEBUG -D_GLIBCXX_ASSERTIONS -DRCPP_PARALLEL_USE_TBB=0"
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 for kind in "$@"; do
   script=tools/threaded-jobs.R
   if [ "$kind" = address ]; then
-    flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -UNDEBUG"
-    flags+=" -D_GLIBCXX_ASSERTIONS"
+    flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     # libstdc++ must be loaded at the start for the sanitizer to see exceptions.
     preload="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)"
     $short || script=tools/run-tests.R
@@ -32,8 +34,8 @@ for kind in "$@"; do
   mkdir -p "$work/$kind/library"
   cp -r DESCRIPTION NAMESPACE R data inst src "$work/$kind"
   find "$work/$kind" \( -name '*.o' -o -name '*.so' \) -delete
-  # TBB is not instrumented, so its locks would look like races.
-  echo "CXX17FLAGS = $optimise -g1 -w -DRCPP_PARALLEL_USE_TBB=0 $flags" > "$work/$kind/Makevars"
+  printf '%s\n' "CXX17 = g++ $flags" "CXX17FLAGS = $optimise -g1 -w $defines" \
+    > "$work/$kind/Makevars"
   R_MAKEVARS_USER="$work/$kind/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --no-test-load \
     --no-byte-compile -l "$work/$kind/library" "$work/$kind" > "$work/log" 2>&1 ||
     { cat "$work/log"; exit 1; }

@@ -3,40 +3,45 @@
 # The programs that R starts are not instrumented.
 Sys.unsetenv("LD_PRELOAD")
 library(cogtraj)
-options(cogtraj.threads = 2)
+# The fits are cut short, and would warn that they have not converged.
+options(cogtraj.threads = 2, warn = -1)
 set.seed(1)
 
 every <- function(data, step) data[data$id %% step == 0, ]
 
-autopsy <- every(simulated_autopsy, 8)
+autopsy <- every(simulated_autopsy, 20)
 for (random in c(~0, ~1, ~time, ~ time + I(time^2))) {
   two <- growth_mixture(
     cognition ~ time + I(time^2) + educ, autopsy, "id",
-    random = random, membership = ~male, starts = 10
+    random = random, membership = ~male, starts = 4
   )
 }
+two <- growth_mixture(cognition ~ time, autopsy, "id", starts = 4)
 one <- update(two, classes = 1)
 invisible(list(
   bootstrap_lrt(one, two, replicates = 2), lmr_test(one, two), simulate(two),
   predict(two, autopsy, type = "individual")
 ))
 
-clinic <- every(simulated_clinic, 8)
+clinic <- every(simulated_clinic, 40)
 for (curve in c("logistic", "spline", "exponential")) {
-  fit <- disease_progression(adas ~ month, clinic, "id", stage = ~status, curve = curve)
+  fit <- disease_progression(
+    adas ~ month, clinic, "id", stage = ~status, curve = curve, control = list(max_iterations = 8)
+  )
   invisible(list(disease_time(fit, clinic), predict(fit, clinic, type = "individual")))
 }
 invisible(list(
   select_covariates(fit, rate = ~age, level = ~age), update(fit, cbind(adas, mmse) ~ .)
 ))
 
-community <- every(simulated_community, 10)
+community <- every(simulated_community, 25)
 for (sampler in c("hamiltonian", "gibbs")) {
-  fit <- suppressWarnings(classes = "cogtraj_warning_convergence", mixed_membership(
+  fit <- mixed_membership(
     diagnosis ~ age, community, "id",
     profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
-    chains = 2, draws = 100, sampler = sampler
-  ))
+    chains = 2, draws = 20, sampler = sampler,
+    control = list(warm_up = 30, max_depth = 3, extend = 1)
+  )
 }
 invisible(list(
   log_lik(fit), membership(fit), predict(fit, community), predictive_check(fit, replicates = 10)

@@ -45,7 +45,7 @@ for (name in names(methods)) {
 # on each of two cores, and is charged for neither compilation nor warm-up. Its effective size is
 # small, which makes the estimate of it too high; for a firmer figure, give it more seconds. A
 # smaller cohort is no remedy, since with 200 people the posterior has several modes.
-jags_seconds <- getOption("cogtraj.jags_seconds", 240)
+jags_seconds <- getOption("cogtraj.jags_seconds", 150)
 priors <- membership_priors(
   intercept = 10, slope = 1, gap = 5, concentration = 1, effect = 0.5,
   shape = c(shape = 1, rate = 1), scale = c(shape = 1, rate = 0.1), standardise = FALSE

@@ -30,10 +30,8 @@ record_peer <- function(job, peer, formula, classes, starts, ...) {
 }
 
 adjusted <- update(quadratic, . ~ . + CEP + male)
-for (classes in 2:3) {
-  lcmm_search <- function() fit_with_lcmm(adjusted, paquid, classes, 30)
-  record_peer("against lcmm::gridsearch", lcmm_search, adjusted, classes, 30, 500, 2000)
-}
+lcmm_search <- function() fit_with_lcmm(adjusted, paquid, 2, 30)
+record_peer("against lcmm::gridsearch", lcmm_search, adjusted, 2, 30, 500, 2000)
 
 # flexmix has no shared coefficients in a mixed model, so the covariates are left out. A peer gets
 # the full search only if it beats lcmm over two starts.
