@@ -67,10 +67,20 @@ struct Pack {
   COGTRAJ_INLINE Pack(double value) { detail::broadcast<W>(value, lanes); }
   COGTRAJ_INLINE explicit Pack(const Reals& values) : lanes(values) {}
 
+#ifdef __clang__
+  // Through a pointer, clang assumes a vector's full alignment whatever its type says.
+  COGTRAJ_INLINE static Pack load(const double* from) {
+    Pack loaded;
+    __builtin_memcpy(&loaded, from, sizeof(Pack));
+    return loaded;
+  }
+  COGTRAJ_INLINE void store(double* to) const { __builtin_memcpy(to, this, sizeof(Pack)); }
+#else
   COGTRAJ_INLINE static Pack load(const double* from) {
     return Pack(*reinterpret_cast<const Reals*>(from));
   }
   COGTRAJ_INLINE void store(double* to) const { *reinterpret_cast<Reals*>(to) = lanes; }
+#endif
   COGTRAJ_INLINE double operator[](int lane) const { return lanes[lane]; }
 
   COGTRAJ_INLINE Pack operator-() const { return Pack(-lanes); }
