@@ -12,25 +12,32 @@
 
 namespace cogtraj {
 
+// Under GCC a vector is aligned as plain doubles are, so that it can be read from any array. Clang
+// assumes the full alignment through pointers and references, so there it keeps that and is copied.
+#ifdef __clang__
+#define COGTRAJ_VECTOR_ALIGNMENT
+#else
+#define COGTRAJ_VECTOR_ALIGNMENT __attribute__((aligned(8)))
+#endif
+
 namespace detail {
 
-// Aligned as plain doubles, so that a pack can be loaded from, and kept in, any array.
 template <int W>
 struct NativeVector;
 template <>
 struct NativeVector<2> {
-  using Reals __attribute__((vector_size(16), aligned(8))) = double;
-  using Bits __attribute__((vector_size(16), aligned(8))) = std::uint64_t;
+  using Reals __attribute__((vector_size(16))) COGTRAJ_VECTOR_ALIGNMENT = double;
+  using Bits __attribute__((vector_size(16))) COGTRAJ_VECTOR_ALIGNMENT = std::uint64_t;
 };
 template <>
 struct NativeVector<4> {
-  using Reals __attribute__((vector_size(32), aligned(8))) = double;
-  using Bits __attribute__((vector_size(32), aligned(8))) = std::uint64_t;
+  using Reals __attribute__((vector_size(32))) COGTRAJ_VECTOR_ALIGNMENT = double;
+  using Bits __attribute__((vector_size(32))) COGTRAJ_VECTOR_ALIGNMENT = std::uint64_t;
 };
 template <>
 struct NativeVector<8> {
-  using Reals __attribute__((vector_size(64), aligned(8))) = double;
-  using Bits __attribute__((vector_size(64), aligned(8))) = std::uint64_t;
+  using Reals __attribute__((vector_size(64))) COGTRAJ_VECTOR_ALIGNMENT = double;
+  using Bits __attribute__((vector_size(64))) COGTRAJ_VECTOR_ALIGNMENT = std::uint64_t;
 };
 
 template <int W>
@@ -68,7 +75,6 @@ struct Pack {
   COGTRAJ_INLINE explicit Pack(const Reals& values) : lanes(values) {}
 
 #ifdef __clang__
-  // Through a pointer, clang assumes a vector's full alignment whatever its type says.
   COGTRAJ_INLINE static Pack load(const double* from) {
     Pack loaded;
     __builtin_memcpy(&loaded, from, sizeof(Pack));
