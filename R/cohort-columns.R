@@ -86,16 +86,6 @@ check_undeclared_missing <- function(labels, measured, name) {
   }
 }
 
-#' Rows of a cleaned column, keeping its value labels
-#' @param x A cleaned column.
-#' @param rows Indices.
-#' @noRd
-take_rows <- function(x, rows) {
-  taken <- x[rows]
-  attr(taken, "labels") <- attr(x, "labels", exact = TRUE)
-  taken
-}
-
 #' The columns that parts read, cleaned
 #' @param data A data frame.
 #' @param parts Bound parts.

@@ -55,7 +55,7 @@ check_full_rank <- function(design, intercept = TRUE) {
   decompose <- function(x) qr(if (intercept) x else cbind("(Intercept)" = 1, x), tol = 1e-9)
   is_full <- function(decomposition) decomposition$rank == ncol(decomposition$qr)
   # Full rank on some rows settles it for all, and is far quicker.
-  some <- unique(round(seq(1, nrow(design), length.out = 200 + 5 * ncol(design))))
+  some <- thin_evenly(seq_len(nrow(design)), 200 + 5 * ncol(design))
   if (is_full(decompose(design[some, , drop = FALSE]))) {
     return(invisible())
   }
@@ -93,4 +93,20 @@ stop_constant <- function(label, value = NULL) {
     "{.val {label}} is constant in the rows used, so nothing can be learned from it.",
     x = if (!is.null(value)) "It is always {.val {as.character(value)}}."
   ))
+}
+
+#' For each term, a named list of the expressions that it multiplies
+#' @param terms A terms object.
+#' @noRd
+term_variables <- function(terms) {
+  uses <- attr(terms, "factors")
+  variables <- rlang::set_names(as.list(attr(terms, "variables"))[-1], rownames(uses))
+  lapply(seq_along(attr(terms, "term.labels")), function(term) variables[uses[, term] > 0])
+}
+
+#' For each term, a name that does not depend on the order of its variables
+#' @inheritParams term_variables
+#' @noRd
+term_keys <- function(terms) {
+  vapply(term_variables(terms), function(set) paste(sort(names(set)), collapse = ":"), "")
 }

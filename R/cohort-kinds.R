@@ -129,7 +129,7 @@ match_levels <- function(x, form, label) {
   } else {
     match(levels(given), form$levels)[given]
   }
-  unseen <- which(is.na(position) & !is.na(x))
+  unseen <- if (anyNA(position)) which(is.na(position) & !is.na(x))
   if (length(unseen) > 0) {
     stop_input(c(
       "{.val {label}} has the level {.val {as.character(given[unseen[1]])}}, not seen in the fit.",

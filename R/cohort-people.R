@@ -9,19 +9,22 @@ read_people <- function(data, id) {
   given <- plain_column(data, id)
   attr(given, "labels") <- NULL
   check_exact_ids(given, id)
-  # match() and order() would read an integer64's bits as a double.
-  key <- if (inherits(given, "integer64")) formatC(as.character(given), width = 20) else given
-  first <- which(!duplicated(key) & !is.na(given))
-  if (is.character(given) || is.factor(given)) {
-    text <- as.character(given[first])
-    trimmed <- trim_text(text, id)
-    blank <- is.na(trimmed)
-    check_no_markers(trimmed[!blank], id)
-    check_distinct_text(text[!blank], trimmed[!blank], id)
-    first <- first[!blank]
+  # An integer64's bits would be read as a double.
+  key <- if (inherits(given, "integer64")) {
+    replace(formatC(as.character(given), width = 20), is.na(given), NA)
+  } else {
+    unclass(given)
   }
-  first <- first[order(key[first], method = "radix")]
-  list(ids = given[first], person = match(key, key[first]))
+  person <- vctrs::vec_rank(as.vector(key), ties = "dense", incomplete = "na")
+  ids <- given[first_row_of_each(person)]
+  if (!is.character(given) && !is.factor(given)) {
+    return(list(ids = ids, person = person))
+  }
+  trimmed <- trim_text(as.character(ids), id)
+  named <- !is.na(trimmed)
+  check_no_markers(trimmed[named], id)
+  check_distinct_text(as.character(ids)[named], trimmed[named], id)
+  list(ids = ids[named], person = replace(cumsum(named), !named, NA)[person])
 }
 
 #' Refuse numeric ids that may have been merged by rounding
@@ -50,18 +53,18 @@ format_ids <- function(ids) {
 #' @param person Each row's person.
 #' @noRd
 first_known <- function(x, person) {
-  take_rows(x, first_rows(person, which(!is.na(x))))
+  take_rows(x, first_row_of_each(person, which(!is.na(x)))[person])
 }
 
-#' For each row, the first of the rows in `among` that belongs to the same person
+#' For each person, the first of their rows that is in `among`
 #' @param person Each row's person.
 #' @param among Indices of rows.
 #' @noRd
-first_rows <- function(person, among = seq_along(person)) {
+first_row_of_each <- function(person, among = seq_along(person)) {
   among <- rev(if (anyNA(person)) among[!is.na(person[among])] else among)
   row <- rep(NA_integer_, max(0L, person, na.rm = TRUE))
   row[person[among]] <- among
-  row[person]
+  row
 }
 
 #' Copy per-person values to the person's rows that lack them
@@ -72,9 +75,9 @@ first_rows <- function(person, among = seq_along(person)) {
 #'   changes within nobody.
 #' @return A list: the `columns`, and the names of those that are `constant` within people.
 #' @noRd
-fill_within_people <- function(columns, person, candidates) {
+fill_within_evenly <- function(columns, person, candidates) {
   constant <- character()
-  leading <- first_rows(person)
+  leading <- if (length(candidates) > 0) first_row_of_each(person)[person]
   for (name in candidates) {
     x <- columns[[name]]
     first <- if (anyNA(x)) first_known(x, person) else x[leading]
@@ -112,18 +115,4 @@ check_constant_within <- function(x, person, ids, name) {
            {.val {as.character(x[row])}}."
     ))
   }
-}
-
-#' An order of rows that depends on their contents, and not on their order or the id labels
-#'
-#' Seeded results thus survive a shuffle. See src/core/row_order.h.
-#'
-#' @param person Each row's person.
-#' @param keys A list of vectors to sort by, time first.
-#' @noRd
-canonical_order <- function(person, keys) {
-  as_numbers <- function(key) {
-    as.double(if (is.character(key)) match(key, sort(unique(key), method = "radix")) else key)
-  }
-  cohort_order_rows(person, lapply(keys, as_numbers)) + 1L
 }

@@ -3,6 +3,7 @@
 #' @param data The user's data frame, one row per visit.
 #' @param id The name of its id column.
 #' @param parts A named list of parts (see cohort-parts.R). `NULL` elements are skipped.
+#' @param threads A checked thread count.
 #' @return A cohort, which is a list:
 #'   * `values`: each part's vector or matrix, with a row per used visit or per person.
 #'   * `rows`: where each used visit is in `data`, and `person`: whose it is, from 1 up. A person's
@@ -12,7 +13,7 @@
 #'   * `n_rows`: the rows in `data`; `dropped`: how many rows and people were not used.
 #'   * `blueprint`: what `read_newdata()` needs.
 #' @noRd
-read_cohort <- function(data, id, parts) {
+read_cohort <- function(data, id, parts, threads = 1L) {
   check_data(data)
   check_name(id)
   parts <- lapply(Filter(Negate(is.null), parts), bind_part, data)
@@ -21,11 +22,10 @@ read_cohort <- function(data, id, parts) {
   check_ids_present(people$person, columns, id)
 
   visit_bound <- part_columns(Filter(function(part) part$outcome || part$kind == "time", parts))
-  filled <- fill_within_people(columns, people$person, setdiff(names(columns), visit_bound))
-  usable <- usable_rows(filled$columns, people, parts, needed = names(parts))
-  if (!any(usable)) stop_no_rows(filled$columns)
-  cohort <- arrange_cohort(filled$columns, people, parts, usable)
-  report_dropped(cohort, columns, filled$columns, usable)
+  filled <- fill_within_evenly(columns, people$person, setdiff(names(columns), visit_bound))
+  dropped <- incomplete_rows(filled$columns, people, parts)
+  cohort <- arrange_cohort(filled$columns, people, parts, dropped, threads)
+  report_dropped(cohort, columns, filled$columns, dropped)
 
   columns <- lapply(filled$columns, take_rows, cohort$rows)
   parts <- lapply(parts, learn_part, columns)
@@ -65,11 +65,10 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   check_ids_present(people$person, columns, blueprint$id)
 
   incomplete <- names(Filter(anyNA, columns))
-  filled <- fill_within_people(columns, people$person, intersect(blueprint$constant, incomplete))
-  usable <- usable_rows(filled$columns, people, parts, needed)
-  if (!any(usable)) stop_no_rows(filled$columns[part_columns(parts[needed])])
-  cohort <- arrange_cohort(filled$columns, people, parts[needed], usable)
-  report_dropped(cohort, columns, filled$columns[part_columns(parts[needed])], usable)
+  filled <- fill_within_evenly(columns, people$person, intersect(blueprint$constant, incomplete))
+  dropped <- incomplete_rows(filled$columns, people, parts[needed])
+  cohort <- arrange_cohort(filled$columns, people, parts[needed], dropped, 1L)
+  report_dropped(cohort, columns, filled$columns[part_columns(parts[needed])], dropped)
 
   columns <- lapply(filled$columns, take_rows, cohort$rows)
   cohort$values <- lapply(parts, part_value, columns, cohort)

@@ -1,45 +1,57 @@
-#' Which rows have a person and all that the needed parts read
+#' The rows that lack a person, or something that the needed parts read
 #' @param columns Cleaned columns.
 #' @param people The result of `read_people()`.
-#' @param parts Bound parts.
-#' @param needed Names of parts.
+#' @param parts The bound parts that are needed.
 #' @noRd
-usable_rows <- function(columns, people, parts, needed) {
-  complete <- function(names) {
-    !Reduce(`|`, lapply(Filter(anyNA, columns[names]), is.na), FALSE)
-  }
-  usable <- !is.na(people$person)
-  for (part in parts[needed]) {
+incomplete_rows <- function(columns, people, parts) {
+  # A lone FALSE stands for all rows, so that complete data cost nothing.
+  any_missing <- function(vectors) Reduce(`|`, lapply(Filter(anyNA, vectors), is.na), FALSE)
+  incomplete <- any_missing(list(people$person))
+  for (part in parts) {
     # One of several outcomes is enough.
     sets <- if (part$outcome) lapply(part$variables, all.vars) else list(part$columns)
-    usable <- usable & Reduce(`|`, lapply(lapply(sets, intersect, names(columns)), complete))
+    lacking <- lapply(sets, function(set) any_missing(columns[intersect(set, names(columns))]))
+    incomplete <- incomplete | Reduce(`&`, lacking)
   }
-  usable
+  which(incomplete)
 }
 
-#' Put the usable rows in canonical order, and index their people
-#' @inheritParams usable_rows
-#' @param usable A logical per row.
+#' Put the usable rows in an order that depends on their contents alone, and index their people
+#'
+#' Seeded results thus survive a shuffle of the rows, or new ids. See src/core/row_order.h.
+#'
+#' @inheritParams incomplete_rows
+#' @param dropped The result of `incomplete_rows()`.
+#' @param threads A checked thread count.
 #' @noRd
-arrange_cohort <- function(columns, people, parts, usable) {
-  rows <- which(usable)
-  kept <- if (all(usable)) columns else lapply(columns, take_rows, rows)
+arrange_cohort <- function(columns, people, parts, dropped, threads) {
+  count <- length(people$person)
+  if (length(dropped) == count) stop_no_rows(columns[part_columns(parts)])
+  keep <- function(x) if (length(dropped) > 0) take_rows(x, -dropped) else x
+  columns <- lapply(columns, keep)
   times <- lapply(Filter(function(part) part$kind == "time", parts), function(part) {
-    time <- evaluate_variable(part$variables[[1]], kept, part$env, names(part$variables))
-    if (NROW(time) == length(rows)) as_kind(time, "time", names(part$variables))
+    time <- evaluate_variable(part$variables[[1]], columns, part$env, names(part$variables))
+    if (NROW(time) == count - length(dropped)) as_kind(time, "time", names(part$variables))
   })
-  keys <- c(Filter(Negate(is.null), times), kept)
-  rows <- rows[canonical_order(people$person[rows], keys)]
-  runs <- rle(people$person[rows])
+  keys <- lapply(c(Filter(Negate(is.null), times), columns), as_sort_key)
+  sorted <- cohort_order_rows(keep(people$person), keys, execution(threads))
   list(
-    rows = rows,
-    person = rep.int(seq_along(runs$lengths), runs$lengths),
-    ids = people$ids[runs$values],
-    visits = runs$lengths,
-    id_order = order(runs$values),
-    n_rows = length(usable),
-    dropped = c(rows = sum(!usable), people = length(people$ids) - length(runs$values))
+    rows = keep(seq_len(count))[sorted$rows],
+    person = rep.int(seq_along(sorted$counts), sorted$counts),
+    ids = people$ids[sorted$people],
+    visits = sorted$counts,
+    id_order = order(sorted$people),
+    n_rows = count,
+    dropped = c(rows = length(dropped), people = length(people$ids) - length(sorted$people))
   )
+}
+
+#' A cleaned column as doubles, or as integers with none missing
+#' @param x The column.
+#' @noRd
+as_sort_key <- function(x) {
+  if (is.character(x)) x <- match(x, sort(unique(x), method = "radix"))
+  if (is.logical(x) || anyNA(x)) as.double(x) else x
 }
 
 #' Refuse a row that has data but no id
@@ -48,7 +60,7 @@ arrange_cohort <- function(columns, people, parts, usable) {
 #' @param id The name of the id column.
 #' @noRd
 check_ids_present <- function(person, columns, id) {
-  rows <- which(is.na(person))
+  rows <- if (anyNA(person)) which(is.na(person))
   rows <- rows[Reduce(`|`, lapply(columns, function(x) !is.na(x[rows])), FALSE)]
   if (length(rows) > 0) {
     stop_input(c(
@@ -72,12 +84,14 @@ stop_no_rows <- function(columns) {
 
 #' One message on what was dropped and what was filled in
 #' @param cohort The arranged cohort.
-#' @param given,filled The columns before and after `fill_within_people()`.
-#' @param usable A logical per row.
+#' @param given,filled The columns before and after `fill_within_evenly()`.
+#' @param dropped The result of `incomplete_rows()`.
 #' @noRd
-report_dropped <- function(cohort, given, filled, usable) {
-  causes <- names(Filter(function(x) anyNA(x[!usable]), filled))
-  was_filled <- function(name) any(usable & is.na(given[[name]]) & !is.na(filled[[name]]))
+report_dropped <- function(cohort, given, filled, dropped) {
+  causes <- names(Filter(function(x) anyNA(x[dropped]), filled))
+  was_filled <- function(name) {
+    any(is.na(given[[name]][cohort$rows]) & !is.na(filled[[name]][cohort$rows]))
+  }
   copied <- Filter(was_filled, intersect(names(filled), names(Filter(anyNA, given))))
   rows <- cohort$dropped[["rows"]]
   people <- cohort$dropped[["people"]]
@@ -88,17 +102,4 @@ report_dropped <- function(cohort, given, filled, usable) {
     i = if (length(copied) > 0) "Filled in {.val {copied}} from each person's other rows."
   )
   if (length(lines) > 0) inform_cogtraj(lines, "cogtraj_message_rows")
-}
-
-#' The position in a cohort of each person's first visit
-#' @param cohort A cohort.
-#' @noRd
-first_visits <- function(cohort) {
-  last_visits(cohort) - cohort$visits + 1L
-}
-
-#' @describeIn first_visits And of their last.
-#' @noRd
-last_visits <- function(cohort) {
-  cumsum(cohort$visits)
 }

@@ -62,68 +62,11 @@ person_column <- function(x, name, cohort) {
 check_informative <- function(part, value) {
   if (part$kind == "design" && ncol(value) > 0) check_full_rank(value, part$intercept)
   if (part$kind == "time" || (part$outcome && part$kind == "number")) {
-    value <- as.matrix(value)
-    for (j in seq_len(ncol(value))) check_varies(value[, j], names(part$variables)[j])
+    found <- cohort_summarise_columns(value)
+    for (j in seq_along(found$count)) {
+      label <- names(part$variables)[j]
+      if (found$count[j] == 0) stop_input("{.val {label}} has no values in the rows used.")
+      if (found$least[j] == found$most[j]) stop_constant(label, found$least[j])
+    }
   }
-}
-
-#' Refuse a variable that has one value or none
-#' @param x A numeric vector.
-#' @param label Its name.
-#' @noRd
-check_varies <- function(x, label) {
-  if (anyNA(x)) x <- x[!is.na(x)]
-  if (length(x) == 0) stop_input("{.val {label}} has no values in the rows used.")
-  if (min(x) == max(x)) stop_constant(label, x[1])
-}
-
-#' Further variables for a fit's people or visits, with `NA` where they are not known
-#'
-#' @param cohort A fit's cohort.
-#' @param data The data frame that it was read from.
-#' @param formula A one-sided formula that lists the variables.
-#' @param per `"person"`, for which any of a person's rows may hold the value, or `"visit"`, which
-#'   gives a value for every row of `data`, used in the fit or not.
-#' @return A named list of numeric vectors and factors.
-#' @noRd
-cohort_variables <- function(cohort, data, formula, per = "person") {
-  part <- bind_part(design_part(formula), data)
-  columns <- clean_columns(data, list(part))
-  if (per == "person") {
-    people <- read_people(data, cohort$blueprint$id)
-    columns <- Map(function(x, name) {
-      check_constant_within(x, people$person, people$ids, name)
-      take_rows(first_known(x, people$person), cohort$rows[last_visits(cohort)])
-    }, columns, names(columns))
-  }
-  Map(function(code, label) {
-    value <- as_kind(evaluate_variable(code, columns, part$env, label), "any", label)
-    check_computed(value, columns[intersect(all.vars(code), names(columns))], label)
-    if (is.factor(value)) value else as_number(value, label)
-  }, part$variables, names(part$variables))
-}
-
-#' Per-visit results on the rows of the user's data, with `NA` for rows that were not used
-#' @param cohort A cohort.
-#' @param values A vector, matrix or data frame with a row per used visit.
-#' @noRd
-to_data_rows <- function(cohort, values) {
-  source <- rep(NA_integer_, cohort$n_rows)
-  source[cohort$rows] <- seq_along(cohort$rows)
-  if (is.data.frame(values)) {
-    return(list2DF(lapply(values, `[`, source)))
-  }
-  if (is.matrix(values)) values[source, , drop = FALSE] else values[source]
-}
-
-#' Per-person results as a data frame in order of id
-#' @param cohort A cohort.
-#' @param values A named list, data frame or matrix with a row per person, in the cohort's order.
-#' @param id The name for the id column. The default is its name in the data.
-#' @noRd
-person_table <- function(cohort, values, id = cohort$blueprint$id) {
-  if (is.matrix(values)) values <- as.data.frame(values)
-  columns <- c(list(cohort$ids), values)
-  names(columns) <- c(utils::tail(make.unique(c(names(values), id)), 1), names(values))
-  list2DF(lapply(columns, function(x) unname(x[cohort$id_order])))
 }

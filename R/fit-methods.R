@@ -94,3 +94,15 @@ revise_formula <- function(old, new) {
 membership <- function(fit, newdata = NULL, ...) {
   UseMethod("membership")
 }
+
+#' Rows of a matrix of intervals, headed as `confint()` heads them
+#' @param intervals A matrix with named rows and two columns.
+#' @param parm Names, positions or `NULL`.
+#' @param level The confidence level.
+#' @noRd
+select_intervals <- function(intervals, parm, level) {
+  colnames(intervals) <- paste(format(50 * c(1 - level, 1 + level), trim = TRUE, digits = 4), "%")
+  known <- if (is.numeric(parm)) seq_len(nrow(intervals)) else rownames(intervals)
+  if (!all(parm %in% known)) stop_input("The fit has no coefficient {.val {setdiff(parm, known)}}.")
+  intervals[parm %||% known, , drop = FALSE]
+}

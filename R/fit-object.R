@@ -65,13 +65,12 @@ check_fit <- function(fit, class = "cogtraj_fit", name = rlang::caller_arg(fit))
 #' @param fits A list of fits whose cohorts have a part named `outcome`.
 #' @noRd
 check_same_rows <- function(fits) {
-  # The cohort's order depends on its covariates, so compare in an order that does not.
   observed <- lapply(fits, function(fit) {
     cohort <- fit$cohort
     outcome <- as.matrix(unclass(cohort$values$outcome))
-    keys <- c(list(format_ids(cohort$ids)[cohort$person]), asplit(unname(outcome), 2))
-    keys <- lapply(keys, as.vector)
-    lapply(keys, `[`, do.call(order, c(keys, method = "radix")))
+    scores <- lapply(asplit(unname(outcome), 2), as.vector)
+    rows <- do.call(order_by_id, c(list(cohort), scores))
+    lapply(c(list(format_ids(cohort$ids)[cohort$person]), scores), `[`, rows)
   })
   if (!all(vapply(observed, identical, logical(1), observed[[1]]))) {
     visits <- vapply(fits, stats::nobs, integer(1))

@@ -32,11 +32,3 @@ scale_groups <- function(count, name = NULL) {
     ggplot2::scale_shape_manual(name, values = rep_len(c(16, 17, 15, 3, 4, 1, 2), count))
   )
 }
-
-#' Evenly spread people to draw, when drawing all would be slow and illegible
-#' @param people Indices of people.
-#' @param most The most to keep.
-#' @noRd
-thin_people <- function(people, most) {
-  people[round(seq(1, length(people), length.out = min(most, length(people))))]
-}

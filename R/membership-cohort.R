@@ -81,20 +81,6 @@ find_end_state <- function(cohort) {
   if (drift < 0) 1L else nlevels(cohort$values$outcome)
 }
 
-#' The columns that a fit read, cleaned and filled in, on the visits that it used
-#' @param fit A mixed membership fit.
-#' @noRd
-fitted_columns <- function(fit) {
-  blueprint <- fit$cohort$blueprint
-  columns <- clean_columns(fit$data, blueprint$parts)
-  incomplete <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
-  if (length(incomplete) > 0) {
-    person <- read_people(fit$data, blueprint$id)$person
-    columns[incomplete] <- lapply(columns[incomplete], first_known, person)
-  }
-  lapply(columns, take_rows, fit$cohort$rows)
-}
-
 #' Rows of cleaned columns as a data frame, moved to other times
 #' @param columns The result of `fitted_columns()`.
 #' @param rows Indices.

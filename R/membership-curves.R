@@ -21,14 +21,6 @@ mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = re
   )
 }
 
-#' A cohort's rows for consecutive people
-#' @inheritParams predict_profiles
-#' @param people Consecutive indices.
-#' @noRd
-rows_of_people <- function(cohort, people) {
-  seq(first_visits(cohort)[people[1]], length.out = sum(cohort$visits[people]))
-}
-
 #' @describeIn mix_curves At the expected weights for each row's covariates.
 #' @noRd
 population_curves <- function(fit, cohort, request) {
@@ -40,7 +32,7 @@ population_curves <- function(fit, cohort, request) {
     )
     unseen[c("entry", "exit", "died")] <- list(numeric(length(people)))
     weights <- weight_posterior(fit, unseen, seq_along(people), request$draws, sample = FALSE)
-    rows <- rows_of_people(cohort, people)
+    rows <- rows_of_people(cohort$visits, people)
     mix_curves(fit, cohort, request, rows, weights$expected, cohort$person[rows] - people[1] + 1L)
   })
 }
@@ -56,7 +48,7 @@ individual_curves <- function(fit, cohort, request) {
     data$exit <- alive_at
   }
   by_people(seq_along(cohort$ids), request$draws, fit, function(people) {
-    rows <- rows_of_people(cohort, people)
+    rows <- rows_of_people(cohort$visits, people)
     person <- cohort$person[rows]
     mix <- function(weights, level) {
       request$level <- level
@@ -81,10 +73,7 @@ individual_curves <- function(fit, cohort, request) {
 #' @param given A data frame of one row whose columns override the typical values, or `NULL`.
 #' @noRd
 typical_rows <- function(fit, times, given = NULL) {
-  typical <- lapply(fitted_columns(fit), function(x) {
-    middle <- (length(x) + 1) %/% 2
-    take_rows(x, if (is_categorical(x)) which.max(tabulate(match(x, x))) else order(x)[middle])
-  })
+  typical <- lapply(fitted_columns(fit), function(x) take_rows(x, usual_row(x)))
   typical[names(given)] <- given
   rows_at_times(typical, rep(1L, length(times)), times, fit$cohort)
 }

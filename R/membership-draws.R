@@ -42,15 +42,8 @@ as.matrix.mixed_membership <- function(x, ...) {
 
 #' @rdname membership_draws
 #' @export
-confint.mixed_membership <- function(object, parm, level = 0.95, ...) {
-  limits <- draw_intervals(as.matrix(object), check_level(level))
-  colnames(limits) <- paste(format(50 * (1 + c(-1, 1) * level), trim = TRUE, digits = 3), "%")
-  if (missing(parm)) {
-    return(limits)
-  }
-  unknown <- setdiff(parm, if (is.numeric(parm)) seq_len(nrow(limits)) else rownames(limits))
-  if (length(unknown) > 0) stop_input("The fit has no parameter {.val {unknown[1]}}.")
-  limits[parm, , drop = FALSE]
+confint.mixed_membership <- function(object, parm = NULL, level = 0.95, ...) {
+  select_intervals(draw_intervals(as.matrix(object), check_level(level)), parm, level)
 }
 
 #' @rdname membership_draws
@@ -107,7 +100,7 @@ to_user_parameters <- function(whitened, problem) {
 model_draws <- function(fit, count = Inf) {
   names <- parameter_names(fit$model)
   pooled <- pool_chains(fit$draws)
-  draws <- t(pooled[thin_people(seq_len(nrow(pooled)), count), c(names), drop = FALSE])
+  draws <- t(pooled[thin_evenly(seq_len(nrow(pooled)), count), c(names), drop = FALSE])
   scales <- c(names[parameter_rows(fit$model)$scale, ])
   draws[scales, ] <- log(draws[scales, ])
   draws

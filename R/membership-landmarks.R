@@ -74,7 +74,7 @@ has_linear_columns <- function(design) {
 #' @param straight Whether the columns are lines, which can be followed past the ends.
 #' @noRd
 crossing_times <- function(past, times, straight) {
-  after <- if (straight) rep(2L, ncol(past)) else max.col(t(rbind(past >= 0, TRUE)), "first")
+  after <- if (straight) rep(2L, ncol(past)) else largest_column(t(rbind(past >= 0, TRUE)))
   inside <- pmin(pmax(after, 2L), length(times))
   before <- past[cbind(inside - 1L, seq_along(after))]
   rise <- past[cbind(inside, seq_along(after))] - before

@@ -53,7 +53,7 @@ leading_modes <- function(problem, data, starts, reach, threads) {
 #' @noRd
 search_data <- function(problem, gibbs) {
   data <- problem$data
-  data <- subset_membership_data(data, thin_people(seq_along(data$visits), 3000))
+  data <- subset_membership_data(data, thin_evenly(seq_along(data$visits), 3000))
   size <- max(1000, 5e5 / length(data$visits))
   most <- most_exact_factors(problem$model$profiles, size) - problem$model$survival
   if (!gibbs || max(data$visits) <= most) {

@@ -64,7 +64,7 @@ observed_patterns <- function(fit, covariates) {
     logs <- design[people, , drop = FALSE] %*% array(fit$coefficients[c(names)], dim(names))
     people <- people[order(logs[, ncol(logs)] - logs[, 1])]
   }
-  rows <- first_visits(cohort)[thin_people(people, 5)]
+  rows <- first_visits(cohort)[thin_evenly(people, 5)]
   list2DF(lapply(fitted_columns(fit)[covariates], take_rows, rows))
 }
 
@@ -76,7 +76,7 @@ person_curves <- function(fit, ids, given, state) {
   cohort <- fit$cohort
   request <- c(curve_request(fit, "state", state, NULL, 1000), level = 0)
   people <- if (is.null(ids)) {
-    thin_people(seq_along(cohort$ids), 300)
+    thin_evenly(seq_along(cohort$ids), 300)
   } else {
     match(format_ids(unique(ids)), format_ids(cohort$ids))
   }
@@ -85,7 +85,7 @@ person_curves <- function(fit, ids, given, state) {
   data <- history_data(fit, cohort)
   weights <- weight_posterior(fit, data, people, request$draws, FALSE)$expected
   speeds <- seq_len(fit$model$profiles) %*% matrix(colMeans(weights), fit$model$profiles)
-  drawn <- if (is.null(ids)) thin_people(order(speeds), 4) else seq_along(people)
+  drawn <- if (is.null(ids)) thin_evenly(order(speeds), 4) else seq_along(people)
 
   times <- time_grid(fit)
   grid <- read_newdata(
@@ -106,7 +106,7 @@ person_curves <- function(fit, ids, given, state) {
 plot_simplex <- function(fit) {
   count <- fit$model$profiles
   if (count == 1) stop_input("With one profile, everybody's weight is 1.")
-  people <- thin_people(seq_along(fit$cohort$ids), 5000)
+  people <- thin_evenly(seq_along(fit$cohort$ids), 5000)
   data <- history_data(fit, fit$cohort)
   expected <- weight_posterior(fit, data, people, model_draws(fit, 200), FALSE)$expected
   weights <- matrix(colMeans(expected), ncol = count, byrow = TRUE)
@@ -127,7 +127,7 @@ plot_weight_polygon <- function(weights, labels) {
   count <- length(labels)
   angles <- pi * (1.5 - (2 * seq_len(count) - 1) / count)
   corners <- cbind(x = cos(angles), y = sin(angles))
-  closest <- factor(max.col(weights, "first"), seq_len(count), labels)
+  closest <- factor(largest_column(weights), seq_len(count), labels)
   ggplot2::ggplot(data.frame(weights %*% corners, closest), ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_polygon(data = data.frame(corners), fill = NA, colour = "grey50") +
     ggplot2::geom_point(ggplot2::aes(colour = .data$closest, shape = .data$closest), alpha = 0.6) +

@@ -136,7 +136,7 @@ plot_traces <- function(fit, parameters) {
   parameters <- parameters %||% names[sort(utils::head(order(fit$diagnostics$ess_bulk), 12))]
   unknown <- setdiff(parameters, names)
   if (length(unknown) > 0) stop_input("The fit has no parameter {.val {unknown[1]}}.")
-  kept <- thin_people(seq_len(nrow(fit$draws)), 500)
+  kept <- thin_evenly(seq_len(nrow(fit$draws)), 500)
   chains <- factor(seq_len(ncol(fit$draws)))
   traces <- expand.grid(draw = kept, chain = chains, parameter = unique(parameters))
   traces$value <- as.vector(fit$draws[kept, , unique(parameters)])

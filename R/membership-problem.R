@@ -71,7 +71,7 @@ membership_data <- function(cohort, arguments) {
 #' @noRd
 subset_membership_data <- function(data, people = seq_along(data$visits), keep = TRUE) {
   person <- rep.int(people, data$visits[people])
-  rows <- sequence(data$visits[people], cumsum(data$visits)[people] - data$visits[people] + 1L)
+  rows <- rows_of_people(data$visits, people)
   kept <- if (isTRUE(keep)) TRUE else keep[rows]
   rows <- rows[kept]
   list(
@@ -101,41 +101,4 @@ parameter_names <- function(model) {
     if (model$survival) c("shape[", "scale["), sprintf("membership[%s,", model$covariate_names)
   )
   outer(stems, seq_len(model$profiles), function(stem, k) paste0(stem, k, "]"))
-}
-
-#' How many coefficients the exact sum goes through for a person with so many factors
-#' @param factors Visits, plus one for a survival part.
-#' @param profiles The number of profiles.
-#' @noRd
-exact_sum_size <- function(factors, profiles) {
-  choose(factors + profiles, profiles)
-}
-
-#' The most factors for which the exact sum is within a size, and within the range of a double
-#' @inheritParams exact_sum_size
-#' @param size The largest `exact_sum_size()`. The default takes 130 MB a thread.
-#' @noRd
-most_exact_factors <- function(profiles, size = 2e6) {
-  if (profiles == 1) {
-    return(.Machine$integer.max)
-  }
-  factors <- seq_len(640 / log(profiles))
-  max(factors[exact_sum_size(factors, profiles) <= size])
-}
-
-#' Refuse an exact sum over too many visits
-#' @inheritParams parameter_rows
-#' @param visits Each person's number of visits.
-#' @param what The job, as the subject of a sentence.
-#' @param advice A plain sentence.
-#' @noRd
-check_exact_sum <- function(model, visits, what, advice) {
-  most <- most_exact_factors(model$profiles) - model$survival
-  if (max(visits) > most) {
-    stop_cogtraj(c(
-      "{what} sums exactly over each person's visits. With {model$profiles} profiles the limit is
-       {most} visits, and somebody has {max(visits)}.",
-      i = "{advice}"
-    ), "cogtraj_error_limit")
-  }
 }

@@ -3,8 +3,7 @@
 #' Two profiles duplicate each other in a draw if their state probabilities over the observed visits
 #' are within a total variation distance of 0.15. A profile is nearly empty if its expected weight
 #' is under 5%, and under that of 30 people. A spare profile wanders between these, so what
-#' counts is
-#' whether any of them holds in most draws.
+#' counts is whether any of them holds in most draws.
 #'
 #' @param problem The result of `membership_problem()`.
 #' @param whitened Relabelled draws, a column each.
@@ -15,7 +14,7 @@ redundant_profiles <- function(problem, whitened) {
   if (model$profiles == 1) {
     return(NULL)
   }
-  some <- function(x) x[thin_people(seq_len(nrow(x)), 200), , drop = FALSE]
+  some <- function(x) x[thin_evenly(seq_len(nrow(x)), 200), , drop = FALSE]
   draws <- asplit(some(t(whitened)), 1)
   pairs <- utils::combn(model$profiles, 2)
   data <- lapply(problem$data[c("terms", "covariates")], some)
@@ -54,7 +53,5 @@ profile_distances <- function(parameters, model, terms) {
 #' @noRd
 mean_weights <- function(parameters, model, covariates) {
   coefficients <- matrix(parameters, ncol = model$profiles)[parameter_rows(model)$membership, ]
-  logs <- covariates %*% matrix(coefficients, ncol = model$profiles)
-  weights <- exp(logs - logs[cbind(seq_len(nrow(logs)), max.col(logs, "first"))])
-  colMeans(weights / rowSums(weights))
+  colMeans(softmax(covariates %*% matrix(coefficients, ncol = model$profiles)))
 }

@@ -53,7 +53,7 @@ membership.mixed_membership <- function(fit, newdata = NULL, # nolint: object_na
   )
   means <- table[, profiles, drop = FALSE]
   result <- person_table(cohort, data.frame(
-    means, profile = max.col(means, "first"), table[, -profiles, drop = FALSE], visits = data$visits
+    means, profile = largest_column(means), table[, -profiles, drop = FALSE], visits = data$visits
   ))
   structure(result, class = c("profile_membership", class(result)))
 }

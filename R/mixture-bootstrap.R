@@ -8,8 +8,10 @@
 #' starts than that, a replicate gets those too whenever its statistic is less than 25 short of the
 #' observed one.
 #'
-#' The smaller fit stands in for the truth. If it is a mixture with only a few people per parameter,
-#' the test can reject too often: `vignette("methods-mixture")` has its measured size.
+#' The cohorts are drawn with the covariances of the random effects corrected for bias, which is
+#' measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one
+#' more class gains less, and the test would then reject too often. `vignette("methods-mixture")`
+#' has its measured size.
 #'
 #' A replicate fails if either model has no proper solution for it. The p-value is then conditional
 #' on there being one, as there was for the data. Replicates run on the [future::plan()] if one is
@@ -41,6 +43,7 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
   }
   seed <- resolve_seed(seed)
   test <- bootstrap_design(smaller, larger, statistic)
+  test$null_point <- mixture_remove_bias(test$null, smaller$point, seed, execution(threads))
   statistics <- unlist(spread_tasks(replicates, run_replicates, threads, test, seed))
   statistics[is.nan(statistics)] <- NA
 
@@ -63,7 +66,7 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
   ))
 }
 
-#' The fields of a `BootstrapTest` (see src/mixture/bootstrap.h)
+#' The fields of a `BootstrapTest` (see src/mixture/bootstrap.h), but for its `null_point`
 #' @inheritParams lmr_test
 #' @param statistic The observed statistic.
 #' @noRd
@@ -75,7 +78,6 @@ bootstrap_design <- function(smaller, larger, statistic) {
   list(
     # The null model also starts from the truth, and any shortfall there only raises the p-value.
     null = candidate(smaller, 20),
-    null_point = smaller$point,
     alternative = candidate(larger, default_starts),
     null_rows = match_visits(larger, smaller) - 1L,
     same_form = identical(form(smaller), form(larger)),
@@ -89,18 +91,15 @@ bootstrap_design <- function(smaller, larger, statistic) {
 #' @param other A fit that is nested in it.
 #' @noRd
 match_visits <- function(fit, other) {
-  by_content <- function(cohort, person) {
+  by_content <- function(cohort) {
     values <- cohort$values
     shared <- cbind(
       values$fixed[, other$model$labels$fixed, drop = FALSE],
       values$random[, other$model$labels$random, drop = FALSE]
     )
-    do.call(order, unname(c(list(person, values$outcome), as.data.frame(signif(shared, 10)))))
+    do.call(order_by_id, unname(c(list(cohort, values$outcome), as.data.frame(signif(shared, 10)))))
   }
-  rows <- integer(length(fit$cohort$rows))
-  rows[by_content(fit$cohort, match_people(fit, other)[fit$cohort$person])] <-
-    by_content(other$cohort, other$cohort$person)
-  rows
+  by_content(other$cohort)[order(by_content(fit$cohort))]
 }
 
 #' One batch of replicates, for `spread_tasks()`

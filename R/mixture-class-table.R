@@ -47,7 +47,7 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05) {
   errors <- crossprod(posterior * weights, assigned) / colSums(posterior * weights)
   correction <- if (rcond(errors) > 1e-8) solve(errors) else NA * errors
   classes <- list(
-    modal = modal_class(posterior), plain = assigned * weights,
+    modal = largest_column(posterior), plain = assigned * weights,
     corrected = assigned %*% correction * weights
   )
   if (!is.null(fit$arguments$weights)) test <- "wald"

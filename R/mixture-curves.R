@@ -19,21 +19,6 @@ visit_column <- function(fit, name) {
   as_kind(plain_column(fit$data, name), "number", name)[fit$cohort$rows]
 }
 
-#' The cleaned columns that a part reads, on the cohort's rows
-#' @inheritParams time_column
-#' @param part One of the fit's parts.
-#' @noRd
-used_columns <- function(fit, part) {
-  blueprint <- fit$cohort$blueprint
-  columns <- clean_columns(fit$data, list(part))
-  gappy <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
-  if (length(gappy) > 0) {
-    person <- read_people(fit$data, blueprint$id)$person
-    columns <- fill_within_people(columns, person, gappy)$columns
-  }
-  lapply(columns, take_rows, fit$cohort$rows)
-}
-
 #' Each class's mean curve, averaged over the covariates of its members
 #'
 #' @inheritParams time_column
@@ -50,10 +35,10 @@ mean_curves <- function(fit, time, whole_range = FALSE) {
   part <- cohort$blueprint$parts$fixed
   factors <- names(Filter(function(form) !is.null(form$levels), part$forms))
   is_category <- time %in% unlist(lapply(part$variables[factors], all.vars))
-  grid <- if (is_category) thin_people(grid, 40) else seq(min(times), max(times), length.out = 40)
+  grid <- if (is_category) thin_evenly(grid, 40) else seq(min(times), max(times), length.out = 40)
 
-  modal <- modal_class(fit$people$posterior)
-  people <- unlist(lapply(split(seq_along(modal), modal), thin_people, 300))
+  modal <- largest_column(fit$people$posterior)
+  people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, 300))
   represents <- (tabulate(modal) / tabulate(modal[people]))[modal]
   design <- grid_design(fit, people, time, times, grid)
   weights <- (fit$people$posterior * person_weights(cohort) * represents)[people, , drop = FALSE]
@@ -83,7 +68,7 @@ grid_design <- function(fit, people, time, times, grid) {
   cohort <- fit$cohort
   part <- cohort$blueprint$parts$fixed
   first <- first_visits(cohort)[people]
-  columns <- used_columns(fit, part)
+  columns <- fitted_columns(fit, list(part))
   bins <- findInterval(times, grid)
   bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))
 

@@ -22,7 +22,7 @@ NULL
 recover_data.growth_mixture <- function(object, data = NULL, ...) {
   cohort <- check_fit(object)$cohort
   part <- cohort$blueprint$parts$fixed
-  columns <- lapply(used_columns(object, part), function(x) {
+  columns <- lapply(fitted_columns(object, list(part)), function(x) {
     if (is_categorical(x)) as_category(x) else as.double(x)
   })
   data <- data %||% list2DF(columns, length(cohort$rows))

@@ -67,6 +67,6 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
                            threads = getOption("cogtraj.threads", 2), control = list()) {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
-  cohort <- read_cohort(data, id, mixture_parts(arguments))
+  cohort <- read_cohort(data, id, mixture_parts(arguments), arguments$threads)
   estimate_mixture(arguments, data, cohort, mixture_model(arguments, cohort))
 }

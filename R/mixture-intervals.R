@@ -70,14 +70,6 @@ covariance_root <- function(fit, positions) {
   symmetric_root(covariance)
 }
 
-#' A matrix whose product with its transpose is a given one
-#' @param x A positive semi-definite matrix.
-#' @noRd
-symmetric_root <- function(x) {
-  spectrum <- eigen(x, symmetric = TRUE)
-  t(t(spectrum$vectors) * sqrt(pmax(spectrum$values, 0)))
-}
-
 #' Each visit's residual variance in a class
 #' @inheritParams class_means
 #' @param class The class's number.

@@ -44,7 +44,7 @@ ranef.growth_mixture <- function(object, ...) {
   working <- Reduce(`+`, lapply(seq_len(ncol(assigned)), within))
   effects <- tcrossprod(working, effects_to_user(object$model))
   colnames(effects) <- object$model$labels$random
-  person_table(object$cohort, c(list(class = modal_class(assigned)), as.data.frame(effects)))
+  person_table(object$cohort, c(list(class = largest_column(assigned)), as.data.frame(effects)))
 }
 
 #' @rdname growth_mixture_methods
@@ -109,7 +109,7 @@ augment.growth_mixture <- function(x, newdata = NULL, ...) {
   table <- NextMethod()
   if (is.null(newdata)) {
     person <- to_data_rows(x$cohort, x$cohort$person)
-    class <- modal_class(x$people$posterior)[person]
+    class <- largest_column(x$people$posterior)[person]
     table$.class <- class
     table$.probability <- x$people$posterior[cbind(person, class)]
   }

@@ -49,7 +49,7 @@ mixture_model <- function(arguments, cohort) {
     labels = labels
   )
   check_mixture_model(model, cohort)
-  model$scaling <- mixture_scaling(mixture_arrays(model, cohort))
+  model$scaling <- mixture_scaling(mixture_arrays(model, cohort), arguments$threads)
   model
 }
 
@@ -57,17 +57,13 @@ mixture_model <- function(arguments, cohort) {
 #' @inheritParams mixture_model
 #' @noRd
 class_specific_columns <- function(arguments, cohort) {
-  term_keys <- function(terms) {
-    uses <- attr(terms, "factors")
-    key <- function(term) paste(sort(rownames(uses)[uses[, term] > 0]), collapse = ":")
-    c(if (attr(terms, "intercept") == 1) "(Intercept)", vapply(colnames(uses), key, ""))
-  }
+  keys <- function(terms) c(if (attr(terms, "intercept") == 1) "(Intercept)", term_keys(terms))
   fixed_terms <- cohort$blueprint$parts$fixed$terms
-  available <- term_keys(fixed_terms)
+  available <- keys(fixed_terms)
   has_intercept <- attr(fixed_terms, "intercept")
   wanted_terms <- stats::terms(arguments$mixture %||% arguments$random)
   # Without random effects, the classes still differ in level.
-  wanted <- term_keys(wanted_terms)
+  wanted <- keys(wanted_terms)
   if (is.null(arguments$mixture) && length(wanted) == 0) wanted <- "(Intercept)"
   if (has_intercept == 0) wanted <- setdiff(wanted, "(Intercept)")
 
@@ -104,10 +100,11 @@ mixture_arrays <- function(model, cohort) {
 
 #' The link between the user's scale and the working one (see src/mixture/scaling.h)
 #' @param arrays The result of `mixture_arrays()`.
+#' @param threads A checked thread count.
 #' @noRd
-mixture_scaling <- function(arrays) {
+mixture_scaling <- function(arrays, threads) {
   root_of <- function(design, columns = seq_len(ncol(design)) - 1L, extra = design[, 0]) {
-    root <- mixture_root(design, columns, extra, execution(1))
+    root <- mixture_root(design, columns, extra, execution(threads))
     if (!all(is.finite(root))) stop_input("Some values are too large to square. Rescale them.")
     if (any(colSums(root^2) < 1e-200)) stop_input("Some values are too small. Rescale them.")
     root

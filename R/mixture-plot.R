@@ -58,7 +58,7 @@ check_time_axis <- function(fit, time) {
 #' @param class Class numbers.
 #' @noRd
 label_classes <- function(fit, class) {
-  sizes <- tabulate(modal_class(fit$people$posterior), fit$model$shape$classes)
+  sizes <- tabulate(largest_column(fit$people$posterior), fit$model$shape$classes)
   labels <- sprintf("Class %d (n = %s)", seq_along(sizes), format_count(sizes))
   factor(class, seq_along(sizes), labels)
 }
@@ -69,9 +69,9 @@ label_classes <- function(fit, class) {
 #' @return A data frame of each visit's `row` in the cohort, `person`, `class` and `outcome`.
 #' @noRd
 drawn_visits <- function(fit, most, by_class = TRUE) {
-  modal <- modal_class(fit$people$posterior)
+  modal <- largest_column(fit$people$posterior)
   groups <- split(seq_along(modal), if (by_class) modal else 1)
-  row <- which(fit$cohort$person %in% unlist(lapply(groups, thin_people, most)))
+  row <- which(fit$cohort$person %in% unlist(lapply(groups, thin_evenly, most)))
   person <- fit$cohort$person[row]
   data.frame(
     row, person, class = label_classes(fit, modal[person]), outcome = fit$cohort$values$outcome[row]
@@ -127,7 +127,7 @@ plot_individuals <- function(fit, time, people) {
 #' @rdname plot_classes
 #' @noRd
 plot_classification <- function(fit) {
-  modal <- modal_class(fit$people$posterior)
+  modal <- largest_column(fit$people$posterior)
   people <- data.frame(
     class = label_classes(fit, modal),
     probability = pmin(fit$people$posterior[cbind(seq_along(modal), modal)], 1)

@@ -53,7 +53,7 @@ matching_classes <- function(reference, fit, position) {
     unit_columns(reference$people$posterior),
     unit_columns(fit$people$posterior[people, , drop = FALSE])
   )
-  order <- modal_class(similarity)
+  order <- largest_column(similarity)
   if (anyDuplicated(order) || min(similarity[cbind(seq_along(order), order)]) < 0.75) {
     stop_fit(c(
       "The classes of fit {position} are not those of the first, so they cannot be pooled.",

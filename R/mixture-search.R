@@ -43,9 +43,9 @@ resize_plan <- function(plan, starts, finals = NULL) {
 #' @return Zero if they have no ties to speak of.
 #' @noRd
 rounding_variance <- function(outcome) {
-  runs <- rle(sort.int(as.vector(outcome), method = "radix"))
-  mode <- which.max(runs$lengths)
-  if (runs$lengths[mode] < 5) 0 else min(abs(runs$values[-mode] - runs$values[mode]))^2 / 12
+  values <- vctrs::vec_count(as.vector(outcome), sort = "none")
+  mode <- min(values$key[values$count == max(values$count)])
+  if (max(values$count) < 5) 0 else min(abs(values$key[values$key != mode] - mode))^2 / 12
 }
 
 #' Search for the highest proper maximum

@@ -45,7 +45,7 @@ class_sizes <- function(fit) {
     class = seq_len(ncol(prior)),
     share = colSums(weights * prior),
     share_se = sqrt(delta_variance(fit, slopes, which(fit$terms$block == "membership"))),
-    people = tabulate(modal_class(fit$people$posterior), ncol(prior)),
+    people = tabulate(largest_column(fit$people$posterior), ncol(prior)),
     mean_probability = unname(diag(classification_table(fit)))
   )
 }

@@ -113,7 +113,10 @@ random_effect_names <- function(fit) {
 #' @export
 anova.disease_progression <- function(object, ...) {
   spans <- function(part, larger, smaller) {
-    rows <- function(fit) cbind(1, fit$cohort$values[[part]])[visit_order(fit), , drop = FALSE]
+    rows <- function(fit) {
+      values <- fit$cohort$values
+      take_rows(cbind(1, values[[part]]), order_by_id(fit$cohort, values$time, values$outcome[, 1]))
+    }
     inner <- rows(smaller)
     all(colSums(qr.resid(qr(rows(larger)), inner)^2) <= 1e-12 * colSums(inner^2))
   }
@@ -125,13 +128,4 @@ anova.disease_progression <- function(object, ...) {
       all(vapply(c("time", progression_designs), spans, logical(1), larger, smaller))
   }
   likelihood_anova(list(object, ...), testable, "Only fits with nested covariates are tested.")
-}
-
-#' The order of a fit's visits by id, time and score, which two fits of the same rows share
-#' @param fit A fit.
-#' @noRd
-visit_order <- function(fit) {
-  cohort <- fit$cohort
-  ids <- format_ids(cohort$ids)[cohort$person]
-  order(ids, cohort$values$time, cohort$values$outcome[, 1], method = "radix")
 }

@@ -19,7 +19,7 @@ progression_model <- function(cohort, arguments) {
   scaling <- lapply(values[c("outcome", "time", progression_designs)], column_scaling)
   entry <- values$time[first_visits(cohort)]
   model <- list(
-    outcomes = colnames(values$outcome), scored = colSums(!is.na(values$outcome)),
+    outcomes = colnames(values$outcome), scored = cohort_summarise_columns(values$outcome)$count,
     terms = lapply(values[progression_designs], colnames), scaling = scaling,
     mean_time = scaling$time$centre / scaling$time$spread,
     mean_stage = scaling$stage$centre / scaling$stage$spread, usual_entry = stats::median(entry),
@@ -36,17 +36,15 @@ progression_model <- function(cohort, arguments) {
 #' @param x A numeric vector or matrix.
 #' @noRd
 column_scaling <- function(x) {
-  x <- as.matrix(x)
-  moments <- vapply(seq_len(ncol(x)), function(j) {
-    column <- x[, j]
-    spread <- stats::sd(column, na.rm = TRUE)
-    constant <- isTRUE(spread == 0) && all(column == column[1])
-    if (!constant && !isTRUE(spread > 1e-100 && spread < 1e100)) {
-      stop_input("{.val {colnames(x)[j] %||% 'time'}} is too large or small to use. Rescale it.")
-    }
-    if (constant) c(0, 1) else c(mean(column, na.rm = TRUE), spread)
-  }, numeric(2))
-  list(centre = moments[1, ], spread = moments[2, ])
+  found <- cohort_summarise_columns(x)
+  constant <- found$least == found$most
+  extreme <- which(!constant & !(found$sd > 1e-100 & found$sd < 1e100) %in% TRUE)
+  if (length(extreme) > 0) {
+    stop_input(
+      "{.val {colnames(x)[extreme[1]] %||% 'time'}} is too large or small to use. Rescale it."
+    )
+  }
+  list(centre = replace(found$mean, constant, 0), spread = replace(found$sd, constant, 1))
 }
 
 #' A model with the given curve, and the positions of its parameters in `at`
@@ -77,72 +75,15 @@ with_curve <- function(model, curve) {
   model
 }
 
-#' The fixed asymptotes as a matrix of two rows and a column per outcome, with `NA` for free ones
-#' @param asymptotes,curve The fitter's arguments.
-#' @param outcomes The outcomes' names.
-#' @noRd
-check_asymptotes <- function(asymptotes, curve, outcomes) {
-  fixed <- matrix(NA_real_, 2, length(outcomes), dimnames = list(NULL, outcomes))
-  if (is.null(asymptotes)) {
-    return(fixed)
-  }
-  if (curve != "logistic") stop_input("{.arg asymptotes} needs {.code curve = \"logistic\"}.")
-  if (!is.list(asymptotes) && length(outcomes) == 1) {
-    asymptotes <- rlang::set_names(list(asymptotes), outcomes)
-  }
-  is_pair <- function(x) {
-    length(x) == 2 && all(is.na(x) | (is.numeric(x) & is.finite(x))) && !isTRUE(x[1] == x[2])
-  }
-  if (!all(rlang::names2(asymptotes) %in% outcomes, vapply(asymptotes, is_pair, logical(1)))) {
-    stop_input(c(
-      "{.arg asymptotes} must be two different scores, the curve's start and end, or {.code NA}.",
-      i = "For several outcomes give a list of pairs, with names among {.val {outcomes}}."
-    ))
-  }
-  fixed[, names(asymptotes)] <- as.double(unlist(asymptotes))
-  fixed
-}
-
-#' Refuse a model that is too large, for the package or for the data
-#' @param model A model.
-#' @param cohort Its cohort.
-#' @noRd
-check_progression_size <- function(model, cohort) {
-  check_limit(model$size, 600, "parameters")
-  columns <- 3 + 3 * length(model$outcomes) + 2 * sum(lengths(model$terms))
-  check_memory(length(cohort$rows) * columns, "The progression model")
-  for (k in seq_along(model$outcomes)) {
-    scored <- which(!is.na(cohort$values$outcome[, k]))
-    if (!any(diff(cohort$person[scored]) == 0 & diff(cohort$values$time[scored]) > 0)) {
-      stop_input(c(
-        "Nobody has {.val {model$outcomes[k]}} at two different times.",
-        i = "A timeline is estimated from change within people. Check {.arg id} and the time."
-      ))
-    }
-  }
-  free <- ncol(progression_freedom(model))
-  if (sum(model$scored) <= free || length(cohort$ids) < 3) {
-    stop_input(
-      "The data are too few for a model of {free} parameters: {sum(model$scored)} scores from
-       {length(cohort$ids)} {?person/people}."
-    )
-  }
-}
-
-#' A cohort's visits, centred and scaled for C++
+#' A cohort's visits as C++ reads them, with the scaling that it applies
 #' @param model A model.
 #' @param cohort A cohort, of which only `visits` and `values` are used.
 #' @noRd
 progression_visits <- function(model, cohort) {
-  standardise <- function(x, scaling) {
-    rows <- NROW(x)
-    (x - rep(scaling$centre, each = rows)) / rep(scaling$spread, each = rows)
-  }
-  scaled <- Map(standardise, cohort$values[names(model$scaling)], model$scaling)
+  time <- model$scaling$time
   list(
-    counts = as.integer(cohort$visits), time = as.vector(scaled$time), scores = scaled$outcome,
-    stage = scaled$stage, rate = scaled$rate, level = scaled$level,
-    usual_entry = standardise(model$usual_entry, model$scaling$time)
+    counts = as.integer(cohort$visits), values = cohort$values[names(model$scaling)],
+    scaling = model$scaling, usual_entry = (model$usual_entry - time$centre) / time$spread
   )
 }
 

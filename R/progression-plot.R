@@ -59,7 +59,7 @@ timescale_factor <- function(scale) {
 #' @param people The most people to keep.
 #' @noRd
 on_both_timescales <- function(visits, people) {
-  visits <- visits[visits$person %in% thin_people(unique(visits$person), people), ]
+  visits <- visits[visits$person %in% thin_evenly(unique(visits$person), people), ]
   stacked <- rbind(visits, visits)
   stacked$time <- c(visits$study, visits$disease)
   stacked$scale <- timescale_factor(rep(names(timescales), each = nrow(visits)))
@@ -140,7 +140,7 @@ plot_timeline <- function(fit, newdata, by, people) {
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
     group = person_groups(cohort, newdata %||% fit$data, by)[cohort$person]
   )
-  shown <- cohort$person %in% thin_people(seq_along(cohort$ids), people)
+  shown <- cohort$person %in% thin_evenly(seq_along(cohort$ids), people)
   scores <- by_measure(visits[shown, ], list(value = cohort$values$outcome[shown, , drop = FALSE]))
   if (all(is.na(scores$value))) stop_input("{.arg newdata} has no scores to draw.")
 
@@ -167,8 +167,8 @@ plot_progression_residuals <- function(fit, people) {
     data.frame(time = as.vector(rowsum(time, bins) / rowsum(rep(1, length(time)), bins))),
     list(value = rowsum(replace(residuals, !scored, 0), bins) / rowsum(scored + 0, bins))
   )
-  shown <- cohort$person %in% thin_people(seq_along(cohort$ids), people)
-  points <- by_measure(data.frame(time = time[shown]), list(value = matrix_rows(residuals, shown)))
+  shown <- cohort$person %in% thin_evenly(seq_along(cohort$ids), people)
+  points <- by_measure(data.frame(time = time[shown]), list(value = take_rows(residuals, shown)))
   ggplot2::ggplot(stats::na.omit(points), ggplot2::aes(.data$time, .data$value)) +
     ggplot2::geom_point(alpha = 0.25, size = 0.7) +
     ggplot2::geom_hline(yintercept = 0, linetype = "42") +

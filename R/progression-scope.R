@@ -16,8 +16,7 @@ selection_scope <- function(fit, candidates) {
   parts <- progression_parts(arguments)
   terms <- do.call(rbind, lapply(progression_designs, function(part) {
     variables <- term_variables(parts[[part]]$terms)
-    keys <- function(sets) vapply(sets, function(set) paste(sort(names(set)), collapse = ":"), "")
-    kept <- keys(variables) %in% keys(term_variables(fit$cohort$blueprint$parts[[part]]$terms))
+    kept <- term_keys(parts[[part]]$terms) %in% term_keys(fit$cohort$blueprint$parts[[part]]$terms)
     list2DF(list(
       part = rep(part, length(kept)), position = seq_along(kept), kept = kept,
       label = attr(parts[[part]]$terms, "term.labels"), variables = variables
@@ -33,15 +32,6 @@ selection_scope <- function(fit, candidates) {
     model = model, visits = progression_visits(model, cohort),
     assign = lapply(cohort$values[progression_designs], attr, "assign")
   )
-}
-
-#' For each term, a named list of the expressions that it multiplies
-#' @param terms A terms object.
-#' @noRd
-term_variables <- function(terms) {
-  uses <- attr(terms, "factors")
-  variables <- rlang::set_names(as.list(attr(terms, "variables"))[-1], rownames(uses))
-  lapply(seq_along(attr(terms, "term.labels")), function(term) variables[uses[, term] > 0])
 }
 
 #' The positions of the terms that may be added next

@@ -9,7 +9,7 @@
 #' @return An estimate, as from `climb_progression()`, and whether the data are `curved`.
 #' @noRd
 search_progression <- function(model, visits, running) {
-  pilot <- keep_people(visits, thin_people(seq_along(visits$counts), 300 + 8 * model$size))
+  pilot <- pilot_visits(visits, thin_evenly(seq_along(visits$counts), 300 + 8 * model$size))
   timelines <- crude_timelines(pilot)
   exponential <- NULL
   if (model$curve != "exponential") {
@@ -87,20 +87,16 @@ stop_no_likelihood <- function() {
 #' Some people's visits
 #' @param visits Visits.
 #' @param people Their positions, ascending.
+#' @return Visits that also hold each row's `person`, and its scaled `time`, `scores` and `stage`.
 #' @noRd
-keep_people <- function(visits, people) {
-  rows <- sequence(visits$counts[people], cumsum(visits$counts)[people] - visits$counts[people] + 1)
-  by_row <- c("scores", "stage", "rate", "level")
-  visits[by_row] <- lapply(visits[by_row], matrix_rows, rows)
-  visits$time <- visits$time[rows]
-  visits$counts <- visits$counts[people]
-  visits
-}
-
-#' Some rows of a matrix, as a matrix
-#' @param x A matrix.
-#' @param rows An index.
-#' @noRd
-matrix_rows <- function(x, rows) {
-  x[rows, , drop = FALSE]
+pilot_visits <- function(visits, people) {
+  values <- lapply(visits$values, take_rows, rows_of_people(visits$counts, people))
+  scaled <- function(name) {
+    t((t(values[[name]]) - visits$scaling[[name]]$centre) / visits$scaling[[name]]$spread)
+  }
+  counts <- visits$counts[people]
+  c(replace(visits, c("counts", "values"), list(counts, values)), list(
+    person = rep.int(seq_along(counts), counts), time = as.vector(scaled("time")),
+    scores = scaled("outcome"), stage = scaled("stage")
+  ))
 }

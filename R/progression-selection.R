@@ -76,7 +76,7 @@ selection_rows <- function(scope, estimates, sets, added, step) {
   data.frame(
     step = step, parameter = scope$terms$part[added], term = scope$terms$label[added],
     df = df, logLik = log_likelihood, AIC = 2 * df - 2 * log_likelihood,
-    BIC = log(length(scope$visits$time)) * df - 2 * log_likelihood,
+    BIC = log(sum(scope$visits$counts)) * df - 2 * log_likelihood,
     converged = vapply(estimates, `[[`, logical(1), "converged"), added = added
   )
 }

@@ -6,10 +6,10 @@
 #' Under an exponential curve, a person's mean score shows how far along they are once the level
 #' before the disease is known. Each guess puts that level a different distance from the mean.
 #'
-#' @param visits Visits.
+#' @param visits The result of `pilot_visits()`.
 #' @noRd
 crude_timelines <- function(visits) {
-  person <- rep.int(seq_along(visits$counts), visits$counts)
+  person <- visits$person
   trends <- lapply(seq_len(ncol(visits$scores)), function(k) {
     person_trend(visits$scores[, k], visits$time, person)
   })
@@ -47,7 +47,7 @@ person_trend <- function(score, time, person) {
 
 #' A timeline, with its offsets split into stage effects and random shifts
 #' @param offsets Each visit's disease time less its time, centred.
-#' @param visits Visits.
+#' @param visits The result of `pilot_visits()`.
 #' @param shrink The share of each shift to keep, since part of a crude one is really a level.
 #' @noRd
 new_timeline <- function(offsets, visits, shrink) {
@@ -62,7 +62,7 @@ new_timeline <- function(offsets, visits, shrink) {
 
 #' The timeline of an estimate
 #' @param estimate An estimate.
-#' @param visits Visits.
+#' @param visits The result of `pilot_visits()`.
 #' @param running The result of `execution()`.
 #' @noRd
 fitted_timeline <- function(estimate, visits, running) {
@@ -94,7 +94,7 @@ start_on_timeline <- function(timeline, model, visits) {
   at <- model$at
   parameters <- numeric(model$size)
   parameters[c(at$stage, at$shift)] <- c(timeline$stage, timeline$shift)
-  person <- rep.int(seq_along(visits$counts), visits$counts)
+  person <- visits$person
   guess_curve <- switch(model$curve,
     exponential = guess_exponential, logistic = guess_logistic, spline = guess_spline
   )

@@ -46,7 +46,7 @@ compare_timescales <- function(fit, variables, group = NULL) {
   }
   results <- Map(function(values, name) {
     visits$value <- values[cohort$rows]
-    compare_one_measure(visits[usable & !is.na(visits$value), ], name)
+    compare_one_measure(vctrs::vec_slice(visits, usable & !is.na(visits$value)), name)
   }, measures, names(measures))
   table <- do.call(rbind, unname(lapply(results, `[[`, "row")))
   structure(
@@ -77,7 +77,7 @@ check_measures <- function(measures, outcomes) {
 #' @noRd
 person_groups <- function(cohort, data, group) {
   if (is.null(group)) {
-    return(factor(rep("All", length(cohort$ids))))
+    return(gl(1, length(cohort$ids), labels = "All"))
   }
   formula <- rlang::new_formula(NULL, as.name(check_name(group)), baseenv())
   groups <- factor(cohort_variables(cohort, data, formula)[[1]])
@@ -97,7 +97,7 @@ compare_one_measure <- function(visits, name) {
   if (min(visits$value) == max(visits$value)) stop_constant(name, visits$value[1])
   models <- list(
     study = fit_cubics(visits, visits$study, droplevels(visits$group), name),
-    disease = fit_cubics(visits, visits$disease, factor(rep("All", nrow(visits))), name)
+    disease = fit_cubics(visits, visits$disease, gl(1, nrow(visits), labels = "All"), name)
   )
   criteria <- lapply(names(models), function(scale) {
     df <- models[[scale]]$df
@@ -106,64 +106,35 @@ compare_one_measure <- function(visits, name) {
     rlang::set_names(values, paste0(c("df", "logLik", "AIC", "BIC"), "_", scale))
   })
   row <- data.frame(
-    variable = name, people = length(unique(visits$person)), visits = nrow(visits), criteria
+    variable = name, people = vctrs::vec_unique_count(visits$person), visits = nrow(visits), criteria
   )
   list(row = row, visits = visits, curves = lapply(models, `[[`, "curves"))
 }
 
-#' A mixed model with a cubic curve for each group
+#' A mixed model with a cubic curve for each group, and a random line for each person
 #' @inheritParams compare_one_measure
 #' @param time,group A number and a factor for each visit.
+#' @return A list: the `deviance`, the parameters' number `df`, and points on the `curves`.
 #' @noRd
 fit_cubics <- function(visits, time, group, name) {
-  scaling <- column_scaling(time)
-  design <- function(time, group) {
-    powers <- outer((time - scaling$centre) / scaling$spread, 0:3, "^")
-    do.call(cbind, lapply(levels(group), function(level) powers * (group == level)))
+  ranges <- unname(vapply(split(time, group), range, numeric(2)))
+  halves <- pmax((ranges[2, ] - ranges[1, ]) / 2, 1e-300)
+  counts <- vctrs::vec_unrep(visits$person)$times
+  found <- progression_random_lines(list(
+    counts = counts, value = visits$value, line_time = visits$study,
+    curve_time = (time - colMeans(ranges)[group]) / halves[group],
+    group = as.integer(group)[cumsum(counts)] - 1L, groups = nlevels(group)
+  ), execution(resolve_threads()))
+  if (!is.finite(found$deviance)) {
+    stop_fit(c(
+      "The mixed model of {.val {name}} could not be fitted.",
+      i = "It must vary around a straight line within people."
+    ))
   }
-  model <- fit_random_lines(design(time, group), visits$value, visits$study, visits$person, name)
-  grids <- lapply(split(time, group), function(x) seq(min(x), max(x), length.out = 50))
-  curves <- data.frame(time = unname(unlist(grids)), group = rep(sort(unique(group)), each = 50))
-  curves$value <- as.vector(design(curves$time, curves$group) %*% model$coefficients)
-  c(model, list(curves = curves))
-}
-
-#' @rdname compare_timescales
-#' @export
-print.timescale_comparison <- function(x, ...) {
-  if (is.null(attr(x, "details")) || nrow(x) == 0) {
-    return(NextMethod())
-  }
-  cat("A curve per group in study time, against one curve in disease time\n\n")
-  pair <- function(first, second) as.vector(rbind(first, second))
-  criteria <- lapply(rlang::set_names(c("df", "logLik", "AIC", "BIC")), function(name) {
-    round(pair(x[[paste0(name, "_study")]], x[[paste0(name, "_disease")]]), 1)
-  })
-  lower <- pair(x$BIC_study < x$BIC_disease, x$BIC_disease < x$BIC_study)
-  print(row.names = FALSE, data.frame(
-    Measure = pair(x$variable, ""), Visits = pair(x$visits, ""), Time = names(timescales), criteria,
-    " " = ifelse(lower, "<- lower BIC", ""), check.names = FALSE
+  grid <- seq(-1, 1, length.out = 50)
+  list(deviance = found$deviance, df = found$terms + 4L, curves = data.frame(
+    time = c(outer(grid, halves)) + rep(colMeans(ranges), each = 50),
+    group = gl(nlevels(group), 50, labels = levels(group)),
+    value = c(outer(grid, 0:3, `^`) %*% found$coefficients)
   ))
-  invisible(x)
-}
-
-#' @rdname compare_timescales
-#' @export
-plot.timescale_comparison <- function(x, people = 150, ...) {
-  check_dots(...)
-  details <- attr(x, "details")[x$variable]
-  if (length(details) == 0) stop_input("{.arg x} has lost its measures. Keep all of its columns.")
-  gather <- function(build) {
-    do.call(rbind, lapply(names(details), function(name) {
-      data.frame(build(details[[name]]), measure = factor(name, names(details)))
-    }))
-  }
-  paths <- gather(function(one) on_both_timescales(one$visits, check_count(people)))
-  curves <- lapply(rlang::set_names(names(timescales)), function(scale) {
-    gather(function(one) data.frame(one$curves[[scale]], scale = timescale_factor(scale)))
-  })
-  plot_timescales(paths, curves$disease, attr(x, "group")) + ggplot2::geom_line(
-    ggplot2::aes(colour = .data$group, linetype = .data$group), curves$study,
-    linewidth = 1
-  )
 }

@@ -13,7 +13,7 @@ process <- new.env(parent = emptyenv())
 #' @return The list that `run_job()` takes in C++.
 #' @noRd
 execution <- function(threads, label = NULL, total = NA, frame = parent.frame()) {
-  # TBB is not supported after a fork.
+  # Forked workers already share the cores among them.
   forked <- Sys.getpid() != process$id
   report <- NULL
   if (!is.null(label) && rlang::is_interactive()) {

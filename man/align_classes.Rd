@@ -43,7 +43,6 @@ summary(mice::pool(align_classes(fits)))
 Other growth mixtures: 
 \code{\link{bootstrap_lrt}()},
 \code{\link{class_table}()},
-\code{\link{compare_classes}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},
@@ -51,6 +50,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
+\code{\link{print.class_comparison}()},
 \code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}

@@ -37,8 +37,10 @@ each gets the default search of \code{\link[=growth_mixture]{growth_mixture()}} 
 starts than that, a replicate gets those too whenever its statistic is less than 25 short of the
 observed one.
 
-The smaller fit stands in for the truth. If it is a mixture with only a few people per parameter,
-the test can reject too often: \code{vignette("methods-mixture")} has its measured size.
+The cohorts are drawn with the covariances of the random effects corrected for bias, which is
+measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one
+more class gains less, and the test would then reject too often. \code{vignette("methods-mixture")}
+has its measured size.
 
 A replicate fails if either model has no proper solution for it. The p-value is then conditional
 on there being one, as there was for the data. Replicates run on the \code{\link[future:plan]{future::plan()}} if one is
@@ -53,7 +55,6 @@ bootstrap_lrt(one, update(one, classes = 2), replicates = 19, seed = 1)
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{class_table}()},
-\code{\link{compare_classes}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},
@@ -61,6 +62,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
+\code{\link{print.class_comparison}()},
 \code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}

@@ -54,7 +54,6 @@ class_table(fit, ~ depression + locus_ceruleus, test = "kruskal")
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
-\code{\link{compare_classes}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},
@@ -62,6 +61,7 @@ Other growth mixtures:
 \code{\link{membership.growth_mixture}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
+\code{\link{print.class_comparison}()},
 \code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}

@@ -49,10 +49,10 @@ lm(onset_age ~ I(age - .disease_time / 12), augment(fit), subset = month == 0)
 }
 \seealso{
 Other progression: 
-\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{plot.disease_progression}()},
 \code{\link{predict.disease_progression}()},
+\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},

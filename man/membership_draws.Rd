@@ -15,7 +15,7 @@
 
 \method{as.matrix}{mixed_membership}(x, ...)
 
-\method{confint}{mixed_membership}(object, parm, level = 0.95, ...)
+\method{confint}{mixed_membership}(object, parm = NULL, level = 0.95, ...)
 
 nuts_params.mixed_membership(object, pars = NULL, ...)
 }

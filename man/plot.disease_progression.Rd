@@ -63,10 +63,10 @@ plot(fit, "forecast", id = 1:2)
 }
 \seealso{
 Other progression: 
-\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{predict.disease_progression}()},
+\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},

@@ -75,10 +75,10 @@ predict(fit, patient, type = "individual", interval = "prediction")
 }
 \seealso{
 Other progression: 
-\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
+\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},

@@ -50,11 +50,11 @@ coef(search$fit)
 }
 \seealso{
 Other progression: 
-\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
 \code{\link{predict.disease_progression}()},
+\code{\link{print.timescale_comparison}()},
 \code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}

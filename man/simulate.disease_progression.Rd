@@ -30,11 +30,11 @@ head(simulate(fit, nsim = 2, seed = 1))
 }
 \seealso{
 Other progression: 
-\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
 \code{\link{predict.disease_progression}()},
+\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}

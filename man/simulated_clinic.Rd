@@ -46,11 +46,11 @@ head(simulated_clinic)
 }
 \seealso{
 Other progression: 
-\code{\link{compare_timescales}()},
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
 \code{\link{predict.disease_progression}()},
+\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulate.disease_progression}()},
 \code{\link{summary.disease_progression}()}

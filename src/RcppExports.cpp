@@ -12,13 +12,24 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // cohort_order_rows
-std::vector<int> cohort_order_rows(SEXP person, const Rcpp::List& keys);
-RcppExport SEXP _cogtraj_cohort_order_rows(SEXP personSEXP, SEXP keysSEXP) {
+Rcpp::List cohort_order_rows(SEXP person, const Rcpp::List& keys, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_cohort_order_rows(SEXP personSEXP, SEXP keysSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type person(personSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type keys(keysSEXP);
-    rcpp_result_gen = Rcpp::wrap(cohort_order_rows(person, keys));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_order_rows(person, keys, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cohort_summarise_columns
+Rcpp::List cohort_summarise_columns(SEXP values);
+RcppExport SEXP _cogtraj_cohort_summarise_columns(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_summarise_columns(values));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -260,6 +271,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixture_remove_bias
+Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& null, SEXP point, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_remove_bias(SEXP nullSEXP, SEXP pointSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_remove_bias(null, point, seed, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mixture_replicates
 Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, int seed, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_mixture_replicates(SEXP testSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP executionSEXP) {
@@ -420,9 +444,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// progression_random_lines
+Rcpp::List progression_random_lines(const Rcpp::List& measure, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_random_lines(SEXP measureSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type measure(measureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_random_lines(measure, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 2},
+    {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 3},
+    {"_cogtraj_cohort_summarise_columns", (DL_FUNC) &_cogtraj_cohort_summarise_columns, 1},
     {"_cogtraj_core_limit_vector_width", (DL_FUNC) &_cogtraj_core_limit_vector_width, 1},
     {"_cogtraj_core_exp_and_log", (DL_FUNC) &_cogtraj_core_exp_and_log, 1},
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
@@ -440,6 +476,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_root", (DL_FUNC) &_cogtraj_mixture_root, 4},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
     {"_cogtraj_mixture_heats", (DL_FUNC) &_cogtraj_mixture_heats, 8},
+    {"_cogtraj_mixture_remove_bias", (DL_FUNC) &_cogtraj_mixture_remove_bias, 4},
     {"_cogtraj_mixture_replicates", (DL_FUNC) &_cogtraj_mixture_replicates, 4},
     {"_cogtraj_mixture_path_variances", (DL_FUNC) &_cogtraj_mixture_path_variances, 5},
     {"_cogtraj_mixture_normal_intervals", (DL_FUNC) &_cogtraj_mixture_normal_intervals, 5},
@@ -452,6 +489,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 4},
     {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 3},
     {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 7},
+    {"_cogtraj_progression_random_lines", (DL_FUNC) &_cogtraj_progression_random_lines, 2},
     {NULL, NULL, 0}
 };
 

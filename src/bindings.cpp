@@ -1,6 +1,5 @@
 #include "bindings.h"
 
-#include <algorithm>
 #include <chrono>
 #include <future>
 
@@ -22,6 +21,12 @@ IntVectorView int_vector_view(SEXP integers) {
   return {INTEGER_RO(integers), Rf_xlength(integers)};
 }
 
+int integer_field(const Rcpp::List& list, const char* name) { return Rcpp::as<int>(list[name]); }
+
+double number_field(const Rcpp::List& list, const char* name) {
+  return Rcpp::as<double>(list[name]);
+}
+
 Rcpp::NumericVector to_r_vector(const Vector& values) {
   return {values.data(), values.data() + values.size()};
 }
@@ -32,7 +37,7 @@ Rcpp::NumericMatrix to_r_matrix(const Matrix& values) {
 
 void run_job(const Rcpp::List& execution, const std::function<void(TaskRunner&)>& job) {
   const Rcpp::RObject report = execution["report"];
-  TaskRunner runner(Rcpp::as<int>(execution["threads"]));
+  TaskRunner runner(integer_field(execution, "threads"));
   std::future<void> done =
       std::async(std::launch::async, [&] { runner.run([&] { job(runner); }, launch_threads); });
   try {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <Rcpp/Lightest>
-#include <cstdint>
 #include <functional>
 
 #include "core/cohort.h"
@@ -17,6 +16,10 @@ namespace cogtraj {
 VectorView vector_view(SEXP doubles);
 MatrixView matrix_view(SEXP doubles);
 IntVectorView int_vector_view(SEXP integers);
+
+// One number from a list, of whichever numeric or logical type.
+int integer_field(const Rcpp::List& list, const char* name);
+double number_field(const Rcpp::List& list, const char* name);
 
 Rcpp::NumericVector to_r_vector(const Vector& values);
 Rcpp::NumericMatrix to_r_matrix(const Matrix& values);

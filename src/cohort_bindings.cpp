@@ -1,13 +1,39 @@
 #include <vector>
 
 #include "bindings.h"
+#include "core/column_summary.h"
 #include "core/row_order.h"
 
-// Rows count from zero.
+using namespace cogtraj;
+
+// The fields of a RowOrder, with rows counted from one. Each key holds doubles or integers.
 // [[Rcpp::export(rng = false)]]
-std::vector<int> cohort_order_rows(SEXP person, const Rcpp::List& keys) {
-  std::vector<cogtraj::VectorView> views;
+Rcpp::List cohort_order_rows(SEXP person, const Rcpp::List& keys, const Rcpp::List& execution) {
+  const IntVectorView people = int_vector_view(person);
+  std::vector<SortKey> views;
   views.reserve(keys.size());
-  for (SEXP key : keys) views.push_back(cogtraj::vector_view(key));
-  return cogtraj::order_rows(cogtraj::int_vector_view(person), views);
+  for (SEXP key : keys) {
+    views.push_back(TYPEOF(key) == INTSXP ? SortKey(int_vector_view(key)) : vector_view(key));
+  }
+  RowOrder order;
+  run_job(execution, [&](TaskRunner& runner) { order = order_rows(people, views, runner); });
+  for (int& row : order.rows) ++row;
+  return Rcpp::List::create(Rcpp::Named("rows") = order.rows, Rcpp::Named("people") = order.people,
+                            Rcpp::Named("counts") = order.counts);
+}
+
+// The fields of a ColumnSummary, each with an element per column of `values`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cohort_summarise_columns(SEXP values) {
+  const MatrixView table = matrix_view(values);
+  Matrix found(table.cols(), 5);
+  for (Index j = 0; j < table.cols(); ++j) {
+    const ColumnSummary column = summarise_column({table.col(j).data(), table.rows()});
+    found.row(j) << static_cast<double>(column.count), column.least, column.most, column.mean,
+        column.sd;
+  }
+  const auto field = [&](Index k) { return to_r_vector(found.col(k)); };
+  return Rcpp::List::create(Rcpp::Named("count") = field(0), Rcpp::Named("least") = field(1),
+                            Rcpp::Named("most") = field(2), Rcpp::Named("mean") = field(3),
+                            Rcpp::Named("sd") = field(4));
 }

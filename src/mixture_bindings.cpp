@@ -2,8 +2,9 @@
 
 #include <optional>
 
+#include "mixture/bias.h"
 #include "mixture/bootstrap.h"
-#include "mixture/triangle.h"
+#include "mixture/rotation.h"
 #include "mixture_reading.h"
 
 using namespace cogtraj;
@@ -52,10 +53,8 @@ Rcpp::NumericMatrix mixture_finish(const Rcpp::List& model, const Rcpp::List& ar
   const VectorView given = vector_view(point);
   std::vector<Solution> solutions;
   Problem(model, arrays).run(execution, [&](const Likelihood& likelihood) {
-    if (given.size() == 0) return solutions.push_back(fit_one_class(likelihood, settings));
-    Parameters start = decode(likelihood.shape, given);
-    leave_boundaries(start);
-    solutions.push_back(finish(likelihood, settings, encode(likelihood.shape, start)));
+    solutions.push_back(given.size() == 0 ? fit_one_class(likelihood, settings)
+                                          : refit(likelihood, settings, given));
   });
   return to_r_solutions(solutions);
 }
@@ -72,7 +71,7 @@ Rcpp::List mixture_heats(const Rcpp::List& model, const Rcpp::List& arrays, cons
   std::optional<Parameters> varied;
   if (!Rf_isNull(base)) {
     const Rcpp::List fields(base);
-    varied = decode(problem.shape.with_classes(Rf_asInteger(fields["classes"])),
+    varied = decode(problem.shape.with_classes(integer_field(fields, "classes")),
                     vector_view(fields["point"]));
   }
 
@@ -89,15 +88,28 @@ Rcpp::List mixture_heats(const Rcpp::List& model, const Rcpp::List& arrays, cons
   return tables;
 }
 
+// The point to draw replicates from. `null` has the fields of a Candidate.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& null, SEXP point, int seed,
+                                        const Rcpp::List& execution) {
+  const Candidate candidate = read_candidate(null);
+  Vector corrected = vector_view(point);
+  run_job(execution, [&](TaskRunner& runner) {
+    // Replicates count from one, so this stream is not among theirs.
+    corrected = remove_bias(candidate, corrected, RandomStream(seed).child(0), runner);
+  });
+  return to_r_vector(corrected);
+}
+
 // The statistic of each of `replicates`. `test` has the fields of a BootstrapTest.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, int seed,
                                        const Rcpp::List& execution) {
   const BootstrapTest bootstrap{
-      read_candidate(test["null"]),         vector_view(test["null_point"]),
-      read_candidate(test["alternative"]),  int_vector_view(test["null_rows"]),
-      Rf_asLogical(test["same_form"]) != 0, read_plan(test["widest_plan"]),
-      Rf_asReal(test["observed"])};
+      read_candidate(test["null"]),          vector_view(test["null_point"]),
+      read_candidate(test["alternative"]),   int_vector_view(test["null_rows"]),
+      integer_field(test, "same_form") != 0, read_plan(test["widest_plan"]),
+      number_field(test, "observed")};
   const IntVectorView chosen = int_vector_view(replicates);
   const RandomStream root(seed);
   Vector statistics(chosen.size());

@@ -104,7 +104,6 @@ Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& model, const Rcpp::List& 
   Matrix outcomes(problem.design.layout.rows(), count);
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(count, [&](Index draw) {
-      runner.checkpoint();
       RandomStream random = root.child(draw);
       outcomes.col(draw) =
           simulate_outcome(problem.design, problem.shape, problem.scaling, at, random);

@@ -4,6 +4,7 @@
 #include "progression/estimator.h"
 #include "progression/forecast.h"
 #include "progression/likelihood.h"
+#include "progression/random_lines.h"
 
 namespace {
 
@@ -12,35 +13,41 @@ using namespace cogtraj::progression;
 
 // `visits` comes from progression_visits() in R.
 Visits read_visits(const Rcpp::List& visits) {
+  const Rcpp::List values = visits["values"];
+  const Rcpp::List scaling = visits["scaling"];
+  const auto part = [&](const char* name) -> ScaledView {
+    const Rcpp::List by = scaling[name];
+    return {matrix_view(values[name]), vector_view(by["centre"]), vector_view(by["spread"])};
+  };
   return {CohortLayout(int_vector_view(visits["counts"])),
-          vector_view(visits["time"]),
-          matrix_view(visits["scores"]),
-          matrix_view(visits["stage"]),
-          matrix_view(visits["rate"]),
-          matrix_view(visits["level"]),
-          Rcpp::as<double>(visits["usual_entry"])};
+          part("time"),
+          part("outcome"),
+          part("stage"),
+          part("rate"),
+          part("level"),
+          number_field(visits, "usual_entry")};
 }
 
 // `model` comes from progression_model() in R.
 Model read_model(const Rcpp::List& model, const Visits& visits) {
-  return {static_cast<CurveKind>(Rcpp::as<int>(model["curve_code"])),
+  return {static_cast<CurveKind>(integer_field(model, "curve_code")),
           visits.scores.cols(),
           visits.stage.cols(),
           visits.rate.cols(),
           visits.level.cols(),
-          Rcpp::as<int>(model["shape_terms"]),
+          integer_field(model, "shape_terms"),
           vector_view(model["direction"]),
-          Rcpp::as<double>(model["mean_time"]),
+          number_field(model, "mean_time"),
           vector_view(model["mean_stage"])};
 }
 
 Search read_search(const Rcpp::List& search) {
   return {vector_view(search["start"]),
           matrix_view(search["freedom"]),
-          Rcpp::as<int>(search["max_iterations"]),
-          Rcpp::as<double>(search["tolerance"]),
-          Rcpp::as<bool>(search["with_covariance"]),
-          Rcpp::as<bool>(search["straighten"])};
+          integer_field(search, "max_iterations"),
+          number_field(search, "tolerance"),
+          integer_field(search, "with_covariance") != 0,
+          integer_field(search, "straighten") != 0};
 }
 
 Rcpp::List write_estimate(const Estimate& found) {
@@ -63,7 +70,7 @@ Rcpp::NumericVector progression_likelihood(const Rcpp::List& visits, const Rcpp:
   const Parameters point(shape, vector_view(parameters));
   Vector result(shape.size() + 1);
   run_job(execution, [&](TaskRunner& runner) {
-    const Likelihood found = log_likelihood(Panel(data), point, false, runner);
+    const Likelihood found = log_likelihood(Panel(data, runner), point, false, runner);
     result << found.value, found.gradient;
   });
   return to_r_vector(result);
@@ -81,7 +88,7 @@ Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& sear
   }
   std::vector<Estimate> estimates(jobs.size());
   run_job(execution, [&](TaskRunner& runner) {
-    const Panel panel(data);
+    const Panel panel(data, runner);
     runner.for_each(static_cast<Index>(jobs.size()), [&](Index k) {
       estimates[k] = estimate(panel, jobs[k].first, jobs[k].second, runner);
     });
@@ -101,7 +108,7 @@ Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& mode
   const Matrix directions = matrix_view(errors);
   Forecast found;
   run_job(execution, [&](TaskRunner& runner) {
-    const Panel panel(data);
+    const Panel panel(data, runner);
     if (z > 0) {
       found = forecast(panel, point, directions, static_cast<Target>(target), z, runner);
     } else {
@@ -112,4 +119,20 @@ Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& mode
                             Rcpp::Named("sd") = to_r_matrix(found.sd),
                             Rcpp::Named("lower") = to_r_matrix(found.lower),
                             Rcpp::Named("upper") = to_r_matrix(found.upper));
+}
+
+// `measure` has the fields of a Measure, with `counts` for its layout.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List progression_random_lines(const Rcpp::List& measure, const Rcpp::List& execution) {
+  const Measure data{CohortLayout(int_vector_view(measure["counts"])),
+                     vector_view(measure["value"]),
+                     vector_view(measure["curve_time"]),
+                     vector_view(measure["line_time"]),
+                     int_vector_view(measure["group"]),
+                     integer_field(measure, "groups")};
+  RandomLines found;
+  run_job(execution, [&](TaskRunner& runner) { found = fit_random_lines(data, runner); });
+  return Rcpp::List::create(Rcpp::Named("deviance") = found.deviance,
+                            Rcpp::Named("coefficients") = to_r_matrix(found.coefficients),
+                            Rcpp::Named("terms") = static_cast<int>(found.terms));
 }

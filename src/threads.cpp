@@ -1,8 +1,8 @@
 #include "threads.h"
 
-#include <RcppParallel.h>
-
 #include <cstddef>
+
+#include "rcpp_parallel.h"
 
 namespace cogtraj {
 
@@ -22,7 +22,7 @@ class Slots : public RcppParallel::Worker {
 
 }  // namespace
 
-// The length of the range bounds the threads: the tinythread back end ignores a thread count.
+// The length of the range bounds the threads: tinythread ignores a thread count.
 void launch_threads(int count, const std::function<void()>& body) {
   Slots slots(body);
   RcppParallel::parallelFor(0, static_cast<std::size_t>(count), slots);

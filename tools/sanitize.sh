@@ -13,8 +13,7 @@ short=false optimise="-O1 -U__OPTIMIZE__"
 if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread
 
-# TBB is not instrumented, so its locks would look like races.
-defines="-UNDEBUG -D_GLIBCXX_ASSERTIONS -DRCPP_PARALLEL_USE_TBB=0"
+defines="-UNDEBUG -D_GLIBCXX_ASSERTIONS"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -41,7 +40,7 @@ for kind in "$@"; do
     { cat "$work/log"; exit 1; }
 
   # R frees nothing at exit.
-  R_LIBS="$work/$kind/library:${R_LIBS:-}" RCPP_PARALLEL_BACKEND=tinythread OPENBLAS_NUM_THREADS=1 \
+  R_LIBS="$work/$kind/library:${R_LIBS:-}" OPENBLAS_NUM_THREADS=1 \
     ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
     R CMD env LD_PRELOAD="$preload" "$(R RHOME)/bin/exec/R" --no-echo --vanilla -f "$script"
   echo "Clean under the $kind sanitizer."

@@ -31,7 +31,8 @@ for (curve in c("logistic", "spline", "exponential")) {
   invisible(list(disease_time(fit, clinic), predict(fit, clinic, type = "individual")))
 }
 invisible(list(
-  select_covariates(fit, rate = ~age, level = ~age), update(fit, cbind(adas, mmse) ~ .)
+  select_covariates(fit, rate = ~age, level = ~age), update(fit, cbind(adas, mmse) ~ .),
+  compare_timescales(disease_progression(adas ~ month, every(simulated_clinic, 3), "id"), ~cdr)
 ))
 
 community <- every(simulated_community, 25)

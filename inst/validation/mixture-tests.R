@@ -34,7 +34,8 @@ study_cohort <- function(seed, people, truth, classes) {
 }
 
 report <- function(label, cohorts, people, truth, classes) {
-  results <- vapply(seq_len(cohorts), study_cohort, logical(4), people, truth, classes)
+  results <- parallel::mclapply(seq_len(cohorts), study_cohort, people, truth, classes)
+  results <- vapply(results, identity, logical(4))
   rate <- rowMeans(results, na.rm = TRUE)
   used <- sum(!is.na(results[1, ]))
   cat(sprintf("%s, %d people (%d of %d converged)\n", label, people, used, cohorts))
@@ -44,11 +45,13 @@ report <- function(label, cohorts, people, truth, classes) {
 }
 
 close_pair <- transform(autopsy_classes[c(2, 2), ], quadratic = c(-0.012, -0.018))
+parallel_lines <- transform(autopsy_classes[2, ], covariance = 0, slope_variance = 0)
 scenarios <- list(
-  list("Size, 1 against 2", 400, 200, autopsy_classes[2, ], 1),
-  list("Size, 2 against 3", 400, 200, autopsy_classes[1:2, ], 2),
+  list("Size, 2 against 3", 1000, 200, autopsy_classes[1:2, ], 2),
+  list("Size, 1 against 2", 600, 200, autopsy_classes[2, ], 1),
+  list("Size, 1 against 2, with no variance of slopes", 600, 200, parallel_lines, 1),
   list("Size, 3 against 4", 200, 876, autopsy_classes[1:3, ], 3),
-  list("Power, 1 against 2 close classes", 60, 200, close_pair, 1)
+  list("Power, 1 against 2 close classes", 100, 200, close_pair, 1)
 )
 chosen <- as.integer(commandArgs(TRUE))
 for (scenario in if (length(chosen) > 0) scenarios[chosen] else scenarios) do.call(report, scenario)

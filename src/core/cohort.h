@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "core/types.h"
@@ -20,6 +21,15 @@ class CohortLayout {
   Index rows() const { return first_row_.back(); }
   Index first_row(Index person) const { return first_row_[person]; }
   Index visits(Index person) const { return first_row_[person + 1] - first_row_[person]; }
+
+  // Among `count` people from `first` on, or as many as there are.
+  Index most_visits(Index first, Index count) const {
+    Index most = 0;
+    for (Index person = first; person < std::min(first + count, people()); ++person) {
+      most = std::max(most, visits(person));
+    }
+    return most;
+  }
 
  private:
   std::vector<Index> first_row_;

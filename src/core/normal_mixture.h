@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "core/quadrature.h"
+#include "core/aligned_array.h"
+#include "core/simd.h"
 
 namespace cogtraj {
 

@@ -9,6 +9,8 @@
 #define COGTRAJ_KERNEL
 #endif
 #define COGTRAJ_INLINE inline COGTRAJ_KERNEL
+// Keeps the small arrays of a kernel in registers.
+#define COGTRAJ_UNROLLED _Pragma("GCC unroll 6")
 
 namespace cogtraj {
 
@@ -125,6 +127,7 @@ struct Pack {
     for (int lane = 1; lane < W; ++lane) total += a.lanes[lane];
     return total;
   }
+  COGTRAJ_INLINE friend bool any_negative(const Pack& a) { return sum(select(a, 1.0, 0.0)) > 0; }
 };
 
 }  // namespace cogtraj

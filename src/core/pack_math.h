@@ -16,6 +16,12 @@ constexpr std::uint64_t kBitsOfOne = 0x3ff0000000000000;
 
 }  // namespace detail
 
+// `value`, held within [-bound, bound]. NaN gives NaN.
+template <int W>
+COGTRAJ_INLINE Pack<W> clamp(const Pack<W>& value, double bound) {
+  return select(bound - abs(value), select(value, -bound, bound), value);
+}
+
 // The argument is held within [-708, 709], so the result is never zero, subnormal or infinite.
 // NaN gives NaN.
 template <int W>
@@ -70,6 +76,24 @@ COGTRAJ_INLINE Pack<W> log(const Pack<W>& x) {
   const P series = s * (2.0 + s2 * (low + s8 * (high + s8 * (2.0 / 19))));
   const P nan_unless_finite = x * 0.0;
   return twos * detail::kLog2High + (series + (twos * detail::kLog2Low + nan_unless_finite));
+}
+
+// 1 / sqrt(x) for positive x: a guess from halving the exponent's bits, good to 4%, and then
+// two steps that each raise the error to its fourth power.
+template <class P>
+COGTRAJ_INLINE P inverse_root(const P& x) {
+  using Bits = typename P::Bits;
+  P root((typename P::Reals)(0x5fe6eb50c7b537a9 - ((Bits)x.lanes >> 1)));
+  COGTRAJ_UNROLLED for (int step = 0; step < 2; ++step) {
+    const P error = 1.0 - x * root * root;
+    root += root * error * (0.5 + error * (0.375 + error * 0.3125));
+  }
+  return root;
+}
+
+template <int W>
+COGTRAJ_INLINE Pack<W> square_root(const Pack<W>& x) {
+  return x * inverse_root(x);
 }
 
 }  // namespace cogtraj

@@ -1,20 +1,9 @@
 #pragma once
 
-#include <boost/align/aligned_allocator.hpp>
-#include <vector>
-
+#include "core/aligned_array.h"
 #include "core/simd.h"
 
 namespace cogtraj {
-
-// An array that keeps each pack within one cache line.
-template <class T>
-using AlignedArray = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
-
-template <class P>
-COGTRAJ_INLINE bool any_negative(const P& values) {
-  return sum(select(values, P(1.0), P(0.0))) > 0;
-}
 
 // Integrates exp(-(x^2 + misfit(x)) / 2) over the real line, for a different misfit >= 0 in each
 // lane.

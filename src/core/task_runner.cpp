@@ -1,6 +1,7 @@
 #include "core/task_runner.h"
 
 #include <chrono>
+#include <stdexcept>
 #include <thread>
 
 namespace cogtraj {
@@ -40,6 +41,7 @@ void TaskRunner::run(const std::function<void()>& job, const ThreadLauncher& lau
     finished_ = true;
     changed_.notify_all();
   });
+  if (!has_leader) throw std::runtime_error("No thread could be started. Try `threads = 1`.");
   if (error) std::rethrow_exception(error);
 }
 

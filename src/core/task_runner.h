@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 #include "core/types.h"
 
@@ -31,6 +34,25 @@ class TaskRunner {
   // A call from inside a task runs in line, unless that task is the only one of its batch. For
   // results that do not depend on the number of threads, let each task write its own slot.
   void for_each(Index count, const Task& task);
+
+  // Covers 0 to count - 1 with tasks that each call `work(first, end)` on `size` of them.
+  template <class Work>
+  void for_each_range(Index count, Index size, const Work& work) {
+    for_each((count + size - 1) / size,
+             [&](Index task) { work(task * size, std::min((task + 1) * size, count)); });
+  }
+
+  // The total of what those calls return, added up in a fixed order.
+  template <class Work>
+  auto sum_ranges(Index count, Index size, const Work& work) {
+    checkpoint();
+    if (count <= size) return work(0, count);
+    std::vector<decltype(work(0, 0))> parts((count + size - 1) / size);
+    for_each_range(count, size,
+                   [&](Index first, Index end) { parts[first / size] = work(first, end); });
+    for (std::size_t task = 1; task < parts.size(); ++task) parts[0] += parts[task];
+    return std::move(parts[0]);
+  }
 
   // Long tasks call this often. It costs one load.
   void checkpoint() const {

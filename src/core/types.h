@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Eigen/Core>
+#include "core/eigen.h"
 
 namespace cogtraj {
 

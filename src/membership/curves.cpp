@@ -36,8 +36,8 @@ void set_interval(double* values, Index count, double level, Matrix& result, Ind
 
 template <class Summarise>
 void for_each_row(Index rows, TaskRunner& runner, const Summarise& summarise) {
-  runner.for_each((rows + kRowsPerTask - 1) / kRowsPerTask, [&](Index task) {
-    for (Index row = task * kRowsPerTask; row < std::min(rows, (task + 1) * kRowsPerTask); ++row) {
+  runner.for_each_range(rows, kRowsPerTask, [&](Index first, Index end) {
+    for (Index row = first; row < end; ++row) {
       runner.checkpoint();
       summarise(row);
     }

@@ -7,8 +7,6 @@
 
 // The inner loops of ExactSum, for K profiles known at compile time.
 
-#define COGTRAJ_UNROLLED _Pragma("GCC unroll 10")
-
 namespace cogtraj::membership {
 
 template <int K, class S>

@@ -33,11 +33,6 @@ void for_each_slice(const Kernel& kernel) {
   });
 }
 
-template <class P>
-COGTRAJ_INLINE P clamp(const P& value, double bound) {
-  return select(bound - abs(value), select(value, -bound, bound), value);
-}
-
 inline double total(const Lanes& lanes) {
   double result = 0;
   for (const double value : lanes.person) result += value;

@@ -37,9 +37,7 @@ Block make_block(Index first_person, const Model& model, const Observations& dat
   Block block;
   block.first_person = first_person;
   block.people = std::min(kLanes, data.layout.people() - first_person);
-  for (Index lane = 0; lane < block.people; ++lane) {
-    block.visits = std::max(block.visits, data.layout.visits(first_person + lane));
-  }
+  block.visits = data.layout.most_visits(first_person, kLanes);
   block.terms.resize(block.visits * model.terms);
   block.reached.resize(block.visits * model.states);
   block.covariates.resize(model.covariates);

@@ -4,6 +4,17 @@
 
 namespace cogtraj::membership {
 
+// A profile's logit at the first threshold, at a visit with `count` terms.
+template <class S>
+COGTRAJ_INLINE typename S::Pack first_logit(const S& slice, const double* profile,
+                                            const Lanes* terms, Index count) {
+  typename S::Pack logit = profile[0];
+  for (Index term = 0; term < count; ++term) {
+    logit += profile[Model::slope(term)] * slice(terms[term]);
+  }
+  return logit;
+}
+
 // The ordered logistic model of a visit's state under each profile.
 class VisitFactors {
  public:
@@ -26,8 +37,5 @@ class VisitFactors {
   LaneArray lower_pull_;
   LaneArray upper_pull_;
 };
-
-// The profiles in order of their mean probability, over the visits, of the highest or lowest state.
-Matrix slowest_first(const Panel& panel, const Matrix& parameters, bool highest);
 
 }  // namespace cogtraj::membership

@@ -33,9 +33,7 @@ Solution refit_null(const BootstrapTest& test, const VectorView& outcome,
   const PackedCohort cohort = pack_cohort(null.design, outcome, null.shape, null.scaling, runner);
   const Likelihood likelihood{null.shape, cohort, runner};
   if (null.shape.classes == 1) return fit_one_class(likelihood, null.plan);
-  Parameters truth = decode(null.shape, test.null_point);
-  leave_boundaries(truth);
-  Solution best = finish(likelihood, null.plan, encode(null.shape, truth));
+  Solution best = refit(likelihood, null.plan, test.null_point);
   improve(likelihood, null.plan, std::nullopt, random, best);
   return best;
 }

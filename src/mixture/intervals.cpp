@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/normal_mixture.h"
-#include "mixture/parameters.h"
+#include "core/packed_triangle.h"
 
 namespace cogtraj::mixture {
 
@@ -17,13 +17,11 @@ constexpr Index kRowsPerTask = 512;
 Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const MatrixView& random,
                       const ErrorSources& sources, TaskRunner& runner) {
   Vector variances(layout.rows());
-  runner.for_each((layout.people() + kPeoplePerTask - 1) / kPeoplePerTask, [&](Index task) {
-    runner.checkpoint();
-    const Index end = std::min((task + 1) * kPeoplePerTask, layout.people());
-    const Index first = layout.first_row(task * kPeoplePerTask);
+  runner.for_each_range(layout.people(), kPeoplePerTask, [&](Index first_person, Index end) {
+    const Index first = layout.first_row(first_person);
     const Index count = layout.first_row(end) - first;
     Matrix slopes = fixed.middleRows(first, count) * sources.fixed_root;
-    for (Index person = task * kPeoplePerTask; person < end; ++person) {
+    for (Index person = first_person; person < end; ++person) {
       const Index row = layout.first_row(person);
       const Index visits = layout.visits(person);
       auto own = slopes.middleRows(row - first, visits);
@@ -43,10 +41,8 @@ Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const
 Matrix mixture_intervals(const MatrixView& weights, const MatrixView& means, const MatrixView& sds,
                          double z, TaskRunner& runner) {
   Matrix result(means.rows(), 3);
-  runner.for_each((means.rows() + kRowsPerTask - 1) / kRowsPerTask, [&](Index task) {
-    runner.checkpoint();
-    const Index first = task * kRowsPerTask;
-    const Index count = std::min(kRowsPerTask, means.rows() - first);
+  runner.for_each_range(means.rows(), kRowsPerTask, [&](Index first, Index end) {
+    const Index count = end - first;
     // The last row is repeated to fill the last pack.
     const auto rows_of = [&](const MatrixView& all) -> Matrix {
       return Matrix::NullaryExpr(padded(count), all.cols(), [&](Index i, Index k) {

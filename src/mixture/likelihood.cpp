@@ -1,7 +1,6 @@
 #include "mixture/likelihood.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "mixture/chain_rule.h"
 #include "mixture/cross_product.h"
@@ -14,30 +13,14 @@ namespace {
 constexpr Index kBlocksPerTask = 256;
 constexpr Index kBlocksPerTile = 16;
 
-// The total of `sum_blocks(first, last)` over the cohort.
-template <class SumBlocks>
-auto sum_in_order(const Likelihood& likelihood, Index blocks_per_task,
-                  const SumBlocks& sum_blocks) {
-  const Index blocks = likelihood.cohort.block_count();
-  const auto run_task = [&](Index task) {
-    likelihood.runner.checkpoint();
-    return sum_blocks(task * blocks_per_task, std::min((task + 1) * blocks_per_task, blocks));
-  };
-  if (blocks <= blocks_per_task) return run_task(0);
-  const Index tasks = (blocks + blocks_per_task - 1) / blocks_per_task;
-  std::vector<decltype(run_task(0))> parts(tasks);
-  likelihood.runner.for_each(tasks, [&](Index task) { parts[task] = run_task(task); });
-  for (Index task = 1; task < tasks; ++task) parts[0] += parts[task];
-  return std::move(parts[0]);
-}
-
 SlotArray run_pass(const Likelihood& likelihood, const Pass& pass) {
-  return sum_in_order(likelihood, kBlocksPerTask, [&](Index first, Index last) {
-    SlotArray sums(pass.sum.total);
-    SlotArray scratch(pass.memory.total);
-    pass.run(first, last, sums.data(), scratch.data());
-    return sums;
-  });
+  return likelihood.runner.sum_ranges(likelihood.cohort.block_count(), kBlocksPerTask,
+                                      [&](Index first, Index last) {
+                                        SlotArray sums(pass.sum.total);
+                                        SlotArray scratch(pass.memory.total);
+                                        pass.run(first, last, sums.data(), scratch.data());
+                                        return sums;
+                                      });
 }
 
 Matrix score_blocks(const Pass& pass, const ChainRule& chain, Index first, Index last) {
@@ -108,10 +91,7 @@ Matrix Likelihood::scores(const Vector& point) const {
   const Pass pass(shape, cohort, parameters);
   const ChainRule chain(pass, parameters, point);
   Matrix result(cohort.people, shape.size());
-  runner.for_each((cohort.block_count() + kBlocksPerTile - 1) / kBlocksPerTile, [&](Index tile) {
-    runner.checkpoint();
-    const Index first = tile * kBlocksPerTile;
-    const Index last = std::min(first + kBlocksPerTile, cohort.block_count());
+  runner.for_each_range(cohort.block_count(), kBlocksPerTile, [&](Index first, Index last) {
     const Index people = std::min(last * kLanes, cohort.people) - first * kLanes;
     result.middleRows(first * kLanes, people) =
         score_blocks(pass, chain, first, last).topRows(people);
@@ -125,15 +105,16 @@ Matrix Likelihood::score_products(const Vector& point) const {
   const ChainRule chain(pass, parameters, point);
   // Each task holds a whole matrix, so a large cohort gets larger tasks.
   const Index blocks_per_task = std::max(kBlocksPerTask, cohort.block_count() / 16);
-  const Matrix lower = sum_in_order(*this, blocks_per_task, [&](Index first, Index last) {
-    Matrix total = Matrix::Zero(shape.size(), shape.size());
-    for (Index tile = first; tile < last; tile += kBlocksPerTile) {
-      runner.checkpoint();
-      add_cross_product(score_blocks(pass, chain, tile, std::min(tile + kBlocksPerTile, last)),
-                        total);
-    }
-    return total;
-  });
+  const Matrix lower =
+      runner.sum_ranges(cohort.block_count(), blocks_per_task, [&](Index first, Index last) {
+        Matrix total = Matrix::Zero(shape.size(), shape.size());
+        for (Index tile = first; tile < last; tile += kBlocksPerTile) {
+          runner.checkpoint();
+          add_cross_product(score_blocks(pass, chain, tile, std::min(tile + kBlocksPerTile, last)),
+                            total);
+        }
+        return total;
+      });
   return lower.selfadjointView<Eigen::Lower>();
 }
 

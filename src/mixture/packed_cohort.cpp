@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "mixture/factoring.h"
-#include "mixture/triangle.h"
+#include "mixture/rotation.h"
 
 namespace cogtraj::mixture {
 
 namespace {
 
-constexpr Index kBlocksPerTask = 64;
+constexpr Index kBlocksPerTask = 16;
 
 class Packer {
  public:
@@ -152,10 +152,9 @@ PackedCohort pack_cohort(const Design& design, const VectorView& outcome, const 
                          const Scaling& scaling, TaskRunner& runner) {
   const Packer packer(design, outcome, shape, scaling, runner);
   PackedCohort cohort = packer.lay_out();
-  const Index batch = kBlocksPerTask * kLanes;
-  runner.for_each((cohort.people + batch - 1) / batch, [&](Index task) {
+  runner.for_each_range(cohort.people, kBlocksPerTask * kLanes, [&](Index first, Index end) {
     Matrix rows;
-    for (Index i = task * batch; i < std::min((task + 1) * batch, cohort.people); ++i) {
+    for (Index i = first; i < end; ++i) {
       runner.checkpoint();
       packer.fill(i, cohort, rows);
     }

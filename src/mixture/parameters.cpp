@@ -63,24 +63,6 @@ Vector reorder_classes(const Shape& shape, const Vector& point, const IntVector&
   return encode(shape, after);
 }
 
-Vector pack_triangle(const Matrix& square) {
-  Vector packed(triangle_size(square.rows()));
-  for (Index i = 0; i < square.rows(); ++i) {
-    for (Index j = 0; j <= i; ++j) packed[triangle_index(i, j)] = square(i, j);
-  }
-  return packed;
-}
-
-Matrix unpack_symmetric(const Vector& packed, Index side) {
-  return Matrix::NullaryExpr(side, side,
-                             [&](Index i, Index j) { return packed[triangle_index(i, j)]; });
-}
-
-Matrix unpack_lower(const Vector& packed, Index side) {
-  return Matrix::NullaryExpr(
-      side, side, [&](Index i, Index j) { return i < j ? 0 : packed[triangle_index(i, j)]; });
-}
-
 Matrix covariance_factor(const Matrix& covariance) {
   Matrix inside = covariance;
   inside.diagonal().array() += 1e-10 * covariance.trace() + 1e-14;

@@ -2,15 +2,10 @@
 
 #include <vector>
 
+#include "core/packed_triangle.h"
 #include "core/types.h"
 
 namespace cogtraj::mixture {
-
-constexpr Index triangle_size(Index side) { return side * (side + 1) / 2; }
-// Where a symmetric matrix keeps an entry when only its lower triangle is stored, row by row.
-constexpr Index triangle_index(Index row, Index column) {
-  return row >= column ? triangle_size(row) + column : triangle_size(column) + row;
-}
 
 enum class Covariance { kClass, kProportional, kShared };
 
@@ -84,9 +79,6 @@ Vector encode(const Shape& shape, const Parameters& parameters);
 // Class k of the result is class order[k] of `point`.
 Vector reorder_classes(const Shape& shape, const Vector& point, const IntVector& order);
 
-Vector pack_triangle(const Matrix& square);
-Matrix unpack_lower(const Vector& packed, Index side);
-Matrix unpack_symmetric(const Vector& packed, Index side);
 // A lower factor of a positive semi-definite matrix, a hair inside the boundary.
 Matrix covariance_factor(const Matrix& covariance);
 

@@ -52,6 +52,12 @@ Solution finish(const Likelihood& likelihood, const SearchPlan& plan, const Vect
   }
 }
 
+Solution refit(const Likelihood& likelihood, const SearchPlan& plan, const Vector& solution) {
+  Parameters start = decode(likelihood.shape, solution);
+  leave_boundaries(start);
+  return finish(likelihood, plan, encode(likelihood.shape, start));
+}
+
 Solution fit_one_class(const Likelihood& likelihood, const SearchPlan& plan) {
   const Likelihood single = likelihood.with_classes(1);
   const Shape& shape = single.shape;

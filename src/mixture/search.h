@@ -39,6 +39,9 @@ struct SearchPlan {
 Solution finish(const Likelihood& likelihood, const SearchPlan& plan, const Vector& point,
                 double tolerance = 1e-6);
 
+// The same from an earlier solution, whose variances may be at zero.
+Solution refit(const Likelihood& likelihood, const SearchPlan& plan, const Vector& solution);
+
 Solution fit_one_class(const Likelihood& likelihood, const SearchPlan& plan);
 
 class Search {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <boost/align/aligned_allocator.hpp>
-#include <vector>
-
+#include "core/aligned_array.h"
 #include "core/simd.h"
 #include "core/types.h"
 
 namespace cogtraj::mixture {
 
-// Zeroed slots of kLanes numbers, each within one cache line. Eigen aligns only to 16 bytes, and a
-// wide load or store that straddles two lines costs double.
+// Zeroed slots of kLanes numbers.
 class SlotArray {
  public:
   using View = Eigen::Map<Eigen::Matrix<double, kLanes, Eigen::Dynamic>>;
@@ -23,7 +20,7 @@ class SlotArray {
   void operator+=(SlotArray& other) { matrix() += other.matrix(); }
 
  private:
-  std::vector<double, boost::alignment::aligned_allocator<double, 64>> storage_;
+  AlignedArray<double> storage_;
 };
 
 }  // namespace cogtraj::mixture

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quadrature.h"
+#include "core/aligned_array.h"
 #include "progression/model.h"
 #include "progression/panel.h"
 

@@ -8,7 +8,7 @@ namespace cogtraj::progression {
 // Bounded so that the square of a product of two is neither infinite nor subnormal.
 template <class P>
 COGTRAJ_INLINE P bounded_exp(const P& x) {
-  return exp(select(150.0 - abs(x), select(x, P(-150.0), P(150.0)), x));
+  return exp(clamp(x, 150));
 }
 
 // One outcome's height above its left asymptote, as a function of scaled disease time.

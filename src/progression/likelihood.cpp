@@ -55,7 +55,7 @@ COGTRAJ_INLINE Effort sum_task(const Panel& panel, const Parameters& parameters,
 Likelihood log_likelihood(const Panel& panel, const Parameters& parameters, bool with_outer_scores,
                           TaskRunner& runner) {
   const Index size = parameters.model.size();
-  const Index count = 1 + size + (with_outer_scores ? size * (size + 1) / 2 : 0);
+  const Index count = 1 + size + (with_outer_scores ? triangle_size(size) : 0);
   Matrix by_task(count, panel.tasks());
   std::vector<Effort> efforts(panel.tasks());
   runner.for_each(panel.tasks(), [&](Index task) {
@@ -72,14 +72,8 @@ Likelihood log_likelihood(const Panel& panel, const Parameters& parameters, bool
     result.nodes +=
         static_cast<double>(effort.nodes) / static_cast<double>(padded(panel.layout().people()));
   }
-  if (with_outer_scores) {
-    result.outer_scores.resize(size, size);
-    for (Index row = 0, cell = size + 1; row < size; ++row) {
-      for (Index column = 0; column <= row; ++column, ++cell) {
-        result.outer_scores(row, column) = result.outer_scores(column, row) = totals[cell];
-      }
-    }
-  }
+  if (with_outer_scores)
+    result.outer_scores = unpack_symmetric(totals.tail(count - size - 1), size);
   return result;
 }
 

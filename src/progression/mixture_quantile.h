@@ -1,13 +1,9 @@
 #pragma once
 
 #include "core/normal_mixture.h"
+#include "core/quadrature.h"
 
 namespace cogtraj::progression {
-
-template <class P>
-COGTRAJ_INLINE P square_root(const P& x) {
-  return exp(0.5 * log(x));
-}
 
 // A quantity that is normal at each node of a quadrature grid, and so a mixture of normals overall.
 template <class P>

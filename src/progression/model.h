@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/packed_triangle.h"
 #include "core/types.h"
 
 namespace cogtraj::progression {
@@ -41,7 +42,7 @@ struct Model {
   Index brownian(Index outcome) const { return loading(outcome) + 1; }
   Index noise(Index outcome) const { return loading(outcome) + 2; }
   Index factor(Index row, Index column) const {
-    return location(outcomes) + row * (row + 1) / 2 + column;
+    return location(outcomes) + triangle_size(row) + column;
   }
   Index size() const { return factor(outcomes, 0); }
 };
@@ -64,12 +65,10 @@ struct Parameters {
         values(point),
         centre(model.mean_time + model.mean_stage.dot(values.head(model.stage_terms))),
         speed(model.outcomes),
-        factor(Matrix::Zero(model.outcomes, model.outcomes)) {
-    for (Index row = 0; row < model.outcomes; ++row) {
+        factor(unpack_lower(values.tail(triangle_size(model.outcomes)), model.outcomes)),
+        level_covariance(factor.lazyProduct(factor.transpose())) {
+    for (Index row = 0; row < model.outcomes; ++row)
       speed[row] = std::exp(-values[model.rate(row)]);
-      factor.row(row).head(row + 1) = values.segment(model.factor(row, 0), row + 1);
-    }
-    level_covariance = factor.lazyProduct(factor.transpose());
   }
 
   double operator[](Index position) const { return values.data()[position]; }

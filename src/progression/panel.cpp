@@ -19,27 +19,40 @@ Columns arrange_columns(const Visits& visits) {
 
 double brownian_origin(const Visits& visits, Index first, Index count) {
   for (Index row = first; row < first + count; ++row) {
-    if (!visits.scores.row(row).array().isNaN().all()) return visits.time[row];
+    if (!visits.scores.values.row(row).array().isNaN().all()) return visits.time(row, 0);
   }
   return visits.usual_entry;
 }
 
+bool changes_within_anybody(const CohortLayout& layout, const double* column) {
+  for (Index person = 0; person < layout.people(); ++person) {
+    for (Index row = layout.first_row(person) + 1; row < layout.first_row(person + 1); ++row) {
+      if (column[row] != column[row - 1]) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-Panel::Panel(const Visits& visits)
+Panel::Panel(const Visits& visits, TaskRunner& runner)
     : layout_(visits.layout),
       columns_(arrange_columns(visits)),
       rate_changes_(Vector::Zero(visits.rate.cols())) {
   for (Index first = 0; first < layout_.people(); first += kLanes) {
-    Index most = 0;
-    for (Index person = first; person < std::min(first + kLanes, layout_.people()); ++person) {
-      most = std::max(most, layout_.visits(person));
-    }
-    first_visit_.push_back(first_visit_.back() + most);
+    first_visit_.push_back(first_visit_.back() + layout_.most_visits(first, kLanes));
   }
-  values_.resize(first_visit_.back() * columns_.count * kLanes);
-  for (Index place = 0; place < padded(layout_.people()); ++place) copy_person(visits, place);
   divide_into_tasks();
+  groups_.resize(first_group_.back());
+  runner.for_each(tasks(), [&](Index task) {
+    for (Index group = first_group(task); group < first_group(task + 1); ++group) {
+      groups_[group].resize(this->visits(group) * columns_.count * kLanes);
+      for (Index lane = 0; lane < kLanes; ++lane) copy_person(visits, group, lane);
+    }
+  });
+  for (Index k = 1; k < visits.rate.cols(); ++k) {
+    rate_changes_[k] = changes_within_anybody(layout_, visits.rate.values.col(k).data()) ? 1 : 0;
+  }
 }
 
 Index Panel::most_visits(Index task) const {
@@ -50,9 +63,8 @@ Index Panel::most_visits(Index task) const {
   return most;
 }
 
-void Panel::copy_person(const Visits& source, Index place) {
-  const Index person = std::min(place, layout_.people() - 1);
-  const Index group = place / kLanes;
+void Panel::copy_person(const Visits& source, Index group, Index lane) {
+  const Index person = std::min(group * kLanes + lane, layout_.people() - 1);
   const Index first = layout_.first_row(person);
   const Index count = layout_.visits(person);
   const double origin = brownian_origin(source, first, count);
@@ -60,24 +72,24 @@ void Panel::copy_person(const Visits& source, Index place) {
 
   for (Index visit = 0; visit < visits(group); ++visit) {
     const Index row = first + std::min(visit, count - 1);
-    const Index start = (first_visit_[group] + visit) * columns_.count * kLanes + place % kLanes;
-    Eigen::Map<Vector, 0, Eigen::InnerStride<kLanes>> to(values_.data() + start, columns_.count);
-    const double time = source.time[row];
+    Eigen::Map<Vector, 0, Eigen::InnerStride<kLanes>> to(
+        &groups_[group][visit * columns_.count * kLanes + lane], columns_.count);
+    const double time = source.time(row, 0);
     to[Columns::kTime] = time;
     to[Columns::kStep] = std::max(time - clock, 0.0);
     to[Columns::kLead] = std::max(origin - time, 0.0);
     clock = std::max(clock, time);
     for (Index outcome = 0; outcome < source.scores.cols(); ++outcome) {
-      if (visit >= count || std::isnan(source.scores(row, outcome))) continue;
+      if (visit >= count || std::isnan(source.scores.values(row, outcome))) continue;
       to[Columns::kScored + outcome] = 1;
       to[columns_.scores + outcome] = source.scores(row, outcome);
     }
-    to.segment(columns_.stage, source.stage.cols()) = source.stage.row(row);
-    to.segment(columns_.rate, source.rate.cols()) = source.rate.row(row);
-    to.segment(columns_.level, source.level.cols()) = source.level.row(row);
-    for (Index k = 1; k < source.rate.cols(); ++k) {
-      if (source.rate(row, k) != source.rate(first, k)) rate_changes_[k] = 1;
-    }
+    const auto copy = [&](const ScaledView& design, Index column) {
+      for (Index k = 0; k < design.cols(); ++k) to[column + k] = design(row, k);
+    };
+    copy(source.stage, columns_.stage);
+    copy(source.rate, columns_.rate);
+    copy(source.level, columns_.level);
   }
 }
 

@@ -2,22 +2,34 @@
 
 #include <vector>
 
+#include "core/aligned_array.h"
 #include "core/cohort.h"
-#include "core/quadrature.h"
+#include "core/simd.h"
+#include "core/task_runner.h"
 #include "core/types.h"
 
 namespace cogtraj::progression {
 
-// A row per visit, centred and scaled. A missing score is NaN. The first column of the rate and
-// level designs is the intercept.
+// Columns that are centred and scaled as they are read.
+struct ScaledView {
+  MatrixView values;
+  VectorView centre;
+  VectorView spread;
+
+  Index cols() const { return values.cols(); }
+  double operator()(Index row, Index k) const { return (values(row, k) - centre[k]) / spread[k]; }
+};
+
+// A row per visit. A missing score is NaN. The first column of the rate and level designs is the
+// intercept.
 struct Visits {
   CohortLayout layout;
-  VectorView time;
-  MatrixView scores;
-  MatrixView stage;
-  MatrixView rate;
-  MatrixView level;
-  // Where the Brownian motion starts for someone with no score.
+  ScaledView time;
+  ScaledView scores;
+  ScaledView stage;
+  ScaledView rate;
+  ScaledView level;
+  // The scaled time at which the Brownian motion starts for someone with no score.
   double usual_entry;
 };
 
@@ -36,7 +48,7 @@ struct Columns {
 // Whoever has fewer visits than their group is padded with unscored copies of their last.
 class Panel {
  public:
-  explicit Panel(const Visits& visits);
+  Panel(const Visits& visits, TaskRunner& runner);
 
   const CohortLayout& layout() const { return layout_; }
   const Columns& columns() const { return columns_; }
@@ -65,19 +77,18 @@ class Panel {
   template <class P>
   COGTRAJ_INLINE Window<P> window(Index person) const {
     const Index group = person / kLanes;
-    const Index start = first_visit_[group] * columns_.count * kLanes + person % kLanes;
-    return {values_.data() + start, columns_.count, visits(group), person};
+    return {groups_[group].data() + person % kLanes, columns_.count, visits(group), person};
   }
 
  private:
-  void copy_person(const Visits& source, Index place);
+  void copy_person(const Visits& source, Index group, Index lane);
   void divide_into_tasks();
 
   CohortLayout layout_;
   Columns columns_;
   std::vector<Index> first_visit_{0};
   std::vector<Index> first_group_{0};
-  AlignedArray<double> values_;
+  std::vector<AlignedArray<double>> groups_;
   Vector rate_changes_;
 };
 

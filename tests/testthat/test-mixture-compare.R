@@ -77,6 +77,33 @@ test_that("replicates agree with cohorts that are simulated and fitted one by on
   expect_gt(t.test(inside, outside)$p.value, 0.01)
 })
 
+test_that("replicates are drawn with a variance that is corrected as REML would correct it", {
+  withr::local_seed(1)
+  people <- data.frame(id = 1:40, level = rnorm(40), x = matrix(rnorm(40 * 12), 40))
+  visits <- transform(people[rep(1:40, 5), ], score = level + rnorm(200, sd = 0.3))
+  formula <- reformulate(paste0("x.", 1:12), "score")
+  fit <- growth_mixture(formula, visits, "id", classes = 1)
+  problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
+  corrected <- vapply(1:10, function(seed) {
+    point <- mixture_remove_bias(problem, fit$point, seed, execution(2))
+    mixture_to_estimates(fit$model, point)[fit$terms$block == "covariance"]
+  }, numeric(1))
+  restricted <- nlme::getVarCov(nlme::lme(formula, visits, ~ 1 | id))[1, 1]
+  expect_lt(coef(fit)[["var((Intercept))"]], 0.7 * restricted)
+  expect_equal(mean(corrected), restricted, tolerance = 0.08)
+})
+
+test_that("the correction keeps proportional covariances, and everything else, as they were", {
+  fit <- update(two, covariance = "proportional")
+  problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
+  point <- mixture_remove_bias(problem, fit$point, 1, execution(2))
+  corrected <- mixture_to_estimates(fit$model, point)
+  moved <- fit$terms$block == "covariance"
+  expect_equal(corrected[!moved], fit$estimates[!moved])
+  errors <- sqrt(diag(vcov(fit)))[fit$terms$name[moved]]
+  expect_true(all(abs(corrected - fit$estimates)[moved] < errors))
+})
+
 test_that("the bootstrap follows visits whose order differs between the fits", {
   smaller <- quick_mixture(data, cognition ~ 1, ~1, ~1, classes = 1)
   larger <- quick_mixture(data[rev(seq_len(nrow(data))), ], cognition ~ dose, ~1, ~1)

@@ -23,6 +23,17 @@ test_that("both models equal lme4's", {
   expect_output(print(comparison[c("variable", "visits")]), "cdr")
 })
 
+test_that("a group seen at two times gets a line in place of a cubic", {
+  skip_if_not_installed("lme4")
+  clinic$cdr[clinic$status == "SMC" & !clinic$month %in% c(0, 12)] <- NA
+  comparison <- compare_timescales(fit_clinic(clinic), ~cdr, group = "status")
+  peer <- suppressMessages(
+    lme4::lmer(cdr ~ status * poly(month, 3) + (I(month / 30) | id), clinic, REML = FALSE)
+  )
+  expect_equal(comparison$df_study, 22)
+  expect_equal(comparison$AIC_study, AIC(peer), tolerance = 1e-6)
+})
+
 test_that("visits without a score count, and people without any do not", {
   clinic$adas[clinic$month > 30 | clinic$id == 1] <- NA
   sparse <- suppressMessages(fit_clinic(clinic))

@@ -1,14 +1,9 @@
-for_each_model("one seed gives one result on any threads and back end", function(case, fit) {
+for_each_model("one seed gives one result on any threads", function(case, fit) {
   skip_on_cran()
-  skip_if_not_installed("callr")
-  # RcppParallel chooses its back end once per process.
-  for (backend in c("tbb", "tinythread")) {
-    fits <- callr::r(
-      function(fit) lapply(c(1, 2, 8), function(threads) update(fit, threads = threads)),
-      list(fit), package = "cogtraj",
-      env = c(RCPP_PARALLEL_BACKEND = backend, RCPP_PARALLEL_NUM_THREADS = "8")
-    )
-    for (other in fits) expect_identical(published(other), published(fit))
+  # Otherwise RcppParallel starts no more threads than there are cores.
+  withr::local_envvar(RCPP_PARALLEL_NUM_THREADS = "8")
+  for (threads in c(1, 2, 8)) {
+    expect_identical(published(update(fit, threads = threads)), published(fit))
   }
 })
 

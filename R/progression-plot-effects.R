@@ -64,18 +64,6 @@ draw_covariate_curves <- function(curves, scores) {
     ggplot2::theme(legend.position = "none")
 }
 
-#' A row that holds a column's median, or its commonest category
-#' @param x A cleaned column.
-#' @param rows The rows to look at.
-#' @noRd
-usual_row <- function(x, rows) {
-  rows <- if (all(is.na(x[rows]))) which(!is.na(x)) else rows[!is.na(x[rows])]
-  if (is.numeric(x)) {
-    return(rows[order(x[rows])[ceiling(length(rows) / 2)]])
-  }
-  rows[which.max(tabulate(match(x[rows], x[rows])))]
-}
-
 #' Rows that hold each of a column's values or, if it has many numbers, a low, middle and high one
 #' @inheritParams usual_row
 #' @noRd
@@ -103,7 +91,7 @@ covariate_curves <- function(fit, rows, name, times, level) {
   blueprint <- fit$cohort$blueprint
   cohort <- read_newdata(blueprint, list2DF(profiles), progression_designs, need_id = FALSE)
   place <- order(cohort$rows)
-  values <- lapply(cohort$values, matrix_rows, rep(place[-1], each = length(times)))
+  values <- lapply(cohort$values, take_rows, rep(place[-1], each = length(times)))
   values$time <- rep(times - stage_effects(fit, cohort)[place[1]], count - 1)
   grid <- complete_cohort(fit$model, list(visits = rep(length(times), count - 1), values = values))
 
@@ -112,67 +100,4 @@ covariate_curves <- function(fit, rows, name, times, level) {
   line <- rep(seq_along(labels), each = length(times))
   table <- data.frame(time = times, covariate = factor(name), line = line, label = labels[line])
   by_measure(table, forecast_cohort(fit, grid, "curve", level))
-}
-
-#' People's scores and forecasts
-#' @inheritParams plot_covariate_effects
-#' @noRd
-plot_forecasts <- function(fit, newdata, id, horizon, level) {
-  cohort <- progression_rows(fit, newdata, with_scores = TRUE)
-  ids <- format_ids(cohort$ids)
-  if (is.null(id) && is.null(newdata)) stop_input("A forecast needs {.arg id} or {.arg newdata}.")
-  wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
-  if (length(wanted) == 0 || !all(wanted %in% ids)) {
-    stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
-  }
-  check_limit(length(wanted), 12, "people in one plot")
-  horizon <- check_number(horizon %||% usual_follow_up(fit$cohort), "horizon", lower = 0)
-  points <- do.call(rbind, lapply(match(wanted, ids), function(person) {
-    grid <- forecast_grid(cohort, person, horizon)
-    path <- forecast_cohort(fit, grid, "path", level)
-    score <- forecast_cohort(fit, grid, "score", level)
-    table <- data.frame(time = grid$values$time, id = factor(ids[person], wanted))
-    more <- list(least = score$lower, most = score$upper, score = grid$values$outcome)
-    by_measure(table, c(path, more))
-  }))
-  band <- function(mapping, alpha) {
-    known <- points[!is.na(points$sd), ]
-    ggplot2::geom_ribbon(mapping, known, fill = group_colours(1), alpha = alpha)
-  }
-  ggplot2::ggplot(points, ggplot2::aes(.data$time)) +
-    band(ggplot2::aes(ymin = .data$least, ymax = .data$most), 0.15) +
-    band(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), 0.25) +
-    ggplot2::geom_line(ggplot2::aes(y = .data$estimate), colour = group_colours(1)) +
-    ggplot2::geom_point(ggplot2::aes(y = .data$score), points[!is.na(points$score), ]) +
-    ggplot2::facet_grid(measure ~ id, scales = "free", switch = "y") +
-    ggplot2::labs(
-      x = names(cohort$blueprint$parts$time$variables), y = NULL,
-      caption = sprintf("%g%% bands: dark for the path, light for a new score.", 100 * level)
-    ) +
-    theme_measures()
-}
-
-#' The median follow-up of the people who have any
-#' @param cohort A cohort.
-#' @noRd
-usual_follow_up <- function(cohort) {
-  spans <- cohort$values$time[last_visits(cohort)] - cohort$values$time[first_visits(cohort)]
-  stats::median(spans[spans > 0])
-}
-
-#' One person's visits as a cohort, with unscored ones added up to a horizon
-#' @param cohort A cohort.
-#' @param person The person's position in it.
-#' @param horizon How far to go past their last row.
-#' @noRd
-forecast_grid <- function(cohort, person, horizon) {
-  own <- which(cohort$person == person)
-  times <- cohort$values$time[own]
-  added <- seq(times[1], max(times) + horizon, length.out = 60)
-  sorted <- order(c(times, added))
-  rows <- c(own, own[findInterval(added, times)])[sorted]
-  values <- lapply(cohort$values[c("outcome", progression_designs)], matrix_rows, rows)
-  values$outcome[sorted > length(own), ] <- NA
-  values$time <- c(times, added)[sorted]
-  list(visits = length(rows), values = values)
 }

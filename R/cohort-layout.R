@@ -1,0 +1,53 @@
+#' The position in a cohort of each person's first visit
+#' @param cohort A cohort.
+#' @noRd
+first_visits <- function(cohort) {
+  last_visits(cohort) - cohort$visits + 1L
+}
+
+#' @describeIn first_visits And of their last.
+#' @noRd
+last_visits <- function(cohort) {
+  cumsum(cohort$visits)
+}
+
+#' The positions of some people's visits
+#' @param visits Each person's number of visits.
+#' @param people Their positions.
+#' @noRd
+rows_of_people <- function(visits, people) {
+  sequence(visits[people], cumsum(visits)[people] - visits[people] + 1L)
+}
+
+#' An order of a cohort's visits that any cohort of the same rows shares, whatever its covariates
+#' @param cohort A cohort.
+#' @param ... Vectors by visit, which order the visits of one person.
+#' @noRd
+order_by_id <- function(cohort, ...) {
+  order(format_ids(cohort$ids)[cohort$person], ..., method = "radix")
+}
+
+#' Per-visit results on the rows of the user's data, with `NA` for rows that were not used
+#' @param cohort A cohort.
+#' @param values A vector, matrix or data frame with a row per used visit.
+#' @noRd
+to_data_rows <- function(cohort, values) {
+  source <- rep(NA_integer_, cohort$n_rows)
+  source[cohort$rows] <- seq_along(cohort$rows)
+  if (is.data.frame(values)) {
+    return(list2DF(lapply(values, `[`, source)))
+  }
+  if (is.matrix(values)) values[source, , drop = FALSE] else values[source]
+}
+
+#' Per-person results as a data frame in order of id
+#' @param cohort A cohort.
+#' @param values A named list, data frame or matrix with a row per person, in the cohort's order.
+#' @param id The name for the id column. The default is its name in the data.
+#' @noRd
+person_table <- function(cohort, values, id = cohort$blueprint$id) {
+  if (is.matrix(values)) values <- as.data.frame(values)
+  columns <- c(list(cohort$ids), values)
+  names(columns) <- c(utils::tail(make.unique(c(names(values), id)), 1), names(values))
+  list2DF(lapply(columns, function(x) unname(x[cohort$id_order])))
+}

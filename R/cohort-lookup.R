@@ -1,0 +1,52 @@
+#' Further variables for a fit's people or visits, with `NA` where they are not known
+#'
+#' @param cohort A fit's cohort.
+#' @param data The data frame that it was read from.
+#' @param formula A one-sided formula that lists the variables.
+#' @param per `"person"`, for which any of a person's rows may hold the value, or `"visit"`, which
+#'   gives a value for every row of `data`, used in the fit or not.
+#' @return A named list of numeric vectors and factors.
+#' @noRd
+cohort_variables <- function(cohort, data, formula, per = "person") {
+  part <- bind_part(design_part(formula), data)
+  columns <- clean_columns(data, list(part))
+  if (per == "person") {
+    people <- read_people(data, cohort$blueprint$id)
+    columns <- Map(function(x, name) {
+      check_constant_within(x, people$person, people$ids, name)
+      take_rows(first_known(x, people$person), cohort$rows[last_visits(cohort)])
+    }, columns, names(columns))
+  }
+  Map(function(code, label) {
+    value <- as_kind(evaluate_variable(code, columns, part$env, label), "any", label)
+    check_computed(value, columns[intersect(all.vars(code), names(columns))], label)
+    if (is.factor(value)) value else as_number(value, label)
+  }, part$variables, names(part$variables))
+}
+
+#' The columns that a fit read, cleaned and filled in, on the visits that it used
+#' @param fit A fit.
+#' @param parts Those of its parts whose columns are wanted.
+#' @noRd
+fitted_columns <- function(fit, parts = fit$cohort$blueprint$parts) {
+  blueprint <- fit$cohort$blueprint
+  columns <- clean_columns(fit$data, parts)
+  incomplete <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
+  if (length(incomplete) > 0) {
+    person <- read_people(fit$data, blueprint$id)$person
+    columns[incomplete] <- lapply(columns[incomplete], first_known, person)
+  }
+  lapply(columns, take_rows, fit$cohort$rows)
+}
+
+#' A row that holds a column's median, or its commonest category
+#' @param x A cleaned column.
+#' @param rows The rows to look at.
+#' @noRd
+usual_row <- function(x, rows = seq_along(x)) {
+  rows <- if (all(is.na(x[rows]))) which(!is.na(x)) else rows[!is.na(x[rows])]
+  if (!is_categorical(x)) {
+    return(rows[order(x[rows])[ceiling(length(rows) / 2)]])
+  }
+  rows[which.max(tabulate(match(x[rows], x[rows])))]
+}

@@ -1,0 +1,65 @@
+#' Class membership of each person
+#'
+#' Posterior probabilities of the classes, given each person's scores and covariates.
+#'
+#' @param fit A fit from [growth_mixture()].
+#' @param newdata Visits of people who need not be in the fit, or `NULL` for the fit's own.
+#' @param ... Not used.
+#' @return `membership()` gives a data frame with the id, each class's probability, and the most
+#'   likely `class`. A person in `newdata` who has no score gets `NA`.
+#'
+#'   `classification_table()` gives a matrix of mean posterior probabilities, with a row for the
+#'   people who are most likely in each class. A diagonal near one means clear classes.
+#' @examples
+#' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 3, random = ~time)
+#' head(membership(fit))
+#' membership(fit, data.frame(id = "new", time = 0:3, cognition = c(0.2, 0.1, -0.4, -0.9)))
+#' classification_table(fit)
+#' @family growth mixtures
+#' @concept mixture
+#' @export
+membership.growth_mixture <- function(fit, newdata = NULL, ...) { # nolint: object_name_linter.
+  check_dots(...)
+  cohort <- read_histories(check_fit(fit), newdata)
+  people <- if (is.null(newdata)) fit$people else infer_people(fit, cohort)
+  posterior <- people$posterior
+  posterior[people$scores == 0, ] <- NA
+  colnames(posterior) <- class_names(fit)
+  person_table(cohort, c(as.data.frame(posterior), list(class = largest_column(posterior))))
+}
+
+#' @rdname membership.growth_mixture
+#' @export
+classification_table <- function(fit) {
+  posterior <- check_fit(fit, "growth_mixture")$people$posterior
+  assigned <- assignment_matrix(posterior) * person_weights(fit$cohort)
+  table <- crossprod(assigned, posterior) / colSums(assigned)
+  table[is.nan(table)] <- NA
+  dimnames(table) <- list(`most likely` = class_names(fit), `mean probability` = class_names(fit))
+  table
+}
+
+#' Each person's most likely class, as a matrix of zeros and ones
+#' @param posterior A matrix of people by classes.
+#' @noRd
+assignment_matrix <- function(posterior) {
+  diag(ncol(posterior))[largest_column(posterior), , drop = FALSE]
+}
+
+#' Sampling weights with a mean of one
+#' @param cohort A cohort.
+#' @noRd
+person_weights <- function(cohort) {
+  weights <- cohort$values$weights %||% rep(1, length(cohort$visits))
+  weights / mean(weights)
+}
+
+#' The total entropy of the posterior probabilities, and its relative form as Mplus reports it
+#' @param fit A growth mixture.
+#' @noRd
+mixture_entropy <- function(fit) {
+  posterior <- fit$people$posterior
+  total <- -sum(person_weights(fit$cohort) * posterior * log(pmax(posterior, 1e-300)))
+  classes <- ncol(posterior)
+  c(total = total, relative = if (classes > 1) 1 - total / nrow(posterior) / log(classes) else NA)
+}

@@ -1,0 +1,65 @@
+#' The standard errors of an estimate's parameters, infinite if it has none
+#' @param estimate An estimate.
+#' @noRd
+parameter_errors <- function(estimate) {
+  if (length(estimate$covariance) == 0) {
+    return(rep(Inf, estimate$model$size))
+  }
+  sqrt(pmax(diag(estimate$covariance), 0))
+}
+
+#' Whether the search ended on a proper maximum, and not on a ridge
+#' @param estimate An estimate with a covariance.
+#' @noRd
+is_identified <- function(estimate) {
+  at <- estimate$model$at
+  of_order_one <- c(at$rate, at$factor, at$noise, at$loading)
+  errors <- parameter_errors(estimate)
+  # A logistic curve's far end drifts when no score comes near it.
+  scales <- if (estimate$model$curve == "logistic") at$shape[1, ]
+  estimate$confirmed &&
+    all(errors[of_order_one] < 10, errors[scales] < abs(estimate$parameters[scales]))
+}
+
+#' How the search failed, if it did, and what to try
+#' @param estimate The result of `search_progression()`.
+#' @noRd
+progression_problems <- function(estimate) {
+  model <- estimate$model
+  advice <- if (!estimate$curved) {
+    "The likelihood has no clear peak without curvature."
+  } else if (model$curve == "logistic" && anyNA(model$asymptotes)) {
+    "If scores do not reach a plateau, fix it with `asymptotes` or use the exponential curve."
+  } else if (!estimate$converged) {
+    "Try fewer covariates, or a larger `control$max_iterations`."
+  } else {
+    paste(
+      "Try fewer covariates, a simpler curve, or `brownian = FALSE`.",
+      "A group whose scores have not begun to change cannot be given a stage."
+    )
+  }
+  c(
+    if (!estimate$converged) {
+      paste("The search stopped before the likelihood did.", advice)
+    } else if (!is_identified(estimate)) {
+      paste("The data do not determine every parameter, so there are no standard errors.", advice)
+    },
+    if (!estimate$resolved) {
+      "Some people's likelihoods could not be integrated accurately. Look for extreme scores."
+    }
+  )
+}
+
+#' A factor of the parameters' covariance, or `NULL` if they have none that can be trusted
+#' @param estimate An estimate with a covariance.
+#' @param edges The positions of the parameters that are on their boundary.
+#' @noRd
+progression_errors <- function(estimate, edges) {
+  if (!is_identified(estimate)) {
+    return(NULL)
+  }
+  free <- ncol(progression_freedom(estimate$model))
+  errors <- symmetric_root(estimate$covariance)[, seq_len(free)]
+  errors[c(edges, which(diag(estimate$covariance) == 0)), ] <- 0
+  errors
+}

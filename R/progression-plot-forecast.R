@@ -1,0 +1,62 @@
+#' People's scores and forecasts
+#' @inheritParams plot_covariate_effects
+#' @noRd
+plot_forecasts <- function(fit, newdata, id, horizon, level) {
+  cohort <- progression_rows(fit, newdata, with_scores = TRUE)
+  ids <- format_ids(cohort$ids)
+  if (is.null(id) && is.null(newdata)) stop_input("A forecast needs {.arg id} or {.arg newdata}.")
+  wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
+  if (length(wanted) == 0 || !all(wanted %in% ids)) {
+    stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
+  }
+  check_limit(length(wanted), 12, "people in one plot")
+  horizon <- check_number(horizon %||% usual_follow_up(fit$cohort), "horizon", lower = 0)
+  points <- do.call(rbind, lapply(match(wanted, ids), function(person) {
+    grid <- forecast_grid(cohort, person, horizon)
+    path <- forecast_cohort(fit, grid, "path", level)
+    score <- forecast_cohort(fit, grid, "score", level)
+    table <- data.frame(time = grid$values$time, id = factor(ids[person], wanted))
+    more <- list(least = score$lower, most = score$upper, score = grid$values$outcome)
+    by_measure(table, c(path, more))
+  }))
+  band <- function(mapping, alpha) {
+    known <- points[!is.na(points$sd), ]
+    ggplot2::geom_ribbon(mapping, known, fill = group_colours(1), alpha = alpha)
+  }
+  ggplot2::ggplot(points, ggplot2::aes(.data$time)) +
+    band(ggplot2::aes(ymin = .data$least, ymax = .data$most), 0.15) +
+    band(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), 0.25) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$estimate), colour = group_colours(1)) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$score), points[!is.na(points$score), ]) +
+    ggplot2::facet_grid(measure ~ id, scales = "free", switch = "y") +
+    ggplot2::labs(
+      x = names(cohort$blueprint$parts$time$variables), y = NULL,
+      caption = sprintf("%g%% bands: dark for the path, light for a new score.", 100 * level)
+    ) +
+    theme_measures()
+}
+
+#' The median follow-up of the people who have any
+#' @param cohort A cohort.
+#' @noRd
+usual_follow_up <- function(cohort) {
+  spans <- cohort$values$time[last_visits(cohort)] - cohort$values$time[first_visits(cohort)]
+  stats::median(spans[spans > 0])
+}
+
+#' One person's visits as a cohort, with unscored ones added up to a horizon
+#' @param cohort A cohort.
+#' @param person The person's position in it.
+#' @param horizon How far to go past their last row.
+#' @noRd
+forecast_grid <- function(cohort, person, horizon) {
+  own <- which(cohort$person == person)
+  times <- cohort$values$time[own]
+  added <- seq(times[1], max(times) + horizon, length.out = 60)
+  sorted <- order(c(times, added))
+  rows <- c(own, own[findInterval(added, times)])[sorted]
+  values <- lapply(cohort$values[c("outcome", progression_designs)], take_rows, rows)
+  values$outcome[sorted > length(own), ] <- NA
+  values$time <- c(times, added)[sorted]
+  list(visits = length(rows), values = values)
+}

@@ -1,0 +1,39 @@
+#' @rdname compare_timescales
+#' @export
+print.timescale_comparison <- function(x, ...) {
+  if (is.null(attr(x, "details")) || nrow(x) == 0) {
+    return(NextMethod())
+  }
+  cat("A curve per group in study time, against one curve in disease time\n\n")
+  pair <- function(first, second) as.vector(rbind(first, second))
+  criteria <- lapply(rlang::set_names(c("df", "logLik", "AIC", "BIC")), function(name) {
+    round(pair(x[[paste0(name, "_study")]], x[[paste0(name, "_disease")]]), 1)
+  })
+  lower <- pair(x$BIC_study < x$BIC_disease, x$BIC_disease < x$BIC_study)
+  print(row.names = FALSE, data.frame(
+    Measure = pair(x$variable, ""), Visits = pair(x$visits, ""), Time = names(timescales), criteria,
+    " " = ifelse(lower, "<- lower BIC", ""), check.names = FALSE
+  ))
+  invisible(x)
+}
+
+#' @rdname compare_timescales
+#' @export
+plot.timescale_comparison <- function(x, people = 150, ...) {
+  check_dots(...)
+  details <- attr(x, "details")[x$variable]
+  if (length(details) == 0) stop_input("{.arg x} has lost its measures. Keep all of its columns.")
+  gather <- function(build) {
+    do.call(rbind, lapply(names(details), function(name) {
+      data.frame(build(details[[name]]), measure = factor(name, names(details)))
+    }))
+  }
+  paths <- gather(function(one) on_both_timescales(one$visits, check_count(people)))
+  curves <- lapply(rlang::set_names(names(timescales)), function(scale) {
+    gather(function(one) data.frame(one$curves[[scale]], scale = timescale_factor(scale)))
+  })
+  plot_timescales(paths, curves$disease, attr(x, "group")) + ggplot2::geom_line(
+    ggplot2::aes(colour = .data$group, linetype = .data$group), curves$study,
+    linewidth = 1
+  )
+}

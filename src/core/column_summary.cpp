@@ -1,0 +1,25 @@
+#include "core/column_summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <vector>
+
+namespace cogtraj {
+
+ColumnSummary summarise_column(const VectorView& values) {
+  if (values.size() == 0) return {0, std::nan(""), std::nan(""), std::nan(""), std::nan("")};
+  const double total = values.sum();
+  if (std::isnan(total) && values.hasNaN()) {
+    std::vector<double> known;
+    std::copy_if(values.data(), values.data() + values.size(), std::back_inserter(known),
+                 [](double value) { return !std::isnan(value); });
+    return summarise_column({known.data(), static_cast<Index>(known.size())});
+  }
+  const auto count = static_cast<double>(values.size());
+  const double mean = total / count;
+  return {values.size(), values.minCoeff(), values.maxCoeff(), mean,
+          std::sqrt((values.array() - mean).square().sum() / (count - 1))};
+}
+
+}  // namespace cogtraj

@@ -1,0 +1,91 @@
+// What follows from posterior draws, which come a column each.
+
+#include "membership/curves.h"
+#include "membership/people.h"
+#include "membership/replicate.h"
+#include "membership_reading.h"
+
+using namespace cogtraj;
+using namespace cogtraj::membership;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List& data, SEXP draws,
+                                       const Rcpp::List& execution) {
+  const Observations observations = read_observations(data);
+  const Panel panel(read_model(model), observations);
+  const MatrixView given = matrix_view(draws);
+  Rcpp::NumericMatrix result(static_cast<int>(given.cols()),
+                             static_cast<int>(observations.layout.people()));
+  const Eigen::Map<Matrix> target(result.begin(), result.nrow(), result.ncol());
+  run_job(execution,
+          [&](TaskRunner& runner) { person_log_likelihoods(panel, given, runner, target); });
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List membership_weights(const Rcpp::List& model, const Rcpp::List& data, SEXP draws,
+                              int most_exact, bool draw_them, int seed, int stream,
+                              const Rcpp::List& execution) {
+  const Panel panel(read_model(model), read_observations(data));
+  const MatrixView given = matrix_view(draws);
+  PersonWeights weights;
+  run_job(execution, [&](TaskRunner& runner) {
+    weights = person_weights(panel, given, most_exact, draw_them, RandomStream(seed).child(stream),
+                             runner);
+  });
+  return Rcpp::List::create(Rcpp::Named("expected") = to_r_matrix(weights.expected),
+                            Rcpp::Named("draws") = to_r_matrix(weights.draws));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix membership_intervals(SEXP values, double level, const Rcpp::List& execution) {
+  const MatrixView given = matrix_view(values);
+  Matrix result;
+  run_job(execution, [&](TaskRunner& runner) { result = column_intervals(given, level, runner); });
+  return to_r_matrix(result);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix membership_state_curves(const Rcpp::List& model, SEXP draws, SEXP weights,
+                                            SEXP owner, SEXP terms, int state, double level,
+                                            const Rcpp::List& execution) {
+  const Model shape = read_model(model);
+  const MatrixView given = matrix_view(draws);
+  const MatrixView rows = matrix_view(terms);
+  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner)};
+  Matrix result;
+  run_job(execution, [&](TaskRunner& runner) {
+    result = state_curves(shape, given, mixtures, rows, state, level, runner);
+  });
+  return to_r_matrix(result);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix membership_survival_curves(const Rcpp::List& model, SEXP draws, SEXP weights,
+                                               SEXP owner, SEXP times, SEXP alive_at, double level,
+                                               const Rcpp::List& execution) {
+  const Model shape = read_model(model);
+  const MatrixView given = matrix_view(draws);
+  const VectorView until = vector_view(times);
+  const VectorView from = vector_view(alive_at);
+  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner)};
+  Matrix result;
+  run_job(execution, [&](TaskRunner& runner) {
+    result = survival_curves(shape, given, mixtures, until, from, level, runner);
+  });
+  return to_r_matrix(result);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List membership_replicate(const Rcpp::List& model, const Rcpp::List& plan, SEXP draw,
+                                int seed, int stream) {
+  const Model shape = read_model(model);
+  const Plan visits{read_observations(plan), vector_view(plan["times"]),
+                    integer_field(plan, "stop_state")};
+  RandomStream random = RandomStream(seed).child(stream);
+  const Replicate cohort =
+      replicate_cohort(shape, visits, shape.parameters(matrix_view(draw), 0), random);
+  return Rcpp::List::create(Rcpp::Named("states") = Rcpp::IntegerVector(
+                                cohort.states.data(), cohort.states.data() + cohort.states.size()),
+                            Rcpp::Named("deaths") = to_r_vector(cohort.deaths));
+}
