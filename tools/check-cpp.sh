@@ -4,7 +4,8 @@
 set -euo pipefail
 
 files=("$@")
-[ ${#files[@]} -gt 0 ] || mapfile -t files < <(find src -name '*.cpp' ! -name RcppExports.cpp)
+[ ${#files[@]} -gt 0 ] ||
+  mapfile -t files < <(find src inst/benchmarks/ceiling.cpp -name '*.cpp' ! -name RcppExports.cpp)
 
 flags="-std=gnu++17 -DNDEBUG -Isrc -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
 flags+=$(Rscript -e 'linked <- c("Rcpp", "RcppEigen", "RcppParallel", "BH")

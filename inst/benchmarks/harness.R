@@ -68,7 +68,7 @@ memory_mb <- function(cohort, fit) {
 #   people: the paper's size
 #   fit:    a quoted call that uses `cohort` and `threads`
 #   short:  the same, cut down to the least work that still reaches the peak of memory
-record_scaling <- function(model, draw, people, fit, short = fit, repeats = 5) {
+record_scaling <- function(model, draw, people, fit, short = fit, repeats = 21) {
   job <- function(cohort, threads) {
     force(cohort)
     function() suppressWarnings(eval(fit, list(cohort = cohort, threads = threads), globalenv()))
@@ -80,9 +80,9 @@ record_scaling <- function(model, draw, people, fit, short = fit, repeats = 5) {
 
   ratio <- time_ratio(job(small, 1), job(small, 2), repeats)
   record(label("two threads against one"), ratio, "x", 1.7, 1.9)
-  ratio <- time_ratio(job(large, 1), job(large, 2), min(repeats, 3))
+  ratio <- time_ratio(job(large, 1), job(large, 2), ceiling(repeats / 2))
   record(label("two threads against one, ten times the people"), ratio, "x", 1.7, 1.9)
-  ratio <- time_ratio(job(large, 2), job(small, 2), min(repeats, 3))
+  ratio <- time_ratio(job(large, 2), job(small, 2), ceiling(repeats / 2))
   record(label("time for ten times the people"), ratio, "x", 12, 10, at_most = TRUE)
   added <- memory_mb(small, on_two(fit))[["added"]]
   record(label("memory added by a paper-sized fit"), added, "MB", 300, at_most = TRUE)

@@ -1,32 +1,40 @@
 # Growth mixtures: the default fit at other sizes and shapes, and its slowest method.
 
 # nolint start: object_usage_linter. lintr does not follow source().
-source(system.file("benchmarks", "harness.R", package = "cogtraj"))
+source(system.file("benchmarks", "width.R", package = "cogtraj"))
 source_cohort("mixture")
 set.seed(1)
 
-methods_of <- function(fit, data) {
-  list(
-    summary = function() capture.output(summary(fit)),
-    predict = function() predict(fit, data),
-    intervals = function() predict(fit, data, "individual", "prediction"),
-    membership = function() membership(fit, data),
-    simulate = function() simulate(fit),
-    augment = function() augment(fit),
-    plot = function() plot(fit),
-    class_table = function() class_table(fit, ~ age + male)
-  )
-}
+mixture_methods <- c(
+  likelihood_methods,
+  plot_methods(c("classes", "means", "individuals", "classification", "residuals", "starts")),
+  membership = function(fit) membership(fit, fit$data),
+  classification_table = classification_table,
+  class_table = function(fit) printed(class_table(fit, ~ age + male)),
+  align_classes = function(fit) align_classes(list(fit, fit))
+)
 
 record_shape <- function(shape, data, formula = autopsy_formula, classes = 4,
-                         mixture = ~ time + I(time^2), random = ~time, ...) {
-  time <- seconds_once(function() {
-    growth_mixture(formula, data, "id", classes, mixture, random, seed = 1, ...)
-  })
-  served <- vapply(methods_of(attr(time, "result"), data), seconds_once, numeric(1))
-  slowest <- which.max(served)
-  detail <- sprintf("slowest method: %s, %.2f of the fit", names(slowest), served[slowest] / time)
-  record(paste("mixture width:", shape), time, "s", detail = detail)
+                         mixture = ~ time + I(time^2), random = ~time, ..., analyses = list()) {
+  force(data)
+  fitter <- function() growth_mixture(formula, data, "id", classes, mixture, random, seed = 1, ...)
+  record_width(paste("mixture width:", shape), fitter, mixture_methods, analyses)
+}
+
+record_size <- function(people, classes = 4) {
+  fits <- NULL
+  analyses <- list(
+    "compare_classes(1:2)" = function(fit) {
+      comparison <- compare_classes(fit, 1:2)
+      fits <<- comparison$fit
+      list(printed(comparison), plot(comparison))
+    },
+    lmr_test = function(fit) printed(lmr_test(fits[[1]], fits[[2]])),
+    "bootstrap_lrt(4)" = function(fit) printed(bootstrap_lrt(fits[[1]], fits[[2]], 4, seed = 1))
+  )
+  data <- draw_autopsy_cohort(people, markers = FALSE)
+  size <- paste(format(people, big.mark = ","), "people")
+  record_shape(size, data, classes = classes, analyses = analyses)
 }
 
 add_noise_columns <- function(data, rows) {
@@ -38,12 +46,8 @@ dense <- paper[rep(which(paper$time == 0), each = 200), ]
 dense$time <- rep(seq(0, 10, length.out = 200), 876)
 dense$cognition <- dense$cognition - dense$true_class * dense$time^2 / 100 + rnorm(nrow(dense))
 
-# Loads the plotting code, which is no part of any timing.
-invisible(plot(growth_mixture(cognition ~ time, paper, "id", 1)))
-record_shape("88 people", draw_autopsy_cohort(88), classes = 2)
-record_shape("876 people", paper)
-record_shape("8,760 people", draw_autopsy_cohort(8760, markers = FALSE))
-record_shape("87,600 people", draw_autopsy_cohort(87600, markers = FALSE))
+record_size(88, classes = 2)
+for (people in c(876, 8760, 87600)) record_size(people)
 record_shape("no random effects", paper, random = ~0)
 record_shape("one random effect", paper, random = ~1)
 record_shape("three random effects", paper, random = ~ time + I(time^2))

@@ -66,6 +66,6 @@ record_in_lme4_fits("200 bootstrap replicates, three classes against four", boot
 short_call <- paper_call
 short_call$starts <- short_call$finals <- 4
 draw <- function(people) draw_autopsy_cohort(people, markers = FALSE)
-record_scaling("mixture", draw, 876, paper_call, short_call)
+record_scaling("mixture", draw, 876, paper_call, short_call, repeats = 11)
 
 # nolint end

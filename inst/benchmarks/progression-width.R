@@ -1,49 +1,40 @@
 # The progression model: the fit at other sizes and shapes, and its slowest method.
 
 # nolint start: object_usage_linter. lintr does not follow source().
-source(system.file("benchmarks", "harness.R", package = "cogtraj"))
+source(system.file("benchmarks", "width.R", package = "cogtraj"))
 source_cohort("progression")
 
-progression_methods <- function(fit, data) {
-  list(
-    summary = function() capture.output(summary(fit)),
-    curves = function() predict(fit, data, interval = "confidence"),
-    forecasts = function() predict(fit, data, "individual"),
-    "forecast intervals" = function() predict(fit, data, "individual", "prediction"),
-    disease_time = function() disease_time(fit, data),
-    augment = function() augment(fit),
-    simulate = function() simulate(fit),
-    timeline = function() plot(fit),
-    effects = function() plot(fit, "effects", by = "status"),
-    residuals = function() plot(fit, "residuals")
-  )
-}
+progression_methods <- c(
+  likelihood_methods, plot_methods(c("timeline", "residuals")),
+  "effects plot" = function(fit) plot(fit, "effects", by = "status"),
+  "forecast plot" = function(fit) plot(fit, "forecast", id = fit$data$id[1]),
+  disease_time = function(fit) disease_time(fit, fit$data)
+)
 
-record_progression_shape <- function(shape, data, formula = adas ~ month, stage = ~status, ...) {
+three <- ~ age + sex + educ
+progression_analyses <- list(
+  select_covariates = function(fit) printed(select_covariates(fit, three, three, three)),
+  compare_timescales = function(fit) {
+    comparison <- compare_timescales(fit, ~ hippocampus + nfl, "status")
+    list(printed(comparison), plot(comparison))
+  }
+)
+
+record_progression_shape <- function(shape, data, formula = adas ~ month, stage = ~status, ...,
+                                     analyses = list()) {
   force(data)
-  time <- seconds_once(function() disease_progression(formula, data, "id", stage = stage, ...))
-  fit <- attr(time, "result")
-  stopifnot(fit$converged)
-  served <- vapply(progression_methods(fit, data), seconds_once, numeric(1))
-  slowest <- which.max(served)
-  detail <- sprintf("slowest method: %s, %.2f of the fit", names(slowest), served[slowest] / time)
-  record(paste("progression width:", shape), time, "s", detail = detail)
-  invisible(fit)
+  fitter <- function() {
+    fit <- disease_progression(formula, data, "id", stage = stage, ...)
+    stopifnot(fit$converged)
+    fit
+  }
+  record_width(paste("progression width:", shape), fitter, progression_methods, analyses)
 }
-
-# Loads the plotting code, which is no part of any timing.
-invisible(plot(disease_progression(adas ~ month, draw_clinic(200), "id")))
 
 for (people in c(214, 2142, 21420, 214200)) {
   size <- paste(format(people, big.mark = ","), "people")
-  sized <- record_progression_shape(size, draw_clinic(people))
-  three <- ~ age + sex + educ
-  time <- seconds_once(function() select_covariates(sized, three, three, three))
-  record(paste("progression width: search over nine terms,", size), time, "s")
-  time <- seconds_once(function() compare_timescales(sized, ~ hippocampus + nfl, "status"))
-  record(paste("progression width: timescales of two measures,", size), time, "s")
+  record_progression_shape(size, draw_clinic(people), analyses = progression_analyses)
 }
-rm(sized)
 
 set.seed(1)
 wide <- draw_clinic(2142)
