@@ -1,8 +1,9 @@
 # Prints the share of lines that the tests run, in R and in C++, and the files with the least.
 
 Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = "-j2")
-# The vector kernels are too slow to test without optimisation.
-options(covr.flags = c(CXX17FLAGS = "-O1 --coverage", LDFLAGS = "--coverage"))
+# The vector kernels are too slow to test without optimisation. Without __OPTIMIZE__ only one width
+# of each is built.
+options(covr.flags = c(CXX17FLAGS = "-O1 -U__OPTIMIZE__ --coverage", LDFLAGS = "--coverage"))
 coverage <- covr::package_coverage(line_exclusions = c("R/RcppExports.R", "src/RcppExports.cpp"))
 lines <- covr::tally_coverage(coverage, by = "line")
 percent <- function(by) round(100 * tapply(lines$value > 0, by, mean), 1)
