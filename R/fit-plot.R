@@ -3,18 +3,22 @@
 theme_cogtraj <- function() {
   ggplot2::theme_bw() + ggplot2::theme(
     panel.grid.minor = ggplot2::element_blank(),
+    panel.spacing = ggplot2::unit(0.9, "lines"),
     strip.background = ggplot2::element_rect(fill = "grey95"),
     legend.position = "bottom",
     legend.key.width = ggplot2::unit(2, "lines")
   )
 }
 
-#' Colours that colour-blind readers can tell apart (Okabe and Ito's, darkest first)
+#' Colours that colour-blind readers can tell apart (Okabe and Ito's)
+#'
+#' Black comes last, since plots draw the overall curve in it.
+#'
 #' @param count How many. They repeat after eight.
 #' @noRd
 group_colours <- function(count) {
   colours <- c(
-    "#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9", "#999999"
+    "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#999999", "#000000"
   )
   rep_len(colours, count)
 }

@@ -50,12 +50,21 @@ format_count <- function(counts) {
 }
 
 #' Numbers to so many significant digits each, whatever the size of their neighbours
+#'
+#' Trailing zeros are kept, since they say how precise a number is. Whole numbers get none.
+#'
 #' @param x A numeric vector or matrix, whose shape is kept. `NA` becomes blank.
 #' @param digits Significant digits.
 #' @noRd
 format_number <- function(x, digits = 3) {
-  text <- vapply(x, format, character(1), digits = digits, scientific = 2)
-  replace(x, seq_along(x), ifelse(is.na(x), "", text))
+  format_one <- function(value) {
+    if (is.na(value)) {
+      return("")
+    }
+    decimals <- if (value != round(value)) digits - 1 - floor(log10(abs(signif(value, digits))))
+    format(value, digits = digits, scientific = 2, nsmall = min(max(decimals, 0), 20))
+  }
+  replace(x, seq_along(x), vapply(x, format_one, character(1)))
 }
 
 #' P-values as a journal prints them

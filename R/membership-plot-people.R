@@ -9,7 +9,8 @@ plot_between_profiles <- function(fit, curves, given, state) {
   labels <- do.call(rbind, lapply(split(profiles, profiles$profile), function(curve) {
     curve[which.min(abs(curve$estimate - 0.6 * max(curve$estimate))), ]
   }))
-  long_labels <- max(nchar(levels(curves$group))) > 20
+  # A key takes the room of about 8 characters, and a row of the legend holds 80.
+  per_row <- max(1, 80 %/% (max(nchar(levels(curves$group))) + 8))
   ggplot2::ggplot(curves, ggplot2::aes(.data$time, .data$estimate)) +
     ggplot2::geom_line(
       ggplot2::aes(group = .data$profile), profiles,
@@ -18,7 +19,7 @@ plot_between_profiles <- function(fit, curves, given, state) {
     ggplot2::geom_line(ggplot2::aes(colour = .data$group, linetype = .data$group)) +
     ggplot2::geom_label(ggplot2::aes(label = .data$profile), labels, size = 3, colour = "grey30") +
     scale_groups(nlevels(curves$group)) +
-    ggplot2::guides(colour = ggplot2::guide_legend(ncol = if (long_labels) 1)) +
+    ggplot2::guides(colour = ggplot2::guide_legend(ncol = per_row)) +
     ggplot2::labs(
       x = part_label(fit$cohort, "time"),
       y = paste("Probability of", state %||% fit$states[fit$end_state])

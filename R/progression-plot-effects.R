@@ -96,7 +96,7 @@ covariate_curves <- function(fit, rows, name, times, level) {
   grid <- complete_cohort(fit$model, list(visits = rep(length(times), count - 1), values = values))
 
   shown <- profiles[[name]][-1]
-  labels <- if (is.numeric(shown)) format_number(as.double(shown), 4) else as.character(shown)
+  labels <- as.character(if (is.numeric(shown)) signif(as.double(shown), 4) else shown)
   line <- rep(seq_along(labels), each = length(times))
   table <- data.frame(time = times, covariate = factor(name), line = line, label = labels[line])
   by_measure(table, forecast_cohort(fit, grid, "curve", level))

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/column_summary.h"
@@ -15,8 +16,6 @@ namespace {
 
 constexpr Index kTerms = 4;
 constexpr Index kPeoplePerTask = 512;
-// A line's SD over the noise's, past which the noise counts as zero.
-constexpr double kWidestRatio = 1000;
 
 // Below, Z is a person's intercept and time, and W their curve's terms followed by their values.
 using Row = Eigen::Matrix<double, kTerms + 1, 1>;
@@ -147,12 +146,23 @@ class Profile {
 
 RandomLines fit_random_lines(const Measure& measure, TaskRunner& runner) {
   Profile profile(measure, runner);
+  // On this scale a variance reaches zero, or dwarfs the noise, in a few steps.
   const Objective objective = [&](const Vector& point, Vector& gradient) {
-    return profile.evaluate(point, gradient);
+    const double value = profile.evaluate(point.array().sinh(), gradient);
+    gradient.array() *= point.array().cosh();
+    return value;
   };
-  Optimum best = maximise(objective, Eigen::Vector3d(1, 0, 0.5), {500, 1e-7, 100});
-  const bool bounded = best.converged && best.point.cwiseAbs().maxCoeff() < kWidestRatio;
-  const double value = objective(best.point, best.gradient);
+  // Where the intercepts hardly vary, each sign of their correlation with the slopes has a maximum.
+  const auto climb = [&](double sign) {
+    return maximise(objective, Eigen::Vector3d(0.5, 0.5 * sign, 0.5), {200, 1e-7, 0.4});
+  };
+  Optimum best = climb(1);
+  if (Optimum other = climb(-1); other.value > best.value) best = std::move(other);
+
+  const Vector factor = best.point.array().sinh();
+  const double value = profile.evaluate(factor, best.gradient);
+  // If the lines fit exactly, each value that they do not need adds one to this slope.
+  const bool bounded = std::abs(best.gradient.dot(factor)) < 0.5 && factor.norm() < 1e6;
   return profile.report(bounded ? value : -std::numeric_limits<double>::infinity());
 }
 

@@ -36,3 +36,10 @@ test_that("a progress bar is shown only when interactive", {
   rlang::local_interactive()
   expect_match(capture_messages(job()), "Working", all = FALSE)
 })
+
+test_that("printed numbers keep the zeros that are significant", {
+  expect_equal(
+    format_number(c(27.003, -0.03101, 0.9996, 1234.5, 45, 0, NA, Inf)),
+    c("27.0", "-0.0310", "1.00", "1234", "45", "0", "", "Inf")
+  )
+})
