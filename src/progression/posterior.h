@@ -40,7 +40,7 @@ class ShiftPosterior {
         model(point.model),
         covariance(model.outcomes, most_visits),
         // A spline is not analytic, so halving the grid gains less.
-        grid(model.curve == CurveKind::kSpline ? 1e-4 : 1e-3),
+        grid(model.curve == CurveKind::kSpline ? 1e-5 : 1e-3),
         cells(model.outcomes * most_visits),
         series(model.outcomes * most_visits),
         solved_gaps(model.outcomes * most_visits),

@@ -131,5 +131,5 @@ test_that("requests that make no sense are refused", {
   refused(membership(small_fit, transform(small, exit_age = 71)), "after death")
   refused(membership_effects(plain), "two or more")
   refused(profile_landmarks(plain, small), "one row")
-  refused(confint(plain, "slope"), "no parameter")
+  refused(confint(plain, "slope"), "no coefficient")
 })

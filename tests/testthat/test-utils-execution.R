@@ -3,7 +3,7 @@ for_each_model("one seed gives one result on any threads", function(case, fit) {
   # Otherwise RcppParallel starts no more threads than there are cores.
   withr::local_envvar(RCPP_PARALLEL_NUM_THREADS = "8")
   for (threads in c(1, 2, 8)) {
-    expect_identical(published(update(fit, threads = threads)), published(fit))
+    expect_identical(published(case$fit(case$data, threads = threads)), published(fit))
   }
 })
 
