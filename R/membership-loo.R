@@ -22,6 +22,7 @@ log_lik <- function(object, ...) {
 }
 
 #' @rdname log_lik
+#' @rawNamespace S3method(rstantools::log_lik, mixed_membership)
 #' @export
 log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) {
   check_dots(...)

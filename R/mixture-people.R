@@ -73,7 +73,8 @@ infer_people <- function(fit, cohort) {
   values <- lapply(cohort$values[setdiff(names(cohort$values), "membership")], take_rows, scored)
   values$membership <- take_rows(cohort$values$membership, seen)
   histories <- list(values = values, visits = people$scores[seen], rows = cohort$rows[scored])
-  found <- mixture_people(fit$model, mixture_arrays(fit$model, histories), fit$point, execution(1))
+  arrays <- mixture_arrays(fit$model, histories)
+  found <- mixture_people(fit$model, arrays, fit$point, execution(resolve_threads()))
   if (anyNA(found$posterior)) stop_input("{.arg newdata} holds numbers too large to work with.")
   for (name in names(found)) people[[name]][seen, ] <- found[[name]]
   people

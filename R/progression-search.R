@@ -20,6 +20,10 @@ search_progression <- function(model, visits, running) {
   }
   starts <- lapply(timelines, start_on_timeline, model, pilot)
   summits <- distinct_summits(climb_progression(pilot, starts, running, rough = TRUE))
+  if (model$curve == "spline") {
+    varied <- climb_progression(pilot, vary_spline(summits[[1]]), running, rough = TRUE)
+    summits <- distinct_summits(c(summits, varied))
+  }
   if (length(summits) > 1) summits <- distinct_summits(climb_progression(visits, summits, running))
   conclude_search(summits[[1]], visits, running, exponential)
 }

@@ -115,3 +115,22 @@ start_on_timeline <- function(timeline, model, visits) {
   }
   list(model = model, parameters = parameters)
 }
+
+#' Starts near a spline's summit, with its slopes in other patterns and its shifts more or less wide
+#'
+#' A spline has a maximum for each way to put plateaus in it, and a slope of zero cannot leave zero.
+#'
+#' @param summit An estimate.
+#' @noRd
+vary_spline <- function(summit) {
+  model <- summit$model
+  at <- model$at
+  usual <- colMeans(matrix(summit$parameters[at$shape], model$slopes)^2)
+  Map(function(turns, widening) {
+    pattern <- exp(-cos(pi * turns * (seq_len(model$slopes) - 0.5) / model$slopes))
+    parameters <- replace(summit$parameters, at$shape, sqrt(outer(pattern, usual)))
+    parameters[at$shift] <- widening * parameters[at$shift]
+    parameters[at$factor[cumsum(seq_along(model$outcomes))]] <- 0.3
+    list(model = model, parameters = parameters)
+  }, turns = c(1, 2, 2, 3), widening = c(0.6, 0.6, 1.6, 1.6))
+}

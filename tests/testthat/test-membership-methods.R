@@ -78,3 +78,9 @@ test_that("a real series of ordered states converges", {
   expect_true(fit$converged)
   expect_identical(fit$states[fit$end_state], "3")
 })
+
+test_that("log_lik() works when brms or rstanarm has masked it with the generic of rstantools", {
+  skip_if_not_installed("rstantools")
+  fit <- model_cases$membership$fit(model_cases$membership$data)
+  expect_identical(eval(quote(rstantools::log_lik(fit)), list(fit = fit), baseenv()), log_lik(fit))
+})

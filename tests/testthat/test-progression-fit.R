@@ -84,6 +84,23 @@ test_that("paquid's scores are fitted, alone and together", {
   expect_true(bvrt$converged)
 })
 
+test_that("a spline with several maxima ends at least as high as from scattered starts", {
+  skip_if_not_installed("lcmm")
+  fit <- suppressWarnings(suppressMessages(disease_progression(
+    CESD ~ I(age - age_init), lcmm::paquid, "ID", stage = ~ I(age_init - 75), curve = "spline"
+  )))
+  at <- fit$model$at
+  starts <- withr::with_seed(1, lapply(1:8, function(i) {
+    slopes <- mean(fit$parameters[at$shape]^2) * rexp(5)
+    moved <- replace(fit$parameters, c(at$shape, at$factor), c(sqrt(slopes), 0.3))
+    list(model = fit$model, parameters = moved)
+  }))
+  found <- climb_progression(progression_visits(fit$model, fit$cohort), starts, execution(2))
+  heights <- unscaled_likelihood(fit$model, vapply(found, `[[`, numeric(1), "log_likelihood"))
+  expect_gt(diff(range(heights)), 1)
+  expect_gt(logLik(fit), max(heights) - 0.01)
+})
+
 test_that("row order, id labels and threads change nothing", {
   shuffled <- withr::with_seed(1, clinic[sample(nrow(clinic)), ])
   shuffled$id <- paste0("p", 1000 - shuffled$id)
