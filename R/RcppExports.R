@@ -93,6 +93,10 @@ mixture_normal_intervals <- function(weights, means, sds, z, execution) {
     .Call(`_cogtraj_mixture_normal_intervals`, weights, means, sds, z, execution)
 }
 
+mixture_population_variances <- function(slopes, root, execution) {
+    .Call(`_cogtraj_mixture_population_variances`, slopes, root, execution)
+}
+
 mixture_conclude <- function(model, arrays, plan, solution, order, execution) {
     .Call(`_cogtraj_mixture_conclude`, model, arrays, plan, solution, order, execution)
 }

@@ -24,7 +24,7 @@ rows_of_people <- function(visits, people) {
 #' @param ... Vectors by visit, which order the visits of one person.
 #' @noRd
 order_by_id <- function(cohort, ...) {
-  order(format_ids(cohort$ids)[cohort$person], ..., method = "radix")
+  order(vctrs::vec_rank(format_ids(cohort$ids))[cohort$person], ..., method = "radix")
 }
 
 #' Per-visit results on the rows of the user's data, with `NA` for rows that were not used

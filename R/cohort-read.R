@@ -45,9 +45,11 @@ read_cohort <- function(data, id, parts, threads = 1L) {
 #' @param needed The names of the parts to read. Rows that lack one are left out, with a message.
 #' @param optional Names of further parts, which are `NA` where `newdata` lacks them.
 #' @param need_id `FALSE` lets `newdata` have no id column, and each row is then its own person.
+#' @param threads A checked thread count.
 #' @return A cohort, as from `read_cohort()`.
 #' @noRd
-read_newdata <- function(blueprint, newdata, needed, optional = character(), need_id = TRUE) {
+read_newdata <- function(blueprint, newdata, needed, optional = character(), need_id = TRUE,
+                         threads = resolve_threads()) {
   check_data(newdata)
   parts <- blueprint$parts[intersect(c(needed, optional), names(blueprint$parts))]
   needed <- intersect(needed, names(parts))
@@ -67,7 +69,7 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   incomplete <- names(Filter(anyNA, columns))
   filled <- fill_within_evenly(columns, people$person, intersect(blueprint$constant, incomplete))
   dropped <- incomplete_rows(filled$columns, people, parts[needed])
-  cohort <- arrange_cohort(filled$columns, people, parts[needed], dropped, 1L)
+  cohort <- arrange_cohort(filled$columns, people, parts[needed], dropped, threads)
   report_dropped(cohort, columns, filled$columns[part_columns(parts[needed])], dropped)
 
   columns <- lapply(filled$columns, take_rows, cohort$rows)

@@ -65,14 +65,21 @@ check_fit <- function(fit, class = "cogtraj_fit", name = rlang::caller_arg(fit))
 #' @param fits A list of fits whose cohorts have a part named `outcome`.
 #' @noRd
 check_same_rows <- function(fits) {
-  observed <- lapply(fits, function(fit) {
-    cohort <- fit$cohort
-    outcome <- as.matrix(unclass(cohort$values$outcome))
-    scores <- lapply(asplit(unname(outcome), 2), as.vector)
+  by_id <- function(cohort) {
+    outcome <- cohort$values$outcome
+    scores <- lapply(seq_len(ncol(outcome)), function(k) outcome[, k])
     rows <- do.call(order_by_id, c(list(cohort), scores))
-    lapply(c(list(format_ids(cohort$ids)[cohort$person]), scores), `[`, rows)
-  })
-  if (!all(vapply(observed, identical, logical(1), observed[[1]]))) {
+    ids <- format_ids(cohort$ids)
+    people <- order(ids, method = "radix")
+    list(ids[people], cohort$visits[people], lapply(scores, `[`, rows))
+  }
+  as_held <- function(cohort) list(cohort$ids, cohort$visits, cohort$values$outcome)
+  agree <- function(form) {
+    forms <- lapply(fits, function(fit) form(fit$cohort))
+    all(vapply(forms, identical, logical(1), forms[[1]]))
+  }
+  # Fits of one data frame usually hold it in one order, which is far quicker to check.
+  if (!agree(as_held) && !agree(by_id)) {
     visits <- vapply(fits, stats::nobs, integer(1))
     stop_input(c(
       "The fits are not of the same outcome on the same rows, so they cannot be compared.",

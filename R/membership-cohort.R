@@ -1,10 +1,11 @@
 #' Read and check the data of a mixed membership model
 #' @param data The user's data frame.
 #' @param arguments The checked arguments of `mixed_membership()`.
+#' @param threads A checked thread count.
 #' @return A cohort with the parts `outcome`, `time`, `trajectory`, `membership` and, if they are
 #'   given, `entry`, `exit` and `died`.
 #' @noRd
-read_membership_cohort <- function(data, arguments) {
+read_membership_cohort <- function(data, arguments, threads = 1L) {
   check_data(data)
   parts <- list(
     outcome = outcome_part(arguments$formula, "state"),
@@ -17,7 +18,7 @@ read_membership_cohort <- function(data, arguments) {
     }
   }
   parts$time <- value_part(as.name(find_time_column(parts$trajectory, data, arguments)), "time")
-  cohort <- read_cohort(data, arguments$id, c(parts, survival_parts(arguments$survival)))
+  cohort <- read_cohort(data, arguments$id, c(parts, survival_parts(arguments$survival)), threads)
 
   check_limit(nlevels(cohort$values$outcome), 20, "states")
   if (arguments$profiles > length(cohort$ids)) {

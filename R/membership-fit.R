@@ -97,7 +97,7 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
   )
   check_limit(profiles, 10, "profiles")
   threads <- resolve_threads(threads)
-  cohort <- read_membership_cohort(data, arguments)
+  cohort <- read_membership_cohort(data, arguments, threads)
   problem <- membership_problem(cohort, arguments)
   settings <- membership_settings(problem, arguments)
   run <- sample_membership(problem, settings, threads)

@@ -10,8 +10,7 @@
 #' @noRd
 prediction_spread <- function(fit, cohort, people, means, individual, interval, level) {
   of_mean <- !individual && interval == "confidence"
-  width <- if (of_mean) 4 * length(fit$point) else 0
-  check_memory(nrow(means) * (width + 10 * ncol(means)), "These intervals")
+  check_memory(12 * length(means), "These intervals")
   sds <- means
   for (k in seq_len(ncol(means))) {
     noise <- if (interval == "prediction") visit_variances(fit, cohort, k) else 0
@@ -111,16 +110,20 @@ path_variances <- function(fit, cohort, people, class) {
 #' @param departures Each class's mean less the overall one.
 #' @noRd
 population_mean_variance <- function(fit, cohort, weights, departures) {
-  fixed <- working_fixed(fit, cohort$values$fixed)
   shape <- fit$model$shape
+  to_working <- working_fixed(fit, diag(shape$own + shape$shared))
   predictors <- cohort$values$membership %*% fit$model$scaling$membership_inverse
-  by_class <- function(design, factors) {
-    do.call(cbind, lapply(seq_len(ncol(factors)), function(k) design * factors[, k]))
-  }
-  slopes <- cbind(
-    fixed[, shape$own + seq_len(shape$shared), drop = FALSE],
-    by_class(fixed[, seq_len(shape$own), drop = FALSE], weights),
-    by_class(predictors[cohort$person, , drop = FALSE], (weights * departures)[, -1, drop = FALSE])
+  slopes <- list(
+    fixed = cohort$values$fixed, own_map = to_working[, seq_len(shape$own), drop = FALSE],
+    weights = weights, predictors = take_rows(predictors, cohort$person),
+    pulls = (weights * departures)[, -1, drop = FALSE]
   )
-  delta_variance(fit, slopes, which(fit$terms$block %in% c("shared", "mean", "membership")))
+  root <- covariance_root(fit, which(fit$terms$block %in% c("shared", "mean", "membership")))
+  shared <- seq_len(nrow(root)) <= shape$shared
+  root <- rbind(
+    to_working[, shape$own + seq_len(shape$shared), drop = FALSE] %*% take_rows(root, shared),
+    take_rows(root, !shared)
+  )
+  variances <- mixture_population_variances(slopes, root, execution(resolve_threads()))
+  replace(variances, is.na(variances), NA)
 }

@@ -2,13 +2,15 @@
 #' @param fit A fit.
 #' @param newdata A data frame, or `NULL` for the fit's own visits.
 #' @param with_scores Whether to use the scores.
+#' @param threads A thread count.
 #' @noRd
-progression_rows <- function(fit, newdata, with_scores) {
+progression_rows <- function(fit, newdata, with_scores, threads = resolve_threads()) {
   cohort <- fit$cohort
   if (!is.null(newdata)) {
     cohort <- read_newdata(
       cohort$blueprint, newdata, c("time", progression_designs),
-      optional = if (with_scores) "outcome", need_id = with_scores && NROW(newdata) > 1
+      optional = if (with_scores) "outcome", need_id = with_scores && NROW(newdata) > 1,
+      threads = resolve_threads(threads)
     )
   }
   if (!with_scores) cohort$values$outcome <- NULL

@@ -112,20 +112,30 @@ random_effect_names <- function(fit) {
 #' @rdname summary.disease_progression
 #' @export
 anova.disease_progression <- function(object, ...) {
-  spans <- function(part, larger, smaller) {
-    rows <- function(fit) {
-      values <- fit$cohort$values
-      take_rows(cbind(1, values[[part]]), order_by_id(fit$cohort, values$time, values$outcome[, 1]))
-    }
-    inner <- rows(smaller)
-    all(colSums(qr.resid(qr(rows(larger)), inner)^2) <= 1e-12 * colSums(inner^2))
-  }
   # A spline's knots move with the covariates, and a variance of zero is on the boundary.
   testable <- function(smaller, larger) {
     same <- c("curve", "brownian", "asymptotes")
     identical(smaller$model[same], larger$model[same]) && smaller$model$curve != "spline" &&
-      smaller$converged && larger$converged &&
-      all(vapply(c("time", progression_designs), spans, logical(1), larger, smaller))
+      smaller$converged && larger$converged && spans_designs(larger$cohort, smaller$cohort)
   }
   likelihood_anova(list(object, ...), testable, "Only fits with nested covariates are tested.")
+}
+
+#' Whether one cohort's time and covariates can stand for those of another of the same rows
+#' @param larger,smaller Cohorts.
+#' @noRd
+spans_designs <- function(larger, smaller) {
+  by_id <- function(cohort) order_by_id(cohort, cohort$values$time, cohort$values$outcome[, 1])
+  as_held <- function(cohort) c(cohort[c("ids", "visits")], cohort$values[c("time", "outcome")])
+  same_order <- identical(as_held(larger), as_held(smaller))
+  rows <- if (same_order) TRUE else by_id(smaller)[order(by_id(larger))]
+  spans <- function(part) {
+    if (same_order && identical(smaller$values[[part]], larger$values[[part]])) {
+      return(TRUE)
+    }
+    inner <- take_rows(cbind(1, smaller$values[[part]]), rows)
+    left <- stats::.lm.fit(cbind(1, larger$values[[part]]), inner)$residuals
+    all(colSums(as.matrix(left)^2) <= 1e-12 * colSums(inner^2))
+  }
+  all(vapply(c("time", progression_designs), spans, logical(1)))
 }

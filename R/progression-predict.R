@@ -49,7 +49,7 @@ predict.disease_progression <- function(object, newdata = NULL, type = "populati
   check_choice(interval, c("none", "confidence", "prediction"))
   check_level(level)
   shown <- match(check_choice(outcome %||% outcomes[1], outcomes, "outcome"), outcomes)
-  cohort <- progression_rows(object, newdata, individual)
+  cohort <- progression_rows(object, newdata, individual, threads)
 
   forecast <- function(target, level) forecast_cohort(object, cohort, target, level, threads)
   target <- if (interval == "prediction") "score" else if (individual) "path" else "curve"

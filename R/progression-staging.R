@@ -33,7 +33,7 @@ disease_time <- function(fit, newdata = NULL, level = 0.95,
                          threads = getOption("cogtraj.threads", 2)) {
   check_fit(fit, "disease_progression")
   check_level(level)
-  cohort <- staging_rows(fit, newdata)
+  cohort <- staging_rows(fit, newdata, resolve_threads(threads))
   columns <- forecast_stages(fit, cohort, level, threads)
   person_table(cohort, c(columns, list(scores = count_scores(cohort))), id = "id")
 }
@@ -41,18 +41,19 @@ disease_time <- function(fit, newdata = NULL, level = 0.95,
 #' The cohort to stage
 #' @inheritParams disease_time
 #' @noRd
-staging_rows <- function(fit, newdata) {
+staging_rows <- function(fit, newdata, threads) {
   blueprint <- fit$cohort$blueprint
   if (is.null(newdata)) {
     return(fit$cohort)
   }
   scores <- intersect(blueprint$parts$outcome$columns, names(check_data(newdata)))
   if (!all(vapply(scores, function(name) all(is.na(newdata[[name]])), logical(1)))) {
-    return(progression_rows(fit, newdata, with_scores = TRUE))
+    return(progression_rows(fit, newdata, with_scores = TRUE, threads))
   }
   # Time still decides which of a person's rows is the first.
   timed <- all(blueprint$parts$time$columns %in% names(newdata))
-  cohort <- read_newdata(blueprint, newdata, c(if (timed) "time", "stage"), need_id = FALSE)
+  needed <- c(if (timed) "time", "stage")
+  cohort <- read_newdata(blueprint, newdata, needed, need_id = FALSE, threads = threads)
   complete_cohort(fit$model, cohort)
 }
 

@@ -325,6 +325,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixture_population_variances
+Rcpp::NumericVector mixture_population_variances(const Rcpp::List& slopes, SEXP root, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_population_variances(SEXP slopesSEXP, SEXP rootSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slopes(slopesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_population_variances(slopes, root, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mixture_conclude
 Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP solution, SEXP order, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_mixture_conclude(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP solutionSEXP, SEXP orderSEXP, SEXP executionSEXP) {
@@ -480,6 +492,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_replicates", (DL_FUNC) &_cogtraj_mixture_replicates, 4},
     {"_cogtraj_mixture_path_variances", (DL_FUNC) &_cogtraj_mixture_path_variances, 5},
     {"_cogtraj_mixture_normal_intervals", (DL_FUNC) &_cogtraj_mixture_normal_intervals, 5},
+    {"_cogtraj_mixture_population_variances", (DL_FUNC) &_cogtraj_mixture_population_variances, 3},
     {"_cogtraj_mixture_conclude", (DL_FUNC) &_cogtraj_mixture_conclude, 6},
     {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
     {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 4},

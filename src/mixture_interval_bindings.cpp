@@ -34,3 +34,16 @@ Rcpp::NumericMatrix mixture_normal_intervals(SEXP weights, SEXP means, SEXP sds,
   });
   return to_r_matrix(intervals);
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector mixture_population_variances(const Rcpp::List& slopes, SEXP root,
+                                                 const Rcpp::List& execution) {
+  const MeanSlopes parts{matrix_view(slopes["fixed"]), matrix_view(slopes["own_map"]),
+                         matrix_view(slopes["weights"]), matrix_view(slopes["predictors"]),
+                         matrix_view(slopes["pulls"])};
+  const MatrixView errors = matrix_view(root);
+  Vector variances;
+  run_job(execution,
+          [&](TaskRunner& runner) { variances = population_variances(parts, errors, runner); });
+  return to_r_vector(variances);
+}

@@ -24,6 +24,7 @@ record_shape <- function(shape, data, formula = autopsy_formula, classes = 4,
 record_size <- function(people, classes = 4) {
   fits <- NULL
   analyses <- list(
+    "update and anova" = function(fit) anova(fit, update(fit, . ~ . - time:age)),
     "compare_classes(1:2)" = function(fit) {
       comparison <- compare_classes(fit, 1:2)
       fits <<- comparison$fit

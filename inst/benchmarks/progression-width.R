@@ -13,6 +13,7 @@ progression_methods <- c(
 
 three <- ~ age + sex + educ
 progression_analyses <- list(
+  "update and anova" = function(fit) anova(fit, update(fit, level = ~age)),
   select_covariates = function(fit) printed(select_covariates(fit, three, three, three)),
   compare_timescales = function(fit) {
     comparison <- compare_timescales(fit, ~ hippocampus + nfl, "status")

@@ -22,8 +22,7 @@ shared_methods <- list(
 )
 
 likelihood_methods <- list(
-  logLik = logLik, anova = function(fit) anova(fit, fit), fixef = fixef, ranef = ranef,
-  VarCorr = VarCorr,
+  logLik = logLik, fixef = fixef, ranef = ranef, VarCorr = VarCorr,
   "confidence intervals" = function(fit) predict(fit, fit$data, interval = "confidence"),
   forecasts = function(fit) predict(fit, fit$data, "individual"),
   "forecast intervals" = function(fit) predict(fit, fit$data, "individual", "prediction")

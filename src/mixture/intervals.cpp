@@ -1,6 +1,7 @@
 #include "mixture/intervals.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/normal_mixture.h"
 #include "core/packed_triangle.h"
@@ -12,7 +13,66 @@ namespace {
 constexpr Index kPeoplePerTask = 16;
 constexpr Index kRowsPerTask = 512;
 
+// Rows of `all`, followed by enough zeros to fill the last pack.
+Matrix padded_rows(const MatrixView& all, Index first, Index count) {
+  Matrix rows = Matrix::Zero(padded(count), all.cols());
+  rows.topRows(count) = all.middleRows(first, count);
+  return rows;
+}
+
+// The squared length of each row of `slopes * root`. The rows must fill whole packs.
+Vector row_variances(const Matrix& slopes, const MatrixView& root) {
+  // So many sums at once keep the processor busy.
+  constexpr Index kSums = 6;
+  Vector variances(slopes.rows());
+  vectorised([&](auto lanes) COGTRAJ_KERNEL {
+    using P = decltype(lanes);
+    for (Index i = 0; i < slopes.rows(); i += P::width) {
+      P total = 0;
+      for (Index first = 0; first < root.cols(); first += kSums) {
+        std::array<P, kSums> sums{};
+        for (Index k = 0; k < root.rows(); ++k) {
+          const P slope = P::load(&slopes(i, k));
+          COGTRAJ_UNROLLED for (Index j = 0; j < kSums; ++j) {
+            sums[j] += slope * root(k, std::min(first + j, root.cols() - 1));
+          }
+        }
+        COGTRAJ_UNROLLED for (Index j = 0; j < kSums; ++j) {
+          if (first + j < root.cols()) total += sums[j] * sums[j];
+        }
+      }
+      total.store(&variances[i]);
+    }
+  });
+  return variances;
+}
+
 }  // namespace
+
+Vector population_variances(const MeanSlopes& slopes, const MatrixView& root, TaskRunner& runner) {
+  Vector variances(slopes.fixed.rows());
+  runner.for_each_range(variances.size(), kRowsPerTask, [&](Index first, Index end) {
+    const Index count = end - first;
+    Matrix rows = Matrix::Zero(padded(count), root.rows());
+    Index column = 0;
+    const auto append = [&](const auto& values) {
+      rows.block(0, column, count, values.cols()) = values;
+      column += values.cols();
+    };
+    const auto fixed = slopes.fixed.middleRows(first, count);
+    append(fixed);
+    const Matrix own = fixed * slopes.own_map;
+    for (Index k = 0; k < slopes.weights.cols(); ++k) {
+      append(slopes.weights.col(k).segment(first, count).asDiagonal() * own);
+    }
+    for (Index k = 0; k < slopes.pulls.cols(); ++k) {
+      append(slopes.pulls.col(k).segment(first, count).asDiagonal() *
+             slopes.predictors.middleRows(first, count));
+    }
+    variances.segment(first, count) = row_variances(rows, root).head(count);
+  });
+  return variances;
+}
 
 Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const MatrixView& random,
                       const ErrorSources& sources, TaskRunner& runner) {
@@ -20,8 +80,9 @@ Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const
   runner.for_each_range(layout.people(), kPeoplePerTask, [&](Index first_person, Index end) {
     const Index first = layout.first_row(first_person);
     const Index count = layout.first_row(end) - first;
-    Matrix slopes = fixed.middleRows(first, count) * sources.fixed_root;
-    for (Index person = first_person; person < end; ++person) {
+    Matrix slopes = padded_rows(fixed, first, count);
+    variances.segment(first, count).setZero();
+    for (Index person = first_person; random.cols() > 0 && person < end; ++person) {
       const Index row = layout.first_row(person);
       const Index visits = layout.visits(person);
       auto own = slopes.middleRows(row - first, visits);
@@ -33,7 +94,7 @@ Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const
       own -= gains.lazyProduct(overlap);
       variances.segment(row, visits) = gains.cwiseProduct(effects).rowwise().sum().cwiseMax(0);
     }
-    variances.segment(first, count) += slopes.rowwise().squaredNorm();
+    variances.segment(first, count) += row_variances(slopes, sources.fixed_root).head(count);
   });
   return variances;
 }

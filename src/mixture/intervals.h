@@ -19,6 +19,19 @@ struct ErrorSources {
 Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const MatrixView& random,
                       const ErrorSources& sources, TaskRunner& runner);
 
+// The slopes of each visit's mean over all classes. In turn they are its fixed design, that design
+// times `own_map` at each class's weight, and its membership predictors at each later class's pull.
+struct MeanSlopes {
+  MatrixView fixed;
+  MatrixView own_map;
+  MatrixView weights;
+  MatrixView predictors;
+  MatrixView pulls;
+};
+
+// The variance of those means, if `root` times its transpose is the covariance that goes with them.
+Vector population_variances(const MeanSlopes& slopes, const MatrixView& root, TaskRunner& runner);
+
 // For the mixture of normals in each row: its SD, and its quantiles at -z and z normal deviates.
 Matrix mixture_intervals(const MatrixView& weights, const MatrixView& means, const MatrixView& sds,
                          double z, TaskRunner& runner);
