@@ -105,9 +105,8 @@ compare_one_measure <- function(visits, name) {
     values <- list(df, -deviance / 2, deviance + 2 * df, deviance + log(nrow(visits)) * df)
     rlang::set_names(values, paste0(c("df", "logLik", "AIC", "BIC"), "_", scale))
   })
-  row <- data.frame(
-    variable = name, people = vctrs::vec_unique_count(visits$person), visits = nrow(visits), criteria
-  )
+  people <- vctrs::vec_unique_count(visits$person)
+  row <- data.frame(variable = name, people, visits = nrow(visits), criteria)
   list(row = row, visits = visits, curves = lapply(models, `[[`, "curves"))
 }
 
