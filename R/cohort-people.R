@@ -75,7 +75,7 @@ first_row_of_each <- function(person, among = seq_along(person)) {
 #'   changes within nobody.
 #' @return A list: the `columns`, and the names of those that are `constant` within people.
 #' @noRd
-fill_within_evenly <- function(columns, person, candidates) {
+fill_within_people <- function(columns, person, candidates) {
   constant <- character()
   leading <- if (length(candidates) > 0) first_row_of_each(person)[person]
   for (name in candidates) {

@@ -22,7 +22,7 @@ read_cohort <- function(data, id, parts, threads = 1L) {
   check_ids_present(people$person, columns, id)
 
   visit_bound <- part_columns(Filter(function(part) part$outcome || part$kind == "time", parts))
-  filled <- fill_within_evenly(columns, people$person, setdiff(names(columns), visit_bound))
+  filled <- fill_within_people(columns, people$person, setdiff(names(columns), visit_bound))
   dropped <- incomplete_rows(filled$columns, people, parts)
   cohort <- arrange_cohort(filled$columns, people, parts, dropped, threads)
   report_dropped(cohort, columns, filled$columns, dropped)
@@ -67,7 +67,7 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   check_ids_present(people$person, columns, blueprint$id)
 
   incomplete <- names(Filter(anyNA, columns))
-  filled <- fill_within_evenly(columns, people$person, intersect(blueprint$constant, incomplete))
+  filled <- fill_within_people(columns, people$person, intersect(blueprint$constant, incomplete))
   dropped <- incomplete_rows(filled$columns, people, parts[needed])
   cohort <- arrange_cohort(filled$columns, people, parts[needed], dropped, threads)
   report_dropped(cohort, columns, filled$columns[part_columns(parts[needed])], dropped)

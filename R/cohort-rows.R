@@ -84,7 +84,7 @@ stop_no_rows <- function(columns) {
 
 #' One message on what was dropped and what was filled in
 #' @param cohort The arranged cohort.
-#' @param given,filled The columns before and after `fill_within_evenly()`.
+#' @param given,filled The columns before and after `fill_within_people()`.
 #' @param dropped The result of `incomplete_rows()`.
 #' @noRd
 report_dropped <- function(cohort, given, filled, dropped) {

@@ -1,4 +1,5 @@
-# Prints the share of lines that the tests run, in R and in C++, and the files with the least.
+# Prints the share of lines that the tests run, in R and in C++, and the files with the least. Fails
+# if either share is under 90%.
 
 Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = "-j2")
 # The vector kernels are too slow to test without optimisation. Without __OPTIMIZE__ only one width
@@ -8,4 +9,5 @@ coverage <- covr::package_coverage(line_exclusions = c("R/RcppExports.R", "src/R
 lines <- covr::tally_coverage(coverage, by = "line")
 percent <- function(by) round(100 * tapply(lines$value > 0, by, mean), 1)
 print(head(sort(percent(lines$filename)), 15))
-print(percent(ifelse(startsWith(lines$filename, "R/"), "R", "C++")))
+shares <- print(percent(ifelse(startsWith(lines$filename, "R/"), "R", "C++")))
+stopifnot(shares >= 90)

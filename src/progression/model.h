@@ -67,8 +67,9 @@ struct Parameters {
         speed(model.outcomes),
         factor(unpack_lower(values.tail(triangle_size(model.outcomes)), model.outcomes)),
         level_covariance(factor.lazyProduct(factor.transpose())) {
-    for (Index row = 0; row < model.outcomes; ++row)
+    for (Index row = 0; row < model.outcomes; ++row) {
       speed[row] = std::exp(-values[model.rate(row)]);
+    }
   }
 
   double operator[](Index position) const { return values.data()[position]; }

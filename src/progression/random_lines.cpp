@@ -75,8 +75,7 @@ class Profile {
     const auto visits = static_cast<double>(measure_.layout.rows());
     const double variance = solve_curves(factor) / visits;
     // The coefficients are at their best, so they add nothing to the gradient.
-    const Eigen::Vector4d total = sum_over_people(Eigen::Vector4d::Zero().eval(), [&](Index i,
-                                                                                      auto& sum) {
+    const auto add_person = [&](Index i, Eigen::Vector4d& sum) {
       const Person& person = people_[i];
       const Eigen::Matrix2d shrinkage = person.shrinkage(factor);
       const Eigen::Vector2d evidence = person.zw * contrasts_.col(measure_.group[i]);
@@ -86,7 +85,8 @@ class Profile {
           (evidence - pull * line) * line.transpose() / variance - pull * shrinkage;
       const double determinant = shrinkage(0, 0) * shrinkage(1, 1) - std::pow(shrinkage(0, 1), 2);
       sum += Eigen::Vector4d(0.5 * std::log(determinant), slope(0, 0), slope(1, 0), slope(1, 1));
-    });
+    };
+    const auto total = sum_over_people<Eigen::Vector4d>(Eigen::Vector4d::Zero(), add_person);
     gradient = total.tail<3>();
     return total[0] - 0.5 * visits * (1 + std::log(kTwoPi * variance * values_.sd * values_.sd));
   }
@@ -102,12 +102,12 @@ class Profile {
  private:
   template <class Sum, class Add>
   Sum sum_over_people(const Sum& zero, const Add& add) const {
-    return runner_.sum_ranges(measure_.layout.people(), kPeoplePerTask,
-                              [&](Index first, Index end) {
-                                Sum sum = zero;
-                                for (Index i = first; i < end; ++i) add(i, sum);
-                                return sum;
-                              });
+    const auto sum_range = [&](Index first, Index end) {
+      Sum sum = zero;
+      for (Index i = first; i < end; ++i) add(i, sum);
+      return sum;
+    };
+    return runner_.sum_ranges(measure_.layout.people(), kPeoplePerTask, sum_range);
   }
 
   // Generalised least squares for each group. Returns the weighted sum of squared residuals.
