@@ -37,7 +37,7 @@ to_data_rows <- function(cohort, values) {
   if (is.data.frame(values)) {
     return(list2DF(lapply(values, `[`, source)))
   }
-  if (is.matrix(values)) values[source, , drop = FALSE] else values[source]
+  take_rows(values, source)
 }
 
 #' Per-person results as a data frame in order of id

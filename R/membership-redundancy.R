@@ -14,7 +14,7 @@ redundant_profiles <- function(problem, whitened) {
   if (model$profiles == 1) {
     return(NULL)
   }
-  some <- function(x) x[thin_evenly(seq_len(nrow(x)), 200), , drop = FALSE]
+  some <- function(x) take_rows(x, thin_evenly(seq_len(nrow(x)), 200))
   draws <- asplit(some(t(whitened)), 1)
   pairs <- utils::combn(model$profiles, 2)
   data <- lapply(problem$data[c("terms", "covariates")], some)

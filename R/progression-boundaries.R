@@ -6,7 +6,7 @@ nearest_boundaries <- function(estimate) {
   at <- model$at
   nearest <- rep(NA_real_, model$size)
   nearest[c(
-    at$shift, at$factor[cumsum(seq_along(model$outcomes))], if (model$brownian) at$brownian,
+    at$shift, factor_diagonal(model), if (model$brownian) at$brownian,
     at$noise, if (model$curve == "spline") at$shape
   )] <- 0
   if (model$curve == "logistic") {

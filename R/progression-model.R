@@ -75,6 +75,13 @@ with_curve <- function(model, curve) {
   model
 }
 
+#' The position of each outcome's diagonal entry in the factor of the levels' covariance
+#' @param model A model.
+#' @noRd
+factor_diagonal <- function(model) {
+  model$at$factor[cumsum(seq_along(model$outcomes))]
+}
+
 #' A cohort's visits as C++ reads them, with the scaling that it applies
 #' @param model A model.
 #' @param cohort A cohort, of which only `visits` and `values` are used.

@@ -141,7 +141,7 @@ plot_timeline <- function(fit, newdata, by, people) {
     group = person_groups(cohort, newdata %||% fit$data, by)[cohort$person]
   )
   shown <- cohort$person %in% thin_evenly(seq_along(cohort$ids), people)
-  scores <- by_measure(visits[shown, ], list(value = cohort$values$outcome[shown, , drop = FALSE]))
+  scores <- by_measure(visits[shown, ], list(value = take_rows(cohort$values$outcome, shown)))
   if (all(is.na(scores$value))) stop_input("{.arg newdata} has no scores to draw.")
 
   times <- timeline_grid(if (fit$curved) visits$disease else visits$study)

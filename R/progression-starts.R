@@ -94,6 +94,7 @@ start_on_timeline <- function(timeline, model, visits) {
   at <- model$at
   parameters <- numeric(model$size)
   parameters[c(at$stage, at$shift)] <- c(timeline$stage, timeline$shift)
+  parameters[factor_diagonal(model)] <- 0.3
   person <- visits$person
   guess_curve <- switch(model$curve,
     exponential = guess_exponential, logistic = guess_logistic, spline = guess_spline
@@ -111,7 +112,6 @@ start_on_timeline <- function(timeline, model, visits) {
     interval <- (sum(diff(visits$time[rows])[within]) + 0.01) / (sum(within) + 1)
     parameters[at$noise[k]] <- 0.6 * jump
     parameters[at$brownian[k]] <- model$brownian * 0.5 * jump / sqrt(interval)
-    parameters[at$factor[k * (k + 1) / 2]] <- 0.3
   }
   list(model = model, parameters = parameters)
 }
@@ -130,7 +130,7 @@ vary_spline <- function(summit) {
     pattern <- exp(-cos(pi * turns * (seq_len(model$slopes) - 0.5) / model$slopes))
     parameters <- replace(summit$parameters, at$shape, sqrt(outer(pattern, usual)))
     parameters[at$shift] <- widening * parameters[at$shift]
-    parameters[at$factor[cumsum(seq_along(model$outcomes))]] <- 0.3
+    parameters[factor_diagonal(model)] <- 0.3
     list(model = model, parameters = parameters)
   }, turns = c(1, 2, 2, 3), widening = c(0.6, 0.6, 1.6, 1.6))
 }
