@@ -9,6 +9,10 @@ cohort_summarise_columns <- function(values) {
     .Call(`_cogtraj_cohort_summarise_columns`, values)
 }
 
+cohort_upper_tail <- function(values, sign, most) {
+    .Call(`_cogtraj_cohort_upper_tail`, values, sign, most)
+}
+
 core_limit_vector_width <- function(width) {
     .Call(`_cogtraj_core_limit_vector_width`, width)
 }
@@ -19,6 +23,10 @@ core_exp_and_log <- function(values) {
 
 core_draw <- function(tasks, rounds, first_failure, seed, execution) {
     .Call(`_cogtraj_core_draw`, tasks, rounds, first_failure, seed, execution)
+}
+
+core_count_threads <- function(tasks, execution) {
+    .Call(`_cogtraj_core_count_threads`, tasks, execution)
 }
 
 core_maximise <- function(objective, start) {
@@ -37,8 +45,8 @@ membership_sample <- function(model, data, prior, modes, anchors, streams, setti
     .Call(`_cogtraj_membership_sample`, model, data, prior, modes, anchors, streams, settings, execution)
 }
 
-membership_relabel <- function(model, data, draws, ends_highest, execution) {
-    .Call(`_cogtraj_membership_relabel`, model, data, draws, ends_highest, execution)
+membership_relabel <- function(model, probes, draws, ends_highest, execution) {
+    .Call(`_cogtraj_membership_relabel`, model, probes, draws, ends_highest, execution)
 }
 
 membership_log_lik <- function(model, data, draws, execution) {
@@ -73,8 +81,8 @@ mixture_finish <- function(model, arrays, plan, point, execution) {
     .Call(`_cogtraj_mixture_finish`, model, arrays, plan, point, execution)
 }
 
-mixture_heats <- function(model, arrays, plan, heats, one_class_point, base, seed, execution) {
-    .Call(`_cogtraj_mixture_heats`, model, arrays, plan, heats, one_class_point, base, seed, execution)
+mixture_searches <- function(model, arrays, plan, numbers, patience, one_class_point, base, seed, execution) {
+    .Call(`_cogtraj_mixture_searches`, model, arrays, plan, numbers, patience, one_class_point, base, seed, execution)
 }
 
 mixture_remove_bias <- function(null, point, seed, execution) {

@@ -30,7 +30,7 @@ plain_column <- function(data, name) {
     stop_input("Column {.val {name}} must hold one value per row, not {.obj_type_friendly {x}}.")
   }
   if (inherits(x, "integer64")) loadNamespace("bit64")
-  if (inherits(x, "haven_labelled")) x <- unlabel(x, name)
+  if (inherits(x, "haven_labelled")) x <- unlabel(x, name, name %in% accepted_faults(data)$values)
   x
 }
 
@@ -39,16 +39,28 @@ plain_column <- function(data, name) {
 #' @noRd
 find_column <- function(data, name) {
   position <- which(names(data) == name)
-  if (length(position) == 0) stop_input("The data have no column {.val {name}}.")
+  if (length(position) == 0) stop_no_column(name, data)
   if (length(position) > 1) stop_input("The data have more than one column named {.val {name}}.")
   .subset2(data, position)
+}
+
+#' @describeIn find_column Say that there is none.
+#' @noRd
+stop_no_column <- function(name, data) {
+  stop_input(c(
+    "The data have no column {.val {name}}.",
+    i = if (isTRUE(attr(data, "cogtraj_reduced"))) {
+      "A saved fit holds only the columns that its model uses. Give the cohort as {.arg data}."
+    }
+  ))
 }
 
 #' A haven-labelled vector's codes, keeping the labels only if they describe categories
 #' @param x A `haven_labelled` vector.
 #' @param name The column's name.
+#' @param accepted Whether the user has said that its values are real.
 #' @noRd
-unlabel <- function(x, name) {
+unlabel <- function(x, name, accepted) {
   codes <- as.vector(unclass(x))
   range <- attr(x, "na_range")
   codes[codes %in% attr(x, "na_values")] <- NA
@@ -63,7 +75,7 @@ unlabel <- function(x, name) {
   if (length(unlabelled) == 0) {
     return(structure(codes, labels = sort(labels)))
   }
-  if (is.numeric(codes)) check_undeclared_missing(labels, unlabelled, name)
+  if (is.numeric(codes) && !accepted) check_undeclared_missing(labels, unlabelled, name)
   codes
 }
 
@@ -73,17 +85,28 @@ unlabel <- function(x, name) {
 #' @param name The column's name.
 #' @noRd
 check_undeclared_missing <- function(labels, measured, name) {
-  reach <- range(measured) + c(-1, 1) * max(diff(range(measured)), 1)
-  words <- "miss|refus|know|applicable|not (done|asked|assessed)|no answer"
-  suspect <- labels < reach[1] | labels > reach[2] | (labels < 0 & min(measured) >= 0) |
-    grepl(words, names(labels), ignore.case = TRUE)
+  suspect <- reads_as_missing(names(labels))
+  if (length(measured) > 0) {
+    reach <- range(measured) + c(-1, 1) * max(diff(range(measured)), 1)
+    suspect <- suspect | labels < reach[1] | labels > reach[2] | (labels < 0 & min(measured) >= 0)
+  }
   if (any(suspect)) {
     code <- labels[suspect][1]
     stop_input(c(
-      "Column {.val {name}} holds {unname(code)}, labelled {.val {names(code)}}, among numbers.",
-      i = "Set that code to NA, or use {.fn haven::zap_labels} if it is a real value."
+      "Column {.val {name}} holds {unname(code)}, labelled {.val {names(code)}}, among its values.",
+      i = "Set that code to NA. If it is a real value, use {.code {accepting('values', name)}}."
     ))
   }
+}
+
+#' @describeIn check_undeclared_missing Whether each label says that there was no answer.
+#' @noRd
+reads_as_missing <- function(labels) {
+  words <- paste0(
+    "\\bmiss|refus|unknown|(n.t|not) know|applicable|not (done|asked|assessed|available|recorded)|",
+    "no (answer|response|data)"
+  )
+  grepl(words, labels, ignore.case = TRUE)
 }
 
 #' The columns that parts read, cleaned
@@ -95,7 +118,29 @@ clean_columns <- function(data, parts, names = part_columns(parts)) {
   open <- unlist(lapply(parts, function(part) {
     if (part$kind != "category") lapply(part$variables, unfactored_columns)
   }))
-  lapply(rlang::set_names(names), function(name) clean_column(data, name, !name %in% open))
+  columns <- lapply(rlang::set_names(names), function(name) {
+    clean_column(data, name, !name %in% open)
+  })
+  # "Unknown" can be a covariate's category, but neither a score nor a state.
+  scales <- intersect(unlist(lapply(parts, scale_columns)), names)
+  for (name in setdiff(scales, accepted_faults(data)$values)) {
+    x <- columns[[name]]
+    labels <- attr(x, "labels", exact = TRUE)
+    if (is.ordered(x)) labels <- rlang::set_names(seq_along(levels(x)), levels(x))[unique(x)]
+    check_undeclared_missing(labels, NULL, name)
+  }
+  columns
+}
+
+#' The columns whose values a part puts on a scale, and does not merely tell apart
+#' @param part A bound part.
+#' @noRd
+scale_columns <- function(part) {
+  if (part$kind %in% c("design", "category")) {
+    converts <- function(code) any(c("as.numeric", "as.double", "as.integer") %in% all.names(code))
+    return(unlist(lapply(Filter(converts, part$variables), all.vars)))
+  }
+  part$columns
 }
 
 #' The names in an expression, apart from those that it wraps straight in `factor()`

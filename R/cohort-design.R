@@ -52,7 +52,8 @@ design_width <- function(terms, variables) {
 #' @param intercept `FALSE` if an intercept is implied but has no column.
 #' @noRd
 check_full_rank <- function(design, intercept = TRUE) {
-  decompose <- function(x) qr(if (intercept) x else cbind("(Intercept)" = 1, x), tol = 1e-9)
+  # A calendar year's cube is within 1e-10 of a mixture of its lower powers, and is no fault.
+  decompose <- function(x) qr(if (intercept) x else cbind("(Intercept)" = 1, x), tol = 1e-11)
   is_full <- function(decomposition) decomposition$rank == ncol(decomposition$qr)
   # Full rank on some rows settles it for all, and is far quicker.
   some <- thin_evenly(seq_len(nrow(design)), 200 + 5 * ncol(design))
@@ -80,7 +81,10 @@ stop_collinear <- function(decomposition) {
   if (length(sources) == 0) stop_constant(redundant)
   stop_input(c(
     "The term {.val {redundant}} is collinear with {.val {sources}} in the rows used.",
-    i = "Their effects cannot be told apart. Remove one of them."
+    i = "Their effects cannot be told apart. Remove one of them.",
+    i = if (grepl("^", redundant, fixed = TRUE)) {
+      "For powers of a large number, such as a calendar year, first subtract a value near its mean."
+    }
   ))
 }
 

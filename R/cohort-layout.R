@@ -51,3 +51,11 @@ person_table <- function(cohort, values, id = cohort$blueprint$id) {
   names(columns) <- c(utils::tail(make.unique(c(names(values), id)), 1), names(values))
   list2DF(lapply(columns, function(x) unname(x[cohort$id_order])))
 }
+
+#' Sampling weights with a mean of one
+#' @param cohort A cohort.
+#' @noRd
+person_weights <- function(cohort) {
+  weights <- cohort$values$weights %||% rep(1, length(cohort$visits))
+  weights / mean(weights)
+}

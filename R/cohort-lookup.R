@@ -1,7 +1,7 @@
 #' Further variables for a fit's people or visits, with `NA` where they are not known
 #'
 #' @param cohort A fit's cohort.
-#' @param data The data frame that it was read from.
+#' @param data A data frame with the same id column.
 #' @param formula A one-sided formula that lists the variables.
 #' @param per `"person"`, for which any of a person's rows may hold the value, or `"visit"`, which
 #'   gives a value for every row of `data`, used in the fit or not.
@@ -9,12 +9,23 @@
 #' @noRd
 cohort_variables <- function(cohort, data, formula, per = "person") {
   part <- bind_part(design_part(formula), data)
+  orders <- attr(part$terms, "order")
+  if (any(orders > 1) || length(part$variables) > length(orders)) {
+    stop_input("{.code {deparse1(formula)}} must list variables, joined by {.code +}.")
+  }
   columns <- clean_columns(data, list(part))
+  all_rows <- list(rows = seq_len(nrow(data)))
+  check_stray_values(columns, all_rows, list(part), accepted_faults(data)$values)
   if (per == "person") {
     people <- read_people(data, cohort$blueprint$id)
+    rows <- first_row_of_each(people$person)[match(format_ids(cohort$ids), format_ids(people$ids))]
+    if (anyNA(rows)) {
+      absent <- sort(format_ids(cohort$ids[is.na(rows)]))
+      stop_input("{.arg data} lacks {length(absent)} of the fit's people: {list_some(absent)}.")
+    }
     columns <- Map(function(x, name) {
       check_constant_within(x, people$person, people$ids, name)
-      take_rows(first_known(x, people$person), cohort$rows[last_visits(cohort)])
+      take_rows(first_known(x, people$person), rows)
     }, columns, names(columns))
   }
   Map(function(code, label) {
@@ -27,10 +38,11 @@ cohort_variables <- function(cohort, data, formula, per = "person") {
 #' The columns that a fit read, cleaned and filled in, on the visits that it used
 #' @param fit A fit.
 #' @param parts Those of its parts whose columns are wanted.
+#' @param names Those of the columns, if not all are.
 #' @noRd
-fitted_columns <- function(fit, parts = fit$cohort$blueprint$parts) {
+fitted_columns <- function(fit, parts = fit$cohort$blueprint$parts, names = part_columns(parts)) {
   blueprint <- fit$cohort$blueprint
-  columns <- clean_columns(fit$data, parts)
+  columns <- clean_columns(fit$data, parts, names)
   incomplete <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
   if (length(incomplete) > 0) {
     person <- read_people(fit$data, blueprint$id)$person

@@ -12,9 +12,6 @@ design_part <- function(formula, per = "visit", intercept = TRUE) {
   # Only the right side, and none of the caller's environment, is kept.
   right <- rlang::new_formula(NULL, rlang::f_rhs(formula), baseenv())
   terms <- stats::terms(right)
-  if (!is.null(attr(terms, "offset"))) {
-    stop_input("{.fn offset} is not supported. Subtract the offset from the outcome instead.")
-  }
   if (!intercept) attr(terms, "intercept") <- 1L
   variables <- as.list(attr(terms, "variables"))[-1]
   new_part("design", variables, per, environment(formula), terms = terms, intercept = intercept)
@@ -33,7 +30,24 @@ outcome_part <- function(formula, kind = "number", several = FALSE) {
   if (length(variables) == 0 || (length(variables) > 1 && !several)) {
     stop_input("This model takes one outcome, not {.code {deparse1(left)}}.")
   }
+  lapply(variables, check_not_sum, several)
   new_part(kind, variables, "visit", environment(formula), outcome = TRUE)
+}
+
+#' Refuse a bare sum of outcomes, which is how lcmm lists several
+#' @param variable An outcome's expression.
+#' @inheritParams outcome_part
+#' @noRd
+check_not_sum <- function(variable, several) {
+  if (rlang::is_call(variable, "+", n = 2) && all(lengths(lapply(variable[-1], all.vars)) > 0)) {
+    joint <- deparse1(as.call(c(quote(cbind), lapply(all.vars(variable), as.name))))
+    stop_input(c(
+      "The outcome {.code {deparse1(variable)}} could mean one total score, or several outcomes.",
+      i = "For the total, write {.code I({deparse1(variable)})}.",
+      i = if (several) "For several outcomes, write {.code {joint}}.",
+      i = if (!several) "This model takes one outcome, not {.code {joint}}: fit each in turn."
+    ))
+  }
 }
 
 #' One vector
@@ -59,20 +73,27 @@ new_part <- function(kind, variables, per, env, outcome = FALSE, ...) {
 
 #' Refuse formula syntax that belongs to other packages, and would be misread
 #' @param formula A formula.
+#' @param has_random Whether the model has the argument `random`.
 #' @noRd
-check_plain_formula <- function(formula) {
+check_plain_formula <- function(formula, has_random = FALSE) {
   if ("." %in% all.vars(formula)) {
     stop_input("A formula cannot use {.code .} here. Name each column.")
   }
-  operators <- c("+", "-", "*", ":", "(", "~")
-  has_bar <- function(x) {
-    rlang::is_call(x, c("|", "||")) ||
-      (rlang::is_call(x, operators) && any(vapply(as.list(x)[-1], has_bar, logical(1))))
+  variables <- as.list(attr(stats::terms(formula), "variables"))[-1]
+  if (any(vapply(variables, rlang::is_call, logical(1), "offset"))) {
+    stop_input(c(
+      "{.fn offset} is not supported. Leave it out.",
+      i = "To take a known amount off a score, write the outcome as {.code I(score - amount)}."
+    ))
   }
-  if (has_bar(rlang::f_rhs(formula))) {
+  bar <- Find(function(x) rlang::is_call(x, c("|", "||")), variables)
+  if (!is.null(bar)) {
+    instead <- sprintf("random = ~%s, id = %s", deparse1(bar[[2]]), deparse1(deparse1(bar[[3]])))
     stop_input(c(
       "{.code {deparse1(formula)}} has a {.code |} term.",
-      i = "Leave it out: people are named by {.arg id}. For a logical or, use {.code I(a | b)}."
+      i = if (has_random) "In its place, give the arguments {.code {instead}}.",
+      i = if (!has_random) "Leave it out: the model has its own differences between people.",
+      i = "For a logical or, use {.code I(a | b)}."
     ))
   }
 }
@@ -82,27 +103,31 @@ check_plain_formula <- function(formula) {
 #' @param data The user's data frame.
 #' @noRd
 bind_part <- function(part, data) {
+  lapply(part$variables, check_variable_source, part$env, data)
+  part$variables <- lapply(part$variables, fold_constants, part$env, data)
   used <- as.call(c(as.name("list"), unname(part$variables)))
   part$columns <- intersect(all.vars(used), names(data))
-  part$env <- capture_names(used, part$env, data)
-  for (variable in part$variables) check_variable_source(variable, part$env, names(data))
+  keep <- function(value, name) check_not_data(value, name, data)
+  part$env <- capture_names(used, part$env, names(data), keep)
   part
 }
 
 #' Refuse a variable that does not come from the data
 #' @param variable A symbol or call.
-#' @param env The result of `capture_names()`.
-#' @param columns The names of the data's columns.
+#' @param env Where it was written.
+#' @inheritParams bind_part
 #' @noRd
-check_variable_source <- function(variable, env, columns) {
-  outside <- setdiff(free_variables(variable), columns)
+check_variable_source <- function(variable, env, data) {
+  env <- env %||% globalenv()
+  read <- free_variables(variable)
+  outside <- setdiff(read, names(data))
   is_constant <- function(name) exists(name, env) && !is.function(get(name, env))
-  absent <- if (any(all.vars(variable) %in% columns)) {
+  absent <- if (any(read %in% names(data))) {
     outside[!vapply(outside, exists, logical(1), env)]
   } else {
-    c(Filter(Negate(is_constant), outside), outside, deparse1(variable))[1]
+    c(Filter(Negate(is_constant), outside), deparse1(variable))
   }
-  if (length(absent) > 0) stop_input("The data have no column {.val {absent[1]}}.")
+  if (length(absent) > 0) stop_no_column(absent[1], data)
   if (any(c("is.na", "addNA") %in% all.names(variable))) {
     stop_input(c(
       "{.code {deparse1(variable)}} handles missing values, but rows that have them are dropped.",

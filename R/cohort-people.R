@@ -9,9 +9,13 @@ read_people <- function(data, id) {
   given <- plain_column(data, id)
   attr(given, "labels") <- NULL
   check_exact_ids(given, id)
+  # Unused levels would name people who are not in the data.
+  if (is.factor(given)) given <- droplevels(given)
   # An integer64's bits would be read as a double.
   key <- if (inherits(given, "integer64")) {
     replace(formatC(as.character(given), width = 20), is.na(given), NA)
+  } else if (is.character(given)) {
+    enc2utf8(given)
   } else {
     unclass(given)
   }
@@ -45,7 +49,10 @@ check_exact_ids <- function(ids, name) {
 #' @param ids Ids as given.
 #' @noRd
 format_ids <- function(ids) {
-  if (is.double(ids) && !is.object(ids)) sprintf("%.15g", ids) else as.character(ids)
+  if (!is.double(ids) || is.object(ids)) {
+    return(enc2utf8(as.character(ids)))
+  }
+  sprintf(c("%.15g", "%.0f")[1 + (ids %% 1) %in% 0], ids)
 }
 
 #' Each row's value taken from the first of that person's rows that has one
@@ -67,25 +74,28 @@ first_row_of_each <- function(person, among = seq_along(person)) {
   row
 }
 
-#' Copy per-person values to the person's rows that lack them
-#'
+#' The names of the columns that change within nobody
 #' @param columns Cleaned columns.
 #' @param person Each row's person.
-#' @param candidates Names of the columns that may be per-person values. One counts as such if it
-#'   changes within nobody.
-#' @return A list: the `columns`, and the names of those that are `constant` within people.
 #' @noRd
-fill_within_people <- function(columns, person, candidates) {
-  constant <- character()
-  leading <- if (length(candidates) > 0) first_row_of_each(person)[person]
-  for (name in candidates) {
-    x <- columns[[name]]
-    first <- if (anyNA(x)) first_known(x, person) else x[leading]
-    if (!is.na(first_difference(first, x))) next
-    constant <- c(constant, name)
-    if (anyNA(x)) columns[[name]][is.na(x)] <- first[is.na(x)]
+constant_columns <- function(columns, person) {
+  leading <- first_row_of_each(person)[person]
+  is_constant <- function(x) {
+    is.na(first_difference(if (anyNA(x)) first_known(x, person) else x[leading], x))
   }
-  list(columns = columns, constant = constant)
+  as.character(names(Filter(is_constant, columns)))
+}
+
+#' Copy per-person values to the person's rows that lack them
+#' @inheritParams constant_columns
+#' @param constant The names of the columns to fill.
+#' @noRd
+fill_within_people <- function(columns, person, constant) {
+  for (name in intersect(constant, names(Filter(anyNA, columns)))) {
+    gaps <- is.na(columns[[name]])
+    columns[[name]][gaps] <- first_known(columns[[name]], person)[gaps]
+  }
+  columns
 }
 
 #' The first position at which two vectors differ by more than rounding error, or `NA`

@@ -4,38 +4,71 @@
 #' @param id The name of its id column.
 #' @param parts A named list of parts (see cohort-parts.R). `NULL` elements are skipped.
 #' @param threads A checked thread count.
+#' @param time `NULL`, or the result of `time_request()` to have the part `time` found and added.
 #' @return A cohort, which is a list:
 #'   * `values`: each part's vector or matrix, with a row per used visit or per person.
 #'   * `rows`: where each used visit is in `data`, and `person`: whose it is, from 1 up. A person's
 #'     visits are adjacent and in time order. People are sorted by their number of visits.
 #'   * `ids` and `visits`: each person's id as given, and number of visits.
 #'   * `id_order`: the people in order of id, which is how results list them.
-#'   * `n_rows`: the rows in `data`; `dropped`: how many rows and people were not used.
+#'   * `n_rows`: the rows in `data`; `size` and `dropped`: how many were used, and how many not.
+#'   * `filled` and `repeats`: how many values were filled in, and how many rows share a time.
 #'   * `blueprint`: what `read_newdata()` needs.
 #' @noRd
-read_cohort <- function(data, id, parts, threads = 1L) {
+read_cohort <- function(data, id, parts, threads = 1L, time = NULL) {
   check_data(data)
   check_name(id)
+  if (!is.null(time$column)) parts$time <- time_part(time$column)
   parts <- lapply(Filter(Negate(is.null), parts), bind_part, data)
   people <- read_people(data, id)
-  columns <- clean_columns(data, parts)
-  check_ids_present(people$person, columns, id)
+  given <- clean_columns(data, parts)
+  check_ids_present(people$person, given, id)
 
-  visit_bound <- part_columns(Filter(function(part) part$outcome || part$kind == "time", parts))
-  filled <- fill_within_people(columns, people$person, setdiff(names(columns), visit_bound))
-  dropped <- incomplete_rows(filled$columns, people, parts)
-  cohort <- arrange_cohort(filled$columns, people, parts, dropped, threads)
-  report_dropped(cohort, columns, filled$columns, dropped)
-
-  columns <- lapply(filled$columns, take_rows, cohort$rows)
-  parts <- lapply(parts, learn_part, columns)
-  cohort$values <- lapply(parts, part_value, columns, cohort)
-  Map(check_informative, parts, cohort$values)
-  timed <- Filter(function(x) inherits(x, "difftime"), columns)
-  cohort$blueprint <- list(
-    id = id, parts = parts, constant = filled$constant, units = lapply(timed, units)
+  scores <- part_columns(Filter(function(part) part$outcome, parts))
+  constant <- constant_columns(given[setdiff(names(given), scores)], people$person)
+  axis <- if (!is.null(time)) find_time(time, parts, given, people$person, constant)
+  if (!is.null(axis$column)) parts$time <- bind_part(time_part(axis$column), data)
+  blueprint <- list(
+    id = id, constant = setdiff(constant, parts$time$columns), time = axis,
+    accepted = accepted_faults(data),
+    units = lapply(Filter(function(x) inherits(x, "difftime"), given), units)
   )
+  used <- use_rows(data, given, people, parts, blueprint, threads)
+  cohort <- used$cohort
+  blueprint$ranges <- check_stray_values(used$columns, cohort, parts, blueprint$accepted$values)
+  blueprint$parts <- lapply(parts, learn_part, used$columns, cohort)
+  cohort$values <- lapply(blueprint$parts, part_value, used$columns, cohort)
+  Map(check_informative, blueprint$parts, cohort$values)
+  cohort$blueprint <- blueprint
   cohort
+}
+
+#' Fill in, check and arrange the rows that can be used, and say what was done
+#' @inheritParams read_cohort
+#' @param given The cleaned columns.
+#' @param people The result of `read_people()`.
+#' @param blueprint A blueprint, of which `constant`, `time` and `accepted` are used.
+#' @param needed The bound parts that a row must have.
+#' @return A list: the arranged `cohort`, and the `columns` on its rows.
+#' @noRd
+use_rows <- function(data, given, people, parts, blueprint, threads, needed = parts) {
+  filled <- fill_within_people(given, people$person, blueprint$constant)
+  dropped <- incomplete_rows(filled, people, needed)
+  if (length(dropped) == nrow(data)) stop_no_rows(filled[part_columns(needed)])
+  times <- visit_times(filled, needed, dropped)
+  cohort <- arrange_cohort(filled, people, times, dropped, threads)
+  cohort$filled <- count_filled(cohort, given, filled)
+  check_filled_back(cohort, given, filled, people$person, parts, blueprint)
+
+  columns <- lapply(filled, take_rows, cohort$rows)
+  scores <- part_columns(Filter(function(part) part$outcome, parts))
+  repeated <- repeated_visits(cohort, times, columns[scores])
+  if (!blueprint$accepted$copies && (is.null(times) || length(repeated) > 0)) {
+    check_copies(cohort, data, columns, scores, repeated)
+  }
+  cohort$repeats <- length(repeated)
+  report_rows(cohort, filled[part_columns(needed)], dropped, repeated)
+  list(cohort = cohort, columns = columns)
 }
 
 #' Lay new data out as a fit's own were
@@ -53,6 +86,9 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   check_data(newdata)
   parts <- blueprint$parts[intersect(c(needed, optional), names(blueprint$parts))]
   needed <- intersect(needed, names(parts))
+  blueprint$accepted <- accepted_faults(newdata, blueprint$accepted)
+  newdata <- add_time_followers(newdata, blueprint, part_columns(parts))
+  attr(newdata, "cogtraj_accepted") <- blueprint$accepted
   people <- if (need_id || blueprint$id %in% names(newdata)) {
     read_people(newdata, blueprint$id)
   } else {
@@ -66,14 +102,22 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   }
   check_ids_present(people$person, columns, blueprint$id)
 
-  incomplete <- names(Filter(anyNA, columns))
-  filled <- fill_within_people(columns, people$person, intersect(blueprint$constant, incomplete))
-  dropped <- incomplete_rows(filled$columns, people, parts[needed])
-  cohort <- arrange_cohort(filled$columns, people, parts[needed], dropped, threads)
-  report_dropped(cohort, columns, filled$columns[part_columns(parts[needed])], dropped)
-
-  columns <- lapply(filled$columns, take_rows, cohort$rows)
-  cohort$values <- lapply(parts, part_value, columns, cohort)
+  incomplete <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
+  blueprint$constant <- constant_columns(columns[incomplete], people$person)
+  used <- use_rows(newdata, columns, people, parts, blueprint, threads, parts[needed])
+  cohort <- used$cohort
+  check_new_values(used$columns, cohort, parts, blueprint)
+  cohort$values <- lapply(parts, part_value, used$columns, cohort)
   cohort$blueprint <- blueprint
   cohort
+}
+
+#' Whether new data hold the id and the outcome, so that they describe particular people
+#' @inheritParams read_newdata
+#' @noRd
+has_scores <- function(blueprint, newdata) {
+  is_given <- function(variable) {
+    all(intersect(all.vars(variable), blueprint$parts$outcome$columns) %in% names(newdata))
+  }
+  blueprint$id %in% names(newdata) && any(vapply(blueprint$parts$outcome$variables, is_given, TRUE))
 }

@@ -21,19 +21,15 @@ incomplete_rows <- function(columns, people, parts) {
 #' Seeded results thus survive a shuffle of the rows, or new ids. See src/core/row_order.h.
 #'
 #' @inheritParams incomplete_rows
+#' @param times The result of `visit_times()`.
 #' @param dropped The result of `incomplete_rows()`.
 #' @param threads A checked thread count.
 #' @noRd
-arrange_cohort <- function(columns, people, parts, dropped, threads) {
+arrange_cohort <- function(columns, people, times, dropped, threads) {
   count <- length(people$person)
-  if (length(dropped) == count) stop_no_rows(columns[part_columns(parts)])
   keep <- function(x) if (length(dropped) > 0) take_rows(x, -dropped) else x
   columns <- lapply(columns, keep)
-  times <- lapply(Filter(function(part) part$kind == "time", parts), function(part) {
-    time <- evaluate_variable(part$variables[[1]], columns, part$env, names(part$variables))
-    if (NROW(time) == count - length(dropped)) as_kind(time, "time", names(part$variables))
-  })
-  keys <- lapply(c(Filter(Negate(is.null), times), columns), as_sort_key)
+  keys <- lapply(c(if (!is.null(times)) list(keep(times)), columns), as_sort_key)
   sorted <- cohort_order_rows(keep(people$person), keys, execution(threads))
   list(
     rows = keep(seq_len(count))[sorted$rows],
@@ -42,8 +38,28 @@ arrange_cohort <- function(columns, people, parts, dropped, threads) {
     visits = sorted$counts,
     id_order = order(sorted$people),
     n_rows = count,
+    size = c(people = length(sorted$people), visits = length(sorted$rows)),
     dropped = c(rows = length(dropped), people = length(people$ids) - length(sorted$people))
   )
+}
+
+#' Each row's time, or `NULL` if no part says what that is
+#' @inheritParams incomplete_rows
+#' @param dropped Rows to pass over, which get `NA`.
+#' @noRd
+visit_times <- function(columns, parts, dropped) {
+  part <- Find(function(part) part$kind == "time", parts)
+  if (is.null(part)) {
+    return(NULL)
+  }
+  columns <- columns[part$columns]
+  times <- rep(NA_real_, length(columns[[1]]))
+  rows <- if (length(dropped) > 0) -dropped else TRUE
+  label <- names(part$variables)
+  time <- evaluate_variable(part$variables[[1]], lapply(columns, take_rows, rows), part$env, label)
+  if (NROW(time) == length(times) - length(dropped)) {
+    replace(times, rows, as_kind(time, "time", label))
+  }
 }
 
 #' A cleaned column as doubles, or as integers with none missing
@@ -82,24 +98,45 @@ stop_no_rows <- function(columns) {
   ))
 }
 
-#' One message on what was dropped and what was filled in
+#' How many of each column's values in a cohort were filled in
 #' @param cohort The arranged cohort.
 #' @param given,filled The columns before and after `fill_within_people()`.
-#' @param dropped The result of `incomplete_rows()`.
 #' @noRd
-report_dropped <- function(cohort, given, filled, dropped) {
-  causes <- names(Filter(function(x) anyNA(x[dropped]), filled))
-  was_filled <- function(name) {
-    any(is.na(given[[name]][cohort$rows]) & !is.na(filled[[name]][cohort$rows]))
-  }
-  copied <- Filter(was_filled, intersect(names(filled), names(Filter(anyNA, given))))
+count_filled <- function(cohort, given, filled) {
+  counts <- vapply(names(Filter(anyNA, given)), function(name) {
+    sum(is.na(given[[name]][cohort$rows]) & !is.na(filled[[name]][cohort$rows]))
+  }, integer(1))
+  counts[counts > 0]
+}
+
+#' @describeIn count_filled Those counts as a phrase.
+#' @noRd
+describe_filled <- function(cohort) {
+  toString(paste(format_count(cohort$filled), "of", names(cohort$filled)))
+}
+
+#' One message on what was dropped, what was filled in, and which visits share a time
+#' @inheritParams count_filled
+#' @param columns The filled columns that rows need.
+#' @param dropped The result of `incomplete_rows()`.
+#' @param repeated The result of `repeated_visits()`.
+#' @noRd
+report_rows <- function(cohort, columns, dropped, repeated) {
+  causes <- names(Filter(function(x) anyNA(x[dropped]), columns))
   rows <- cohort$dropped[["rows"]]
   people <- cohort$dropped[["people"]]
+  ids <- format_ids(cohort$ids[intersect(cohort$id_order, cohort$person[repeated])])
   lines <- c(
     i = if (rows > 0) {
       "Dropped {rows} row{?s} and {people} {?person/people}, for missing values in {.val {causes}}."
     },
-    i = if (length(copied) > 0) "Filled in {.val {copied}} from each person's other rows."
+    i = if (length(cohort$filled) > 0) {
+      "Filled in values from each person's other rows: {describe_filled(cohort)}."
+    },
+    i = if (length(repeated) > 0) {
+      "{length(repeated)} row{?s} repeat{?s/} the id and time of another, and {?is/are} used as
+       well. Check that each of these ids is one person: {list_some(ids)}."
+    }
   )
   if (length(lines) > 0) inform_cogtraj(lines, "cogtraj_message_rows")
 }

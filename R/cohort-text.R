@@ -41,7 +41,7 @@ trim_text <- function(values, name) {
       i = "Read the file again with its encoding, such as {.code fileEncoding = \"latin1\"}."
     ))
   }
-  trimmed <- trimws(values, whitespace = "[\\h\\v]")
+  trimmed <- trimws(enc2utf8(values), whitespace = "[\\h\\v]")
   replace(trimmed, !nzchar(trimmed), NA)
 }
 
@@ -113,17 +113,22 @@ check_no_markers <- function(values, name) {
   }
 }
 
-#' Refuse values that differ only by case or spaces
+#' Refuse values that differ only by case, spaces, stray punctuation or their Unicode form
 #' @param given,trimmed The distinct values, as given and trimmed.
 #' @param name The column's name.
 #' @noRd
 check_distinct_text <- function(given, trimmed, name) {
-  folded <- tolower(gsub("\\h+", "", trimmed, perl = TRUE))
+  folded <- utf8::utf8_normalize(
+    trimmed,
+    map_case = TRUE, map_compat = TRUE, map_quote = TRUE, remove_ignorable = TRUE
+  )
+  folded <- gsub("\\h+|^['\"]+|[.,;:'\"]+$", "", folded, perl = TRUE)
   repeated <- anyDuplicated(folded)
   if (repeated > 0) {
     twins <- encodeString(given[folded == folded[repeated]][1:2], quote = "\"")
     stop_input(c(
-      "Column {.val {name}} has values that differ only by case or spaces: {twins}.",
+      "Column {.val {name}} has values that differ only by case, spaces, punctuation or Unicode
+       form: {twins}.",
       i = "Spell them alike if they are the same, and rename one if they are not."
     ))
   }

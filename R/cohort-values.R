@@ -1,13 +1,14 @@
 #' Teach a part what its variables look like in the data being fitted
 #' @param part A bound part.
 #' @param columns Cleaned columns, on the rows used.
+#' @param cohort The arranged cohort.
 #' @return The part, with its `variables` frozen and their `forms` recorded.
 #' @noRd
-learn_part <- function(part, columns) {
+learn_part <- function(part, columns, cohort) {
   part$variables <- lapply(part$variables, freeze_variable, columns, part$env)
   part$forms <- Map(function(code, label) {
     raw <- evaluate_variable(code, columns, part$env, label)
-    check_row_by_row(code, raw, columns, part$env, label)
+    check_row_by_row(code, raw, columns, cohort, part$env, label)
     converted <- as_kind(raw, part$kind, label)
     if (nlevels(converted) == 1 && part$kind %in% c("design", "state")) {
       stop_constant(label, levels(converted))

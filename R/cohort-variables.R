@@ -10,7 +10,13 @@ evaluate_variable <- function(code, columns, env, label = deparse1(code)) {
   }
   # A column's value labels do not describe what is computed from it.
   codes <- lapply(columns[intersect(all.vars(code), names(columns))], `attr<-`, "labels", NULL)
-  tryCatch(eval(code, codes, env), error = function(error) {
+  compute(code, codes, env, label)
+}
+
+#' @describeIn evaluate_variable `eval()`, with an error that names the variable.
+#' @noRd
+compute <- function(code, columns, env, label) {
+  tryCatch(eval(code, columns, env), error = function(error) {
     stop_input(c("{.code {label}} could not be computed.", x = "{conditionMessage(error)}"))
   })
 }
@@ -61,23 +67,33 @@ predict_call <- function(value, code, env) {
 
 #' Refuse an expression whose value for one row depends on the others, such as `rank(age)`
 #' @param value What `code` gives on all rows.
+#' @param cohort The arranged cohort.
 #' @inheritParams evaluate_variable
 #' @noRd
-check_row_by_row <- function(code, value, columns, env, label) {
-  rows <- length(columns[[1]])
-  if (NROW(value) != rows) {
-    stop_input("{.code {label}} must give one value per row, but gives {NROW(value)} for {rows}.")
+check_row_by_row <- function(code, value, columns, cohort, env, label) {
+  count <- length(cohort$rows)
+  if (NROW(value) != count) {
+    stop_input("{.code {label}} must give one value per row, but gives {NROW(value)} for {count}.")
   }
   if (is.symbol(code)) {
     return(invisible())
   }
-  some <- unique(round(seq(rows, 1, length.out = min(5, ceiling(rows / 2)))))
-  alone <- tryCatch(
-    suppressWarnings(evaluate_variable(code, lapply(columns, take_rows, some), env)),
-    cogtraj_error = function(error) NULL
+  columns <- columns[intersect(all.vars(code), names(columns))]
+  plain <- function(x) if (is.factor(x)) levels(x)[x] else as.vector(x)
+  agrees <- function(rows) {
+    alone <- plain(tryCatch(
+      suppressWarnings(evaluate_variable(code, lapply(columns, take_rows, rows), env)),
+      cogtraj_error = function(error) NULL
+    ))
+    together <- plain(take_rows(value, rows))
+    identical(alone, together) || isTRUE(all.equal(alone, together))
+  }
+  # A value that is drawn from a person's other rows, however rare, changes in one of these.
+  selections <- list(
+    as_given = order(cohort$rows), first = first_visits(cohort), last = last_visits(cohort),
+    few = thin_evenly(rev(seq_len(count)), min(5, ceiling(count / 2)))
   )
-  together <- if (is.matrix(value)) value[some, ] else value[some]
-  if (!isTRUE(all.equal(as.vector(alone), as.vector(together), check.attributes = FALSE))) {
+  if (!all(vapply(selections, agrees, logical(1)))) {
     stop_input(c(
       "{.code {label}} depends on more than each row's own values, so new rows cannot be matched.",
       i = "Compute it as a column of the data, and use that column."

@@ -3,7 +3,8 @@
 #' Methods for fits from [growth_mixture()] and [disease_progression()].
 #'
 #' [BIC()] counts people for a growth mixture, as Mplus and lcmm do, and visits for a progression
-#' fit, as its paper does.
+#' fit, as its paper does. Given several fits, `AIC()` and `BIC()` refuse any that are not of the
+#' same scores on the same rows.
 #'
 #' Intervals are Wald intervals. Those for variances and standard deviations are built on the log
 #' scale, for proportions on the logit scale, and for correlations on Fisher's, so they stay in
@@ -12,7 +13,8 @@
 #' @param object A fit.
 #' @param parm Names or positions of coefficients. The default is all of them.
 #' @param level The confidence level.
-#' @param ... Not used.
+#' @param k The penalty for each parameter.
+#' @param ... For `AIC()` and `BIC()`, further fits. Otherwise not used.
 #' @return `logLik()` gives a `logLik` object, and `confint()` a matrix with a row per coefficient.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
@@ -26,12 +28,16 @@ NULL
 #' @importFrom stats logLik
 #' @export
 logLik.cogtraj_likelihood <- function(object, ...) {
+  check_dots(...)
+  object <- check_fit(object)
   structure(object$log_likelihood, df = object$n_parameters, nobs = object$n_bic, class = "logLik")
 }
 
 #' @rdname cogtraj_likelihood
 #' @export
 confint.cogtraj_likelihood <- function(object, parm = NULL, level = 0.95, ...) {
+  check_dots(...)
+  object <- check_fit(object)
   errors <- sqrt(diag(vcov(object)))
   intervals <- wald_intervals(object$coefficients, errors, object$links, check_level(level))
   select_intervals(intervals, parm, level)
@@ -67,9 +73,10 @@ wald_intervals <- function(estimates, errors, links, level) {
 #' @param heading Lines to print above the table.
 #' @noRd
 likelihood_anova <- function(fits, testable, heading = character()) {
+  labels <- rlang::names2(fits)
+  fits <- unname(Map(check_fit, fits, class(fits[[1]])[1], replace(labels, labels == "", "...")))
   if (length(fits) < 2) stop_input("{.fn anova} compares two or more fits. Give it another.")
-  lapply(fits, check_fit, class(fits[[1]])[1], "...")
-  check_same_rows(fits)
+  check_same_weights(fits)
   parameters <- vapply(fits, `[[`, numeric(1), "n_parameters")
   given <- order(parameters)
   fits <- fits[given]
@@ -86,6 +93,13 @@ likelihood_anova <- function(fits, testable, heading = character()) {
     row.names = paste("fit", given), check.names = FALSE
   )
   structure(table, heading = heading, class = c("anova", "data.frame"))
+}
+
+#' Refuse the argument that nlme's `VarCorr()` has for scaling its result
+#' @param sigma Its value.
+#' @noRd
+check_no_sigma <- function(sigma) {
+  if (!isTRUE(sigma == 1)) stop_input("{.arg sigma} has no effect on a cogtraj fit. Leave it out.")
 }
 
 #' @importFrom nlme fixef

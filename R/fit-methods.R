@@ -6,14 +6,19 @@
 #' `simulate()` methods.
 #'
 #' A fit is plain R data, so it can be saved with [saveRDS()] and sent to other processes. It holds
-#' a copy of the whole data frame that it was fitted to: **sharing a fit shares the data**.
+#' the ids and the columns that its model uses: **sharing a fit shares those data**, unless you
+#' first use [strip_data()]. The R process that made a fit can also reach the other columns of its
+#' data frame. Anywhere else, give `data` to a function that needs them.
 #'
 #' @param object,x A fit.
 #' @param formula. Changes to the formula, as for [stats::update.formula()].
 #' @param ... For `update()`, arguments of the fitter to change, such as `classes = 3` or `data`.
-#'   The rest, the seed too, stay as they were.
+#'   The rest, the seed too, stay as they were. Otherwise not used.
+#' @param complete,use.fallback For code that passes them to any model. No fit has an aliased
+#'   coefficient or needs a fallback, so both values give the same result.
 #' @return `coef()` gives a named vector: the estimates or, for a Bayesian fit, the posterior
 #'   medians. `vcov()` gives their covariance matrix, `nobs()` the number of visits used,
+#'   `df.residual()` the number of people less the number of parameters (for `mice::pool()`),
 #'   `formula()` the main formula, and `update()` a new fit.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
@@ -25,46 +30,113 @@ NULL
 
 #' @rdname cogtraj_fit
 #' @export
-coef.cogtraj_fit <- function(object, ...) {
+coef.cogtraj_fit <- function(object, complete = TRUE, ...) {
+  check_dots(...)
+  check_flag(complete)
   check_fit(object)$coefficients
 }
 
 #' @rdname cogtraj_fit
 #' @importFrom stats vcov
 #' @export
-vcov.cogtraj_fit <- function(object, ...) {
+vcov.cogtraj_fit <- function(object, complete = TRUE, ...) {
+  check_dots(...)
+  check_flag(complete)
   check_fit(object)$covariance
 }
 
 #' @rdname cogtraj_fit
 #' @importFrom stats nobs
 #' @export
-nobs.cogtraj_fit <- function(object, ...) {
-  length(object$cohort$rows)
+nobs.cogtraj_fit <- function(object, use.fallback = FALSE, ...) { # nolint: object_name_linter.
+  check_dots(...)
+  check_flag(use.fallback)
+  check_fit(object)$cohort$size[["visits"]]
+}
+
+#' @rdname cogtraj_fit
+#' @importFrom stats df.residual
+#' @export
+df.residual.cogtraj_fit <- function(object, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  max(object$cohort$size[["people"]] - (object$n_parameters %||% length(object$coefficients)), 1)
 }
 
 #' @rdname cogtraj_fit
 #' @export
 formula.cogtraj_fit <- function(x, ...) {
-  x$arguments$formula
+  check_dots(...)
+  check_fit(x)$arguments$formula
 }
 
 #' @rdname cogtraj_fit
 #' @export
 update.cogtraj_fit <- function(object, formula. = NULL, ...) { # nolint: object_name_linter.
-  fitter <- class(check_fit(object))[1]
+  object <- check_fit(object)
+  fitter <- class(object)[1]
   changes <- list(...)
   unknown <- setdiff(rlang::names2(changes), names(formals(fitter)))
   if (length(unknown) > 0) stop_input("{.fn {fitter}} has no argument {.val {unknown}}.")
 
-  arguments <- c(object$arguments, list(data = object$data))
+  arguments <- source_arguments(object)
+  if (!is.null(formula.)) arguments$formula <- revise_formula(arguments$formula, formula.)
   arguments[names(changes)] <- changes
-  if (!is.null(formula.)) {
-    arguments$formula <- revise_formula(object$arguments$formula, formula.)
-  }
+  arguments[setdiff(idle_arguments(object, arguments), names(changes))] <- NULL
+  arguments$data <- source_data(object, changes[["data"]])
   # Passed by name, so that a traceback does not print the data.
   symbols <- lapply(rlang::set_names(names(arguments)), as.name)
   eval(as.call(c(as.name(fitter), symbols)), arguments)
+}
+
+#' A fit's arguments, with all that their formulas named if this process still has that
+#' @param fit A checked fit.
+#' @noRd
+source_arguments <- function(fit) {
+  formulas <- recall(fit$source)$formulas
+  replace(fit$arguments, names(formulas), formulas)
+}
+
+#' The names of a fitter's arguments that have no effect, given the values of the others
+#' @param fit A fit, which says whose they are.
+#' @param arguments A list of the values.
+#' @noRd
+idle_arguments <- function(fit, arguments) {
+  UseMethod("idle_arguments")
+}
+
+#' @export
+idle_arguments.cogtraj_fit <- function(fit, arguments) {
+  character()
+}
+
+#' The type of prediction: the one asked for, or else a person's own where their scores are given
+#' @param type The user's argument.
+#' @param fit A checked fit.
+#' @param newdata The user's argument.
+#' @param others Further types.
+#' @noRd
+prediction_type <- function(type, fit, newdata, others = character()) {
+  own <- !is.null(newdata) && has_scores(fit$cohort$blueprint, check_data(newdata))
+  type <- type %||% if (own) "individual" else "population"
+  check_choice(type, c("population", "individual", others))
+}
+
+#' The observed outcome on the rows of a data frame: a matrix of scores, or a factor of states
+#' @inheritParams prediction_type
+#' @noRd
+observed_outcome <- function(fit, newdata) {
+  # The prediction that this goes with reports the rows that it drops.
+  cohort <- if (is.null(newdata)) {
+    check_people(fit)$cohort
+  } else {
+    blueprint <- fit$cohort$blueprint
+    if (!has_scores(replace(blueprint, "id", names(newdata)[1]), newdata)) {
+      stop_no_column(blueprint$parts$outcome$columns[1], newdata)
+    }
+    suppressMessages(read_newdata(blueprint, newdata, character(), "outcome", need_id = FALSE))
+  }
+  to_data_rows(cohort, cohort$values$outcome)
 }
 
 #' `update.formula()`, finding names where either formula found them

@@ -1,11 +1,12 @@
-fit_format <- 1L
+fit_format <- 2L
 
 #' Build a fit
 #'
 #' @param class The fitter's name, followed by `"cogtraj_likelihood"` for a maximum-likelihood fit.
 #' @param arguments The fitter's evaluated arguments apart from `data`, with the seed resolved.
 #'   `update()` calls the fitter with them.
-#' @param data The user's data frame. All of it is kept, for functions that take further variables.
+#' @param data The user's data frame. The fit keeps the columns that it reads, and a ticket for
+#'   the rest (see `source_data()`).
 #' @param cohort The result of `read_cohort()`.
 #' @param coefficients Named estimates, with unique names.
 #' @param covariance Their covariance matrix, with `NA` for those that have no standard error.
@@ -21,14 +22,14 @@ new_fit <- function(class, arguments, data, cohort, coefficients, covariance,
   dimnames(covariance) <- list(names(coefficients), names(coefficients))
   # A saved fit must not bring the thread count of the machine that made it.
   arguments$threads <- NULL
+  warn_sentences("The fit did not converge.", problems, "cogtraj_warning_convergence")
+  data <- plain_data_frame(data)
   is_formula <- vapply(arguments, inherits, logical(1), "formula")
+  source <- list(data = data, formulas = lapply(arguments[is_formula], capture_formula, data, TRUE))
   arguments[is_formula] <- lapply(arguments[is_formula], capture_formula, data)
-  if (length(problems) > 0) {
-    bullets <- rlang::set_names(sprintf("{problems[%d]}", seq_along(problems)), "i")
-    warn_cogtraj(c("The fit did not converge.", bullets), "cogtraj_warning_convergence")
-  }
   fields <- list(
-    format = fit_format, arguments = arguments, data = plain_data_frame(data), cohort = cohort,
+    format = fit_format, arguments = arguments, data = model_columns(data, cohort$blueprint),
+    source = hold(source), cohort = cohort,
     coefficients = coefficients, covariance = covariance,
     converged = length(problems) == 0, problems = problems, notes = notes, ...
   )
@@ -42,10 +43,18 @@ plain_data_frame <- function(data) {
   columns <- lapply(data, identity)
   # A data.table's columns can be changed in place after the fit.
   if (inherits(data, "data.table")) columns <- rlang::duplicate(columns)
-  structure(columns, class = "data.frame", row.names = .set_row_names(nrow(data)))
+  structure(
+    columns,
+    class = "data.frame", row.names = .set_row_names(nrow(data)),
+    cogtraj_accepted = attr(data, "cogtraj_accepted"),
+    cogtraj_reduced = attr(data, "cogtraj_reduced")
+  )
 }
 
-#' Check that an argument is a fit that this version can read, and return it
+#' Check that an argument is a fit, and return it in the current format
+#'
+#' Every function that takes a fit goes on with this result.
+#'
 #' @param fit The argument's value.
 #' @param class The fitter's name, or `"cogtraj_fit"` for any.
 #' @param name The argument's name.
@@ -58,32 +67,27 @@ check_fit <- function(fit, class = "cogtraj_fit", name = rlang::caller_arg(fit))
   if (fit$format > fit_format) {
     stop_input("{.arg {name}} was saved by a later version of cogtraj. Update the package.")
   }
-  fit
+  if (fit$format < fit_format) upgrade_fit(fit) else recall(fit$whole) %||% fit
 }
 
-#' Refuse to compare fits of different data
-#' @param fits A list of fits whose cohorts have a part named `outcome`.
+#' Bring a fit of format 1 up to date, with its numbers unchanged
+#'
+#' Each model's method goes on from this one's result.
+#' @param fit A fit.
 #' @noRd
-check_same_rows <- function(fits) {
-  by_id <- function(cohort) {
-    outcome <- cohort$values$outcome
-    scores <- lapply(seq_len(ncol(outcome)), function(k) outcome[, k])
-    rows <- do.call(order_by_id, c(list(cohort), scores))
-    ids <- format_ids(cohort$ids)
-    people <- order(ids, method = "radix")
-    list(ids[people], cohort$visits[people], lapply(scores, `[`, rows))
-  }
-  as_held <- function(cohort) list(cohort$ids, cohort$visits, cohort$values$outcome)
-  agree <- function(form) {
-    forms <- lapply(fits, function(fit) form(fit$cohort))
-    all(vapply(forms, identical, logical(1), forms[[1]]))
-  }
-  # Fits of one data frame usually hold it in one order, which is far quicker to check.
-  if (!agree(as_held) && !agree(by_id)) {
-    visits <- vapply(fits, stats::nobs, integer(1))
-    stop_input(c(
-      "The fits are not of the same outcome on the same rows, so they cannot be compared.",
-      i = "They use {visits} visits. Remove incomplete rows first, and then fit again."
-    ))
-  }
+upgrade_fit <- function(fit) {
+  UseMethod("upgrade_fit")
+}
+
+#' @export
+upgrade_fit.cogtraj_fit <- function(fit) {
+  # Its data were used as they stood, and must still be.
+  read <- intersect(part_columns(fit$cohort$blueprint$parts), names(fit$data))
+  fit$data <- accept_data(fit$data, read, read, copies = TRUE)
+  fit$cohort$blueprint$accepted <- accepted_faults(fit$data)
+  fit$cohort[c("size", "filled", "repeats")] <- list(
+    c(people = length(fit$cohort$ids), visits = length(fit$cohort$rows)), integer(), 0L
+  )
+  fit$format <- fit_format
+  fit
 }

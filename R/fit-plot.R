@@ -10,6 +10,14 @@ theme_cogtraj <- function() {
   )
 }
 
+#' Check a plot's type, and say which arguments it has no use for
+#' @param type The user's argument.
+#' @param uses For each type, the names of the arguments that it reads.
+#' @noRd
+idle_plot_arguments <- function(type, uses) {
+  setdiff(unlist(uses), uses[[check_choice(type, names(uses))]])
+}
+
 #' Colours that colour-blind readers can tell apart (Okabe and Ito's)
 #'
 #' Black comes last, since plots draw the overall curve in it.

@@ -4,20 +4,32 @@
 #' @noRd
 print_fit_heading <- function(fit, title) {
   cohort <- fit$cohort
-  size <- paste(format_count(length(cohort$ids)), "people,", format_count(nobs(fit)), "visits")
+  size <- do.call(sprintf, c("%s people, %s visits", as.list(format_count(cohort$size))))
   if (cohort$dropped[["rows"]] > 0) {
     dropped <- format_count(cohort$dropped)
     size <- sprintf("%s (dropped as incomplete: rows %s, people %s)", size, dropped[1], dropped[2])
   }
   cat(title, "\n", sep = "")
-  print_wrapped(c(deparse1(stats::formula(fit)), size), indent = 2)
+  print_wrapped(indent = 2, c(
+    deparse1(stats::formula(fit)), size,
+    if (length(cohort$filled) > 0) {
+      paste("Filled in from the person's other rows:", describe_filled(cohort))
+    },
+    if (cohort$repeats > 0) {
+      paste("Visits with the id and time of another:", format_count(cohort$repeats))
+    }
+  ))
 }
 
 #' Print how a fit failed to converge, if it did, and its notes
 #' @param fit A fit.
+#' @param cautions Sentences on why a converged fit may still mislead.
 #' @noRd
-print_fit_notes <- function(fit) {
-  lines <- c(sprintf("NOT CONVERGED: %s", fit$problems), sprintf("Note: %s", fit$notes))
+print_fit_notes <- function(fit, cautions = character()) {
+  lines <- c(
+    sprintf("NOT CONVERGED: %s", fit$problems), sprintf("CAUTION: %s", cautions),
+    sprintf("Note: %s", fit$notes)
+  )
   if (length(lines) > 0) {
     cat("\n")
     print_wrapped(lines)
@@ -57,6 +69,7 @@ format_count <- function(counts) {
 #' @param digits Significant digits.
 #' @noRd
 format_number <- function(x, digits = 3) {
+  check_count(digits, upper = 22)
   format_one <- function(value) {
     if (is.na(value)) {
       return("")
@@ -72,4 +85,11 @@ format_number <- function(x, digits = 3) {
 #' @noRd
 format_p_value <- function(p) {
   ifelse(is.na(p), "", ifelse(p < 0.001, "<0.001", sprintf("%.3f", p)))
+}
+
+#' Headings for the two limits of an interval
+#' @param level Its coverage.
+#' @noRd
+limit_labels <- function(level) {
+  paste0(c("Lower ", "Upper "), format(100 * level), "%")
 }

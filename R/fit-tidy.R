@@ -5,12 +5,23 @@
 #'
 #' @param x A fit.
 #' @param conf.int Whether to add the intervals from [confint()].
-#' @param conf.level Their level.
+#' @param conf.level Their level. Giving it turns them on.
+#' @param exponentiate Whether to give ratios in place of the coefficients that are their logs: the
+#'   odds ratios of a growth mixture's `membership`, a progression model's `rate` terms (above 1 is
+#'   slower), and a mixed membership model's `membership` terms. The column `exponentiated` marks
+#'   them, and their standard errors stay on the log scale.
+#' @param effects `"fixed"` for the coefficients of curves and covariates, `"ran_pars"` for the
+#'   variances, standard deviations and correlations, or both.
+#' @param vcov For a maximum-likelihood fit, a covariance matrix to use in place of its own.
+#' @param coef_rename,gof_map Passed by modelsummary, which applies them itself.
+#' @param parametric,dfcom Passed by `mice::pool()`, which is given every coefficient.
 #' @param newdata Rows to predict for, or `NULL` for the fit's own data.
-#' @param ... For `augment()` with `newdata`, passed to `predict()`. Otherwise not used.
+#' @param data The data frame that was fitted, for a saved fit that no longer has all its columns.
+#' @param ... For `augment()`, passed to `predict()`: `type` or `interval`, say. Otherwise not used.
 #' @return A tibble. `tidy()` has a row per coefficient; variances, proportions and other
 #'   parameters that cannot be zero get no test. `glance()` has one row, in which `nobs` counts
-#'   visits. `augment()` has the data's rows with `.fitted` and, for the fit's own data, `.resid`.
+#'   visits. `augment()` has the data's rows with `.fitted`, any limits `.lower` and `.upper` and,
+#'   where the outcome is given, `.resid`.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' tidy(fit, conf.int = TRUE)
@@ -35,11 +46,18 @@ generics::augment
 
 #' @rdname cogtraj_tidiers
 #' @export
-tidy.cogtraj_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
+tidy.cogtraj_fit <- function(x, conf.int = !missing(conf.level), conf.level = 0.95,
+                             exponentiate = FALSE, effects = c("fixed", "ran_pars"),
+                             parametric = FALSE, dfcom = NULL, vcov = NULL, coef_rename = NULL,
+                             ...) {
+  check_dots(...)
+  x <- check_fit(x)
+  if (!check_flag(parametric)) check_idle("dfcom", "outside mice::pool()")
+  vapply(effects, check_choice, character(1), c("fixed", "ran_pars"), "effects")
+  if (!is.null(vcov)) x$covariance <- check_covariance(vcov, x)
   estimates <- stats::coef(x)
-  table <- tibble::tibble(
-    term = names(estimates), estimate = unname(estimates), std.error = unname(sqrt(diag(vcov(x))))
-  )
+  errors <- unname(sqrt(diag(x$covariance)))
+  table <- tibble::tibble(term = names(estimates), estimate = unname(estimates), std.error = errors)
   if (inherits(x, "cogtraj_likelihood")) {
     testable <- unname(x$links) %in% c("identity", "atanh")
     table$statistic <- ifelse(testable, table$estimate / table$std.error, NA_real_)
@@ -50,34 +68,108 @@ tidy.cogtraj_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
     table$conf.low <- intervals[, 1]
     table$conf.high <- intervals[, 2]
   }
-  table
+  kinds <- coefficient_kinds(x)
+  if (check_flag(exponentiate)) table <- exponentiate_rows(table, kinds == "log_ratio")
+  table[parametric | ifelse(kinds == "variance", "ran_pars", "fixed") %in% effects, ]
 }
 
 # nolint end
 
+#' For each coefficient, whether it is a `"variance"` or the like, a `"log_ratio"`, or `"other"`
+#' @param fit A checked fit.
+#' @noRd
+coefficient_kinds <- function(fit) {
+  UseMethod("coefficient_kinds")
+}
+
+#' A user's covariance matrix, on the coefficients that are wanted of it
+#' @param covariance A matrix for those, or for all of the fit's.
+#' @param fit A checked fit.
+#' @param terms Their names.
+#' @noRd
+check_covariance <- function(covariance, fit, terms = names(fit$coefficients)) {
+  if (!inherits(fit, "cogtraj_likelihood")) {
+    stop_input("A Bayesian fit's intervals come from its draws, so it takes no {.arg vcov}.")
+  }
+  covariance <- as.matrix(covariance)
+  labels <- rownames(covariance) %||%
+    if (nrow(covariance) == length(terms)) terms else names(fit$coefficients)
+  if (!is.numeric(covariance) || !all(terms %in% labels, dim(covariance) == length(labels))) {
+    stop_input("{.arg vcov} must be a covariance matrix, with the rows of {.code vcov(fit)}.")
+  }
+  covariance[match(terms, labels), match(terms, labels), drop = FALSE]
+}
+
+#' A tidy table with ratios in place of their logs
+#' @param table The table.
+#' @param rows Which of its rows hold such logs.
+#' @noRd
+exponentiate_rows <- function(table, rows) {
+  if (!any(rows)) {
+    stop_input("None of this fit's coefficients is the log of a ratio, to {.arg exponentiate}.")
+  }
+  columns <- intersect(c("estimate", "conf.low", "conf.high"), names(table))
+  table[rows, columns] <- exp(table[rows, columns])
+  table$exponentiated <- rows
+  table
+}
+
 #' @rdname cogtraj_tidiers
 #' @export
-glance.cogtraj_fit <- function(x, ...) {
-  table <- tibble::tibble(nobs = nobs(x), n_people = length(x$cohort$ids), converged = x$converged)
+glance.cogtraj_fit <- function(x, gof_map = NULL, ...) {
+  check_dots(...)
+  x <- check_fit(x)
+  people <- x$cohort$size[["people"]]
+  table <- tibble::tibble(nobs = nobs(x), n_people = people, converged = x$converged)
   if (inherits(x, "cogtraj_likelihood")) {
     table$df <- x$n_parameters
     table$logLik <- x$log_likelihood
     table$AIC <- stats::AIC(x)
     table$BIC <- stats::BIC(x)
-    table$df.residual <- max(x$n_bic - x$n_parameters, 1)
   }
+  table$df.residual <- stats::df.residual(x)
   table
 }
 
 #' @rdname cogtraj_tidiers
 #' @export
-augment.cogtraj_fit <- function(x, newdata = NULL, ...) {
-  table <- tibble::as_tibble(newdata %||% x$data, .name_repair = "minimal")
-  if (is.null(newdata)) {
-    table$.fitted <- stats::fitted(x)
-    table$.resid <- stats::residuals(x)
-  } else {
-    table$.fitted <- stats::predict(x, newdata, ...)$estimate
-  }
+augment.cogtraj_fit <- function(x, newdata = NULL, data = NULL, ...) {
+  x <- check_fit(x)
+  if (!is.null(newdata)) check_idle("data", "beside `newdata`")
+  rows <- plain_data_frame(newdata %||% source_rows(x, data))
+  table <- tibble::as_tibble(c(rows), .name_repair = "minimal")
+  added <- augmented_columns(x, newdata, ...)
+  table[names(added)] <- added
   table
+}
+
+#' The columns that `augment()` adds
+#' @param fit A checked fit.
+#' @inheritParams cogtraj_tidiers
+#' @noRd
+augmented_columns <- function(fit, newdata, ...) {
+  UseMethod("augmented_columns")
+}
+
+#' @describeIn augmented_columns The predictions among them, and their residuals.
+#' @param observed A function that gives what the predictions are of, as a vector or a matrix with a
+#'   column for each of several outcomes; or `NULL` for no residuals.
+#' @noRd
+predicted_columns <- function(fit, newdata, observed, ..., type = NULL) {
+  type <- type %||% if (is.null(newdata)) "individual"
+  check_choice(type %||% "population", c("population", "individual"), "type")
+  predicted <- stats::predict(fit, newdata, type = type, ...)
+  kept <- paste0("^(estimate|sd|lower|upper", if (!is.null(newdata)) "|scores", ")($|_)")
+  predicted <- predicted[grep(kept, names(predicted))]
+  names(predicted) <- paste0(".", sub("^estimate", "fitted", names(predicted)))
+  if (is.null(observed) || !(is.null(newdata) || has_scores(fit$cohort$blueprint, newdata))) {
+    return(predicted)
+  }
+  observed <- as.matrix(observed())
+  suffixes <- if (ncol(observed) > 1) paste0("_", colnames(observed)) else ""
+  for (k in which(paste0(".fitted", suffixes) %in% names(predicted))) {
+    predicted[paste0(".resid", suffixes[k])] <-
+      observed[, k] - predicted[[paste0(".fitted", suffixes[k])]]
+  }
+  predicted
 }

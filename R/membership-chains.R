@@ -14,7 +14,8 @@
 #' @concept membership
 #' @export
 select_chains <- function(fit, chains) {
-  count <- check_fit(fit, "mixed_membership")$settings$chains
+  fit <- check_people(check_fit(fit, "mixed_membership"))
+  count <- fit$settings$chains
   chains <- check_counts(chains)
   if (max(chains) > count) stop_input("The fit has {count} chain{?s}, and no chain {max(chains)}.")
   run <- diagnosed_run(
@@ -23,7 +24,7 @@ select_chains <- function(fit, chains) {
   )
   selection <- sprintf("Of %d chains, only %s kept.", count, toString(chains))
   new_membership_fit(
-    run, fit$arguments, fit$data, fit$cohort, c(fit$notes, selection),
+    run, source_arguments(fit), source_data(fit), fit$cohort, c(fit$notes, selection),
     redundant = fit$redundant, model = fit$model, end_state = fit$end_state
   )
 }

@@ -23,12 +23,13 @@
 #' @concept membership
 #' @export
 predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NULL,
-                             stop_at_end = NULL) {
-  template <- replicate_template(check_fit(fit, "mixed_membership"))
+                             stop_at_end = NULL, data = NULL) {
+  fit <- warn_if_modes_differ(check_people(check_fit(fit, "mixed_membership")))
+  template <- replicate_template(fit, data)
   statistic <- statistic %||% ever_in_middle(fit, template)
   if (!is.function(statistic)) stop_input("{.arg statistic} must be a function of a data frame.")
   seed <- resolve_seed(seed)
-  warn_if_modes_differ(fit)
+  if (template$reduced) statistic <- insist_on_columns(statistic)
   by_id <- order(order(fit$cohort$id_order)[fit$cohort$person])
   observed <- with_fixed_seed(seed, statistic(vctrs::vec_slice(template$frame, by_id)))
   checked <- function(value) {
@@ -42,7 +43,8 @@ predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NU
   labels <- make.unique(replace(labels, labels == "", "statistic"))
   observed <- stats::setNames(checked(observed), labels)
   replicated <- do.call(rbind, map_replicates(
-    fit, check_count(replicates), seed, stop_at_end, function(cohort) checked(statistic(cohort))
+    fit, template, check_count(replicates), seed, stop_at_end,
+    function(cohort) checked(statistic(cohort))
   ))
   colnames(replicated) <- labels
   reference <- rep(observed, each = replicates)
@@ -51,6 +53,26 @@ predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NU
     list(observed = observed, replicated = replicated, p_value = p_value),
     class = "predictive_check"
   )
+}
+
+#' A statistic that gets an error, and not `NULL`, from a column that a saved fit has let go
+#' @inheritParams predictive_check
+#' @noRd
+insist_on_columns <- function(statistic) {
+  force(statistic)
+  function(cohort) {
+    statistic(structure(cohort, class = c("reduced_cohort", class(cohort)), cogtraj_reduced = TRUE))
+  }
+}
+
+#' @export
+`[[.reduced_cohort` <- function(x, i, ...) {
+  if (is.character(i) && ...length() == 0) find_column(x, i) else NextMethod()
+}
+
+#' @export
+`$.reduced_cohort` <- function(x, name) {
+  find_column(x, name)
 }
 
 #' The default statistic
@@ -73,6 +95,7 @@ ever_in_middle <- function(fit, template) {
 #' @rdname predictive_check
 #' @export
 print.predictive_check <- function(x, ...) {
+  check_dots(...)
   cat("Predictive check with", format_count(nrow(x$replicated)), "replicated cohorts\n")
   values <- cbind(
     observed = x$observed, median = apply(x$replicated, 2, stats::median),
@@ -86,6 +109,7 @@ print.predictive_check <- function(x, ...) {
 #' @rdname predictive_check
 #' @export
 plot.predictive_check <- function(x, ...) {
+  check_dots(...)
   labels <- sprintf("%s (p = %.2f)", names(x$observed), x$p_value)
   labels <- factor(labels, labels)
   replicated <- data.frame(label = labels[col(x$replicated)], value = as.vector(x$replicated))

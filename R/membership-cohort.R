@@ -17,8 +17,9 @@ read_membership_cohort <- function(data, arguments, threads = 1L) {
       stop_input("The {name} formula needs its intercept. Remove the {.code 0} or {.code - 1}.")
     }
   }
-  parts$time <- value_part(as.name(find_time_column(parts$trajectory, data, arguments)), "time")
-  cohort <- read_cohort(data, arguments$id, c(parts, survival_parts(arguments$survival)), threads)
+  time <- time_request(arguments$time, "trajectory", required = TRUE)
+  parts <- c(parts, survival_parts(arguments$survival))
+  cohort <- read_cohort(data, arguments$id, parts, threads, time)
 
   check_limit(nlevels(cohort$values$outcome), 20, "states")
   if (arguments$profiles > length(cohort$ids)) {
@@ -26,6 +27,7 @@ read_membership_cohort <- function(data, arguments, threads = 1L) {
   }
   if (!is.null(arguments$survival)) {
     cohort <- complete_follow_up(cohort, arguments$origin)
+    check_one_time_scale(cohort)
     if (!any(cohort$values$died == 1)) {
       stop_input(c(
         "Nobody dies in {.val {part_label(cohort, 'died')}}, so survival cannot be estimated.",
@@ -34,32 +36,6 @@ read_membership_cohort <- function(data, arguments, threads = 1L) {
     }
   }
   cohort
-}
-
-#' The name of the column that the first term measures time by
-#' @param part The trajectory's design part.
-#' @inheritParams read_membership_cohort
-#' @noRd
-find_time_column <- function(part, data, arguments) {
-  if (length(attr(part$terms, "term.labels")) == 0) {
-    stop_input("The first term of {.arg formula} must be time, as in {.code diagnosis ~ age}.")
-  }
-  bind_part(part, data)
-  columns <- intersect(all.vars(part$variables[[1]]), names(data))
-  if (length(columns) == 1) {
-    return(columns)
-  }
-  if (!is.null(arguments$survival)) {
-    stop_input(c(
-      "With a survival part, time must come from one column, but {.code {names(part$variables)[1]}}
-       uses {.val {columns}}.",
-      i = "Compute it as a column of the data, on the scale of the survival times."
-    ))
-  }
-  # Of `age` and `age_at_entry`, time is the one with more values within people.
-  person <- read_people(data, arguments$id)$person
-  changes <- function(name) sum(data[[name]] != data[[name]][match(person, person)], na.rm = TRUE)
-  columns[which.max(vapply(columns, changes, numeric(1)))]
 }
 
 #' What the user called a one-variable part
@@ -82,7 +58,7 @@ find_end_state <- function(cohort) {
   if (drift < 0) 1L else nlevels(cohort$values$outcome)
 }
 
-#' Rows of cleaned columns as a data frame, moved to other times
+#' Rows of cleaned columns as a data frame, moved to other times along with all that follows time
 #' @param columns The result of `fitted_columns()`.
 #' @param rows Indices.
 #' @param times A number for each.
@@ -92,6 +68,8 @@ rows_at_times <- function(columns, rows, times, cohort) {
   moved <- lapply(columns, take_rows, rows)
   name <- cohort$blueprint$parts$time$columns
   moved[[name]] <- as_time_column(times, cohort)
+  followers <- cohort$blueprint$time$followers
+  moved[names(followers)] <- lapply(followers, follow_time, times)
   list2DF(moved)
 }
 

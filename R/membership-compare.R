@@ -11,19 +11,21 @@
 #'
 #' @param fit A fit from [mixed_membership()]. The other fits share its settings and its seed.
 #' @param profiles The numbers of profiles to compare.
-#' @param statistic,replicates As for [predictive_check()]. The statistic must be one number.
+#' @param statistic,replicates,data As for [predictive_check()]. The statistic must be one number.
 #' @param threads The number of threads. Under a [future::plan()] the fits go to its workers.
 #' @param x A comparison.
 #' @param ... Not used.
 #' @return A data frame with `print()` and `plot()` methods, and a row per number of `profiles`:
 #'   * `elpd_loo`, and `p_loo`, the effective number of parameters.
 #'   * `elpd_diff` from the best fit, and its standard error `se_diff`.
-#'   * `high_k`: the people whose Pareto k is above 0.7, so that their values are unreliable.
+#'   * `high_k`: the people whose Pareto k is above loo's limit for so many draws (at most 0.7),
+#'     so that their values are unreliable.
 #'   * `check_p`: the p-value of the predictive check.
 #'   * `redundant`: profiles that duplicate each other or are nearly empty.
 #'   * `rhat`, the largest; the number of `modes`; `converged`; and `chosen`.
 #'
-#'   The attribute `"fits"` holds the fits, named by their numbers of profiles.
+#'   The attribute `"fits"` holds the fits, named by their numbers of profiles. Once the table has
+#'   been saved and read back, they are as from [strip_data()].
 #' @examples
 #' few <- subset(simulated_community, id <= 300)
 #' fit <- mixed_membership(diagnosis ~ age, few, "id", 1, chains = 2, draws = 800, seed = 1)
@@ -34,30 +36,39 @@
 #' @concept membership
 #' @export
 compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates = 1000,
-                             threads = getOption("cogtraj.threads", 2)) {
-  check_fit(fit, "mixed_membership")
+                             threads = getOption("cogtraj.threads", 2), data = NULL) {
+  fit <- check_people(check_fit(fit, "mixed_membership"))
   profiles <- check_counts(profiles)
   check_limit(max(profiles), 10, "profiles")
   largest <- replace(fit$model, "profiles", max(profiles))
   check_exact_sum(largest, fit$cohort$visits, "Leave-one-out", "Use fewer profiles or visits.")
-  trial <- suppressWarnings(predictive_check(fit, statistic, 1, seed = 1), "cogtraj_warning_modes")
+  check <- function(x, count) {
+    # A fit that comes back from another process has only the model's columns.
+    x$source <- fit$source
+    predictive_check(x, statistic, count, fit$arguments$seed, data = data)
+  }
+  trial <- suppressWarnings(check(fit, 1), "cogtraj_warning_modes")
   if (length(trial$observed) != 1) stop_input("{.arg statistic} must give one number.")
   check_count(replicates)
   check_loo_memory(fit, comparison_draws(fit))
-  results <- spread_tasks(length(profiles), refit_profiles, resolve_threads(threads), fit, profiles)
-  fits <- stats::setNames(lapply(results, `[[`, "fit"), profiles)
+  portable <- replace(fit, c("arguments", "source"), list(source_arguments(fit), NULL))
+  threads <- resolve_threads(threads)
+  results <- spread_tasks(length(profiles), refit_profiles, threads, portable, profiles)
+  fits <- lapply(stats::setNames(results, profiles), function(x) {
+    x$fit$source <- fit$source
+    if (x$fit$model$profiles == fit$model$profiles) fit else x$fit
+  })
   each <- function(f, type = numeric(1)) unname(vapply(fits, f, type))
-  check <- function(x) predictive_check(x$best, statistic, replicates, fit$arguments$seed)$p_value
   table <- data.frame(
     profiles, compare_loos(lapply(results, `[[`, "loo")),
-    check_p = vapply(results, check, numeric(1)),
+    check_p = vapply(results, function(x) check(x$best, replicates)$p_value, numeric(1)),
     redundant = each(function(x) toString(x$redundant$label), character(1)),
     rhat = each(function(x) max(x$diagnostics$rhat)),
     modes = each(function(x) max(x$chain_modes)),
     converged = each(function(x) x$converged, logical(1))
   )
   table$chosen <- profiles == min(profiles[-table$elpd_diff <= pmax(2 * table$se_diff, 4)])
-  structure(table, fits = fits, class = c("profile_comparison", "data.frame"))
+  structure(table, fits = carried_fits(fits), class = c("profile_comparison", "data.frame"))
 }
 
 #' Some of the fits and their cross-validations, for `spread_tasks()`
@@ -110,13 +121,21 @@ compare_loos <- function(loos) {
     p_loo = vapply(loos, function(x) x$estimates["p_loo", "Estimate"], numeric(1)),
     elpd_diff = colSums(differences),
     se_diff = sqrt(nrow(pointwise)) * apply(differences, 2, stats::sd),
-    high_k = vapply(loos, function(x) sum(loo::pareto_k_values(x) > 0.7), integer(1))
+    high_k = vapply(loos, function(x) sum(loo::pareto_k_values(x) > pareto_limit(x)), integer(1))
   )
+}
+
+#' The Pareto k above which loo, from version 2.7, calls a value unreliable
+#' @param loo A `psis_loo` object.
+#' @noRd
+pareto_limit <- function(loo) {
+  min(1 - 1 / log10(dim(loo)[1]), 0.7)
 }
 
 #' @rdname compare_profiles
 #' @export
 print.profile_comparison <- function(x, ...) {
+  check_dots(...)
   shown <- as.data.frame(x)
   decimals <- c(elpd_loo = 1, p_loo = 1, elpd_diff = 1, se_diff = 1, check_p = 3, rhat = 3)
   for (name in intersect(names(decimals), names(x))) {
@@ -141,6 +160,7 @@ print.profile_comparison <- function(x, ...) {
 #' @rdname compare_profiles
 #' @export
 plot.profile_comparison <- function(x, ...) {
+  check_dots(...)
   ggplot2::ggplot(as.data.frame(x), ggplot2::aes(
     factor(.data$profiles), .data$elpd_diff,
     ymin = .data$elpd_diff - 2 * .data$se_diff, ymax = .data$elpd_diff + 2 * .data$se_diff,

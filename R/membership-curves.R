@@ -73,15 +73,19 @@ individual_curves <- function(fit, cohort, request) {
 #' @param given A data frame of one row whose columns override the typical values, or `NULL`.
 #' @noRd
 typical_rows <- function(fit, times, given = NULL) {
-  typical <- lapply(fitted_columns(fit), function(x) take_rows(x, usual_row(x)))
-  typical[names(given)] <- given
+  typical <- overview(fit)$typical
+  unknown <- setdiff(names(given), names(typical))
+  if (length(given) > 0 && length(unknown) == length(given)) {
+    stop_input("{.arg newdata} has none of the model's columns, {.val {names(typical)}}.")
+  }
+  known <- setdiff(names(given), unknown)
+  typical[known] <- given[known]
   rows_at_times(typical, rep(1L, length(times)), times, fit$cohort)
 }
 
-#' Evenly spaced times over those observed
+#' Times that span those observed
 #' @inheritParams typical_rows
 #' @noRd
 time_grid <- function(fit) {
-  limits <- range(fit$cohort$values$time)
-  seq(limits[1], limits[2], length.out = 80)
+  overview(fit)$grid
 }

@@ -9,8 +9,10 @@
 #' @param pars The sampler's statistics to keep, in Stan's names. The default is all.
 #' @param ... Not used.
 #' @return `as_draws()` gives a `draws_array`, which posterior's other `as_draws_*()` functions
-#'   convert. `as.array()` gives iterations by chains by parameters, and `as.matrix()` pools the
-#'   chains; bayesplot's `mcmc_*()` plots take either, or the fit itself. `confint()` gives a matrix
+#'   convert. They read commas and square brackets as indices, so within a term's name those
+#'   become semicolons and round brackets. `as.array()` gives iterations by chains by parameters,
+#'   and `as.matrix()` pools the chains;
+#'   bayesplot's `mcmc_*()` plots take either, or the fit itself. `confint()` gives a matrix
 #'   of credible intervals. `nuts_params()` gives the sampler's statistics for bayesplot.
 #' @examples
 #' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
@@ -25,32 +27,41 @@ NULL
 #' @importFrom posterior as_draws
 #' @export
 as_draws.mixed_membership <- function(x, ...) {
-  posterior::as_draws_array(as.array(x))
+  draws <- as.array(x, ...)
+  names <- dimnames(draws)[[3]]
+  term <- regexpr("(?<=\\[).*(?=,[0-9]+\\]$)", names, perl = TRUE)
+  regmatches(names, term) <- chartr(",[]", ";()", regmatches(names, term))
+  dimnames(draws)[[3]] <- names
+  posterior::as_draws_array(draws)
 }
 
 #' @rdname membership_draws
 #' @export
 as.array.mixed_membership <- function(x, ...) {
+  check_dots(...)
   check_fit(x)$draws
 }
 
 #' @rdname membership_draws
 #' @export
 as.matrix.mixed_membership <- function(x, ...) {
-  pool_chains(as.array(x))
+  pool_chains(as.array(x, ...))
 }
 
 #' @rdname membership_draws
 #' @export
 confint.mixed_membership <- function(object, parm = NULL, level = 0.95, ...) {
+  check_dots(...)
   select_intervals(draw_intervals(as.matrix(object), check_level(level)), parm, level)
 }
 
 #' @rdname membership_draws
 #' @exportS3Method bayesplot::nuts_params
 nuts_params.mixed_membership <- function(object, pars = NULL, ...) { # nolint: object_name_linter.
+  check_dots(...)
   values <- check_fit(object)$transitions
   if (is.null(values)) stop_input("Draws from the priors alone come from no sampler.")
+  lapply(pars, check_choice, dimnames(values)[[3]], "pars")
   table <- expand.grid(
     Iteration = seq_len(nrow(values)), Chain = seq_len(ncol(values)),
     Parameter = dimnames(values)[[3]], KEEP.OUT.ATTRS = FALSE

@@ -18,7 +18,8 @@
 #' @concept membership
 #' @export
 membership_effects <- function(fit, level = 0.95) {
-  model <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))$model
+  fit <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))
+  model <- fit$model
   if (model$covariates < 2) {
     stop_input("Effects need two or more profiles, and covariates in {.arg membership}.")
   }

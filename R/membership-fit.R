@@ -14,12 +14,13 @@
 #' \eqn{\sum_k g_{ik} w_k(s)}.
 #'
 #' The *end state* is the lowest or the highest state, whichever people drift toward. Profiles are
-#' numbered from slowest to fastest, by their mean probability of it over the observed visits.
+#' numbered from slowest to fastest, by their mean state over the observed visits.
 #'
 #' # Time
-#' The first term of `formula` is time. It may be a function of a column, such as
-#' `splines::ns(age, 2)`. The times in `survival`, `origin` and every plot are on the scale of that
-#' column itself.
+#' The fit finds which column of `formula` is time, and prints it. If that is unclear, it asks for
+#' `time`. `vignette("data-and-computing")` has the rule. The formula may use functions of it, such
+#' as `splines::ns(age, 2)`. The times in `survival`, `origin` and every plot are on the scale of
+#' that column itself.
 #'
 #' # Convergence
 #' A fit has converged if every parameter has R-hat below 1.01 and bulk and tail effective sizes of
@@ -33,8 +34,8 @@
 #' profiles, 225 with three, 80 with four, 45 with five and 30 with six. The Gibbs sampler has no
 #' such limit.
 #'
-#' @param formula The state on the left: an ordered factor, a logical or whole-number codes. Time
-#'   comes first on the right, and further terms may vary by visit.
+#' @param formula The state on the left: an ordered factor, a logical or whole-number codes. On the
+#'   right are time and any further terms, which may vary by visit.
 #' @param data A data frame with one row per visit. Incomplete rows are dropped, with a message.
 #' @param id The name of the column that says whose visit each row is.
 #' @param profiles The number of profiles. [compare_profiles()] helps to choose it.
@@ -63,6 +64,7 @@
 #'   * `acceptance`: the rate that the step size is tuned to (0.8).
 #'   * `max_depth`: the most doublings of a no-U-turn orbit (8).
 #'   * `starts`: the number of searches for modes (4 for each profile).
+#' @inheritParams growth_mixture
 #' @return A fit of class `mixed_membership`. Its parameters are `trajectory[term,k]`, `gap[m,k]`,
 #'   `shape[k]`, `scale[k]` and `membership[term,k]`, for profile `k`.
 #' @seealso [cogtraj_fit] for `coef()`, `vcov()` and `update()`, and [cogtraj_tidiers].
@@ -84,7 +86,7 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
                              origin = 0, delayed_entry = TRUE, priors = "default",
                              prior_only = FALSE, chains = 4, draws = 1000, sampler = "auto",
                              seed = NULL, threads = getOption("cogtraj.threads", 2),
-                             control = list()) {
+                             control = list(), time = NULL) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), profiles = check_count(profiles),
     membership = check_formula(membership, 1),
@@ -93,8 +95,9 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
     priors = resolve_priors(priors), prior_only = check_flag(prior_only),
     chains = check_count(chains, upper = 1000), draws = check_count(draws, lower = 10),
     sampler = check_choice(sampler, c("auto", "hamiltonian", "gibbs")),
-    seed = resolve_seed(seed), control = control
+    seed = resolve_seed(seed), control = control, time = time
   )
+  check_idle(idle_arguments.mixed_membership(NULL, arguments), "without `survival`")
   check_limit(profiles, 10, "profiles")
   threads <- resolve_threads(threads)
   cohort <- read_membership_cohort(data, arguments, threads)

@@ -57,6 +57,19 @@ check_exits <- function(cohort, last, origin) {
   cohort
 }
 
+#' Refuse exit times that are all far past the visits, as ages are past years of study
+#' @inheritParams part_label
+#' @noRd
+check_one_time_scale <- function(cohort) {
+  last <- cohort$values$time[last_visits(cohort)]
+  exit <- cohort$values$exit
+  refuse_follow_up(
+    cohort, rep(min(exit - last) > 3 * diff(range(cohort$values$time)), length(last)),
+    "Everybody's exit is long after their last visit. Name as `time` a column on the exits' scale.",
+    list(last, exit), c(part_label(cohort, "time"), part_label(cohort, "exit"))
+  )
+}
+
 #' What turns a `difftime` part into the unit of the visit times
 #' @inheritParams part_label
 #' @noRd

@@ -21,7 +21,8 @@
 #' @concept membership
 #' @export
 profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
-  model <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))$model
+  fit <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))
+  model <- fit$model
   if (!is.null(newdata) && nrow(check_data(newdata)) != 1) {
     stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
   }
@@ -33,7 +34,7 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
     fit$cohort$blueprint, typical_rows(fit, times, newdata), "trajectory", need_id = FALSE
   )
   design <- to_data_rows(cohort, cohort$values$trajectory)
-  straight <- has_linear_columns(design)
+  straight <- has_linear_columns(design, times)
   toward_end <- if (fit$end_state == 1) -1 else 1
 
   do.call(rbind, lapply(seq_len(model$profiles), function(k) {
@@ -61,16 +62,18 @@ landmark_logits <- function(gaps, end_state) {
   unname(rbind(through - gaps / 2, colSums(gaps) * (end_state > 1)))
 }
 
-#' Whether every column is linear in the row number
+#' Whether every column is linear in time
 #' @param design A matrix.
+#' @param times A time for each row.
 #' @noRd
-has_linear_columns <- function(design) {
-  all(colSums(abs(diff(design, differences = 2))) <= 1e-8 * colSums(abs(diff(design))))
+has_linear_columns <- function(design, times) {
+  slopes <- diff(design) / diff(times)
+  all(abs(t(slopes) - slopes[1, ]) <= 1e-7 * colMeans(abs(slopes)))
 }
 
 #' When each column first rises through zero
 #' @param past A row per time and a column per draw.
-#' @param times Evenly spaced times.
+#' @param times Ascending times.
 #' @param straight Whether the columns are lines, which can be followed past the ends.
 #' @noRd
 crossing_times <- function(past, times, straight) {
@@ -78,6 +81,6 @@ crossing_times <- function(past, times, straight) {
   inside <- pmin(pmax(after, 2L), length(times))
   before <- past[cbind(inside - 1L, seq_along(after))]
   rise <- past[cbind(inside, seq_along(after))] - before
-  crossing <- times[inside - 1L] - before / rise * (times[2] - times[1])
+  crossing <- times[inside - 1L] - before / rise * diff(times)[inside - 1L]
   ifelse(after == inside & rise > 0, crossing, ifelse(past[1, ] >= 0, -Inf, Inf))
 }

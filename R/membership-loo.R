@@ -7,7 +7,7 @@
 #' @param object,x A fit from [mixed_membership()].
 #' @param newdata Other people, with all of the fit's columns, or `NULL` for the fit's own.
 #' @param draws The most posterior draws to use. By default all are.
-#' @param ... For `loo()`, passed to [loo::loo()].
+#' @param ... For `loo()`, `save_psis`, `cores` or `is_method`, as for [loo::loo()].
 #' @return `log_lik()` gives a matrix with a row per draw, chain after chain, and a column per
 #'   person, in order of id. `loo()` gives a `psis_loo` object.
 #' @examples
@@ -16,18 +16,15 @@
 #' loo::loo(fit, draws = 1000)
 #' @family mixed membership
 #' @concept membership
-#' @export
-log_lik <- function(object, ...) {
-  UseMethod("log_lik")
-}
-
-#' @rdname log_lik
-#' @rawNamespace S3method(rstantools::log_lik, mixed_membership)
+#' @method log_lik mixed_membership
 #' @export
 log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) {
   check_dots(...)
-  cohort <- warn_if_modes_differ(check_fit(object))$cohort
-  if (!is.null(newdata)) {
+  object <- warn_if_modes_differ(check_fit(object))
+  cohort <- object$cohort
+  if (is.null(newdata)) {
+    check_people(object)
+  } else {
     cohort <- read_newdata(cohort$blueprint, newdata, names(cohort$blueprint$parts))
     if (object$model$survival) cohort <- complete_follow_up(cohort, object$arguments$origin)
   }
@@ -42,11 +39,15 @@ log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) 
   values
 }
 
-#' @rdname log_lik
+#' @rdname log_lik.mixed_membership
 #' @importFrom loo loo
 #' @export
 loo.mixed_membership <- function(x, draws = NULL, ...) {
-  if (check_fit(x)$arguments$prior_only) {
+  x <- check_people(check_fit(x))
+  # loo itself passes over an argument that it does not know.
+  given <- list(...)
+  do.call(check_dots, given[!rlang::names2(given) %in% c("save_psis", "cores", "is_method")])
+  if (x$arguments$prior_only) {
     stop_input("Leave-one-out needs a posterior, but this fit has {.code prior_only = TRUE}.")
   }
   check_loo_memory(x, if (is.null(draws)) Inf else check_count(draws))
@@ -79,3 +80,7 @@ relative_efficiency <- function(values) {
   }, numeric(1))
   pmin(shares, 1, na.rm = TRUE)
 }
+
+#' @importFrom rstantools log_lik
+#' @export
+rstantools::log_lik

@@ -42,7 +42,7 @@ leading_modes <- function(problem, data, starts, reach, threads) {
   }
   ranked <- order(masses, decreasing = TRUE)
   leading <- found[-nrow(found), ranked[masses[ranked] > max(masses) - reach], drop = FALSE]
-  modes <- membership_relabel(problem$model, data, leading, problem$end_state > 1, run)
+  modes <- relabel_draws(leading, problem, threads)
   alike <- as.matrix(stats::dist(t(modes), "maximum")) < 0.3
   modes[, rowSums(alike & lower.tri(alike)) == 0, drop = FALSE]
 }
@@ -80,7 +80,8 @@ rough_profiles <- function(problem) {
   start <- matrix(0, sum(lengths(rows)), count)
   start[rows$trajectory, ] <- noise(rows$trajectory, 0.3)
   start[1, ] <- 1.5 * logits[1] + 2 * stats::qnorm(stats::ppoints(count)) + noise(1, 1)
-  start[2, ] <- drift * stats::runif(count, 0, 2.5)
+  start[rows$trajectory[-1], ] <- start[rows$trajectory[-1], ] +
+    outer(drift * problem$time_slopes, stats::runif(count, 0, 2.5))
   start[rows$gap, ] <- -1.5 * diff(logits) * exp(noise(rows$gap, 0.5))
   start[rows$shape, ] <- exp(0.7 + noise(rows$shape, 0.3))
   start[rows$scale, ] <- problem$prior$log_reference + 0.2 + noise(rows$scale, 0.1)

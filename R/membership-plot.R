@@ -35,14 +35,20 @@
 plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NULL, state = NULL,
                                   parameters = NULL, level = 0.95, ...) {
   check_dots(...)
-  check_fit(x)
-  check_choice(
-    type, c("profiles", "patterns", "individuals", "survival", "simplex", "effects", "trace")
-  )
+  x <- check_fit(x)
+  check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
+    profiles = c("newdata", "level"), patterns = c("newdata", "state"),
+    individuals = c("newdata", "ids", "state"), survival = "level", simplex = NULL,
+    effects = "level", trace = "parameters"
+  )))
+  if (type %in% c("individuals", "simplex") || (type == "patterns" && is.null(newdata))) {
+    check_people(x)
+  }
   if (!is.null(newdata) && nrow(check_data(newdata)) > 1 && type != "patterns") {
     stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
   }
   if (type != "trace") x <- warn_if_modes_differ(x)
+  x$overview <- overview(x)
   switch(type,
     profiles = plot_profile_states(x, newdata, level),
     patterns = plot_between_profiles(x, pattern_curves(x, newdata, state), NULL, state),
@@ -100,8 +106,8 @@ plot_profile_states <- function(fit, given, level) {
 #' @noRd
 plot_profile_survival <- function(fit, level) {
   if (!fit$model$survival) stop_input("The fit has no survival part.")
-  values <- fit$cohort$values
-  times <- seq(min(values$entry), max(values$exit), length.out = 80)
+  ends <- overview(fit)$follow_up
+  times <- seq(ends[1], ends[2], length.out = 80)
   curves <- profile_curves(fit, times, NULL, outcome = "survival", level = level)
   curves$group <- curves$profile
   plot_banded_curves(curves, fit) + ggplot2::labs(y = "Probability of being alive")

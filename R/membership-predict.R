@@ -9,7 +9,8 @@
 #'
 #' @param object A fit from [mixed_membership()].
 #' @param newdata Rows to predict for, or `NULL` for the fit's own data.
-#' @param type Whose curve:
+#' @param type Whose curve. The default is `"individual"` if `newdata` has the id and the state, and
+#'   otherwise `"population"`.
 #'   * `"population"`: the average of people with the row's membership covariates.
 #'   * `"individual"`: the person's own, given the states that `newdata` holds for them. To
 #'     forecast, add rows whose state is `NA`. State probabilities also use any exit time and death.
@@ -39,22 +40,24 @@
 #' predict(fit, data.frame(age = 90, apoe4 = 0:1), outcome = "survival", alive_at = 80)
 #'
 #' person <- data.frame(id = 1, apoe4 = 1, age = c(75, 78, 85), diagnosis = c("normal", "MCI", NA))
-#' predict(fit, person, type = "individual")
+#' predict(fit, person)
 #' @family mixed membership
 #' @concept membership
 #' @export
-predict.mixed_membership <- function(object, newdata = NULL, type = "population", outcome = "state",
+predict.mixed_membership <- function(object, newdata = NULL, type = NULL, outcome = "state",
                                      state = NULL, profile = NULL, alive_at = NULL,
                                      interval = "credible", level = 0.95, draws = 1000, ...) {
   check_dots(...)
-  if (check_choice(type, c("population", "individual", "profile", "landmarks")) == "landmarks") {
+  object <- check_fit(object)
+  type <- prediction_type(type, object, newdata, c("profile", "landmarks"))
+  if (type != "profile") check_idle("profile", "unless `type = \"profile\"`")
+  if (type == "landmarks") {
+    check_idle(c("outcome", "state", "alive_at", "interval"), "on landmarks")
     return(profile_landmarks(object, newdata, level, draws))
   }
-  if (!is.null(profile) && type != "profile") {
-    stop_input("{.arg profile} needs {.code type = \"profile\"}.")
-  }
-  request <- curve_request(warn_if_modes_differ(check_fit(object)), outcome, state, alive_at, draws)
+  request <- curve_request(warn_if_modes_differ(object), outcome, state, alive_at, draws)
   banded <- check_choice(interval, c("credible", "none")) == "credible"
+  if (!banded) check_idle("level", "without an interval")
   request$level <- check_level(level) * banded
   cohort <- read_curve_rows(object, newdata, type, request$survival)
   if (type == "profile") {
@@ -66,17 +69,40 @@ predict.mixed_membership <- function(object, newdata = NULL, type = "population"
 
 #' @rdname predict.mixed_membership
 #' @export
-fitted.mixed_membership <- function(object, ...) {
+fitted.mixed_membership <- function(object, newdata = NULL, ...) {
   check_dots(...)
-  stats::predict(object, type = "individual", interval = "none")$estimate
+  stats::predict(object, newdata, type = "individual", interval = "none")$estimate
 }
 
 #' @rdname predict.mixed_membership
 #' @export
-residuals.mixed_membership <- function(object, ...) {
-  seen <- as.integer(object$cohort$values$outcome) == object$end_state
-  to_data_rows(object$cohort, seen) - stats::fitted(object, ...)
+residuals.mixed_membership <- function(object, newdata = NULL, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  seen <- as.integer(observed_outcome(object, newdata)) == object$end_state
+  seen - stats::fitted(object, newdata)
 }
+
+# nolint start: object_name_linter. These are methods of generics in fit-tidy.R.
+
+#' @export
+augmented_columns.mixed_membership <- function(fit, newdata, ..., outcome = "state", state = NULL,
+                                               interval = "none") {
+  seen <- function() {
+    as.character(observed_outcome(fit, newdata)) == (state %||% fit$states[fit$end_state])
+  }
+  predicted_columns(
+    fit, newdata, if (identical(outcome, "state")) seen, ...,
+    outcome = outcome, state = state, interval = interval
+  )
+}
+
+#' @export
+coefficient_kinds.mixed_membership <- function(fit) {
+  ifelse(startsWith(names(fit$coefficients), "membership["), "log_ratio", "other")
+}
+
+# nolint end
 
 #' What to predict, checked
 #' @param fit A mixed membership fit.
@@ -102,7 +128,7 @@ curve_request <- function(fit, outcome, state, alive_at, draws) {
 #' @noRd
 read_curve_rows <- function(fit, newdata, type, survival) {
   if (is.null(newdata)) {
-    return(fit$cohort)
+    return(check_people(fit)$cohort)
   }
   needed <- c("time", if (!survival) "trajectory", if (type != "profile") "membership")
   if (type == "individual") {

@@ -17,6 +17,7 @@
 #' @export
 summary.mixed_membership <- function(object, level = 0.95, ...) {
   check_dots(...)
+  object <- check_fit(object)
   draws <- as.matrix(object)
   parameters <- data.frame(
     mean = colMeans(draws), median = stats::coef(object), sd = sqrt(diag(vcov(object))),
@@ -31,6 +32,7 @@ summary.mixed_membership <- function(object, level = 0.95, ...) {
 #' @rdname summary.mixed_membership
 #' @export
 print.mixed_membership_summary <- function(x, digits = 3, ...) {
+  check_dots(...)
   print_membership_heading(x$fit)
   table <- x$parameters
   shown <- cbind(
@@ -50,7 +52,9 @@ print.mixed_membership_summary <- function(x, digits = 3, ...) {
 #' @rdname summary.mixed_membership
 #' @export
 print.mixed_membership <- function(x, digits = 3, ...) {
-  print_membership_heading(check_fit(x))
+  check_dots(...)
+  x <- check_fit(x)
+  print_membership_heading(x)
   names <- parameter_names(x$model)
   cells <- sprintf(
     "%s (%s)", format_number(x$coefficients[names], digits),
@@ -67,6 +71,7 @@ print.mixed_membership <- function(x, digits = 3, ...) {
 #' @export
 glance.mixed_membership <- function(x, ...) {
   table <- NextMethod()
+  x <- check_fit(x)
   table$profiles <- x$model$profiles
   table[c("rhat", "ess_bulk", "ess_tail", "divergences")] <- as.list(worst_diagnostics(x))
   table
@@ -84,10 +89,11 @@ print_membership_heading <- function(fit) {
       "States: %s. Profiles go from slowest to fastest toward %s.",
       paste(fit$states, collapse = " < "), fit$states[fit$end_state]
     ),
+    paste("Time:", part_label(fit$cohort, "time")),
     if (fit$model$survival) {
       sprintf(
         "Survival: %s deaths, Weibull from %s %g, %s delayed entry",
-        format_count(sum(fit$cohort$values$died)), part_label(fit$cohort, "time"), arguments$origin,
+        format_count(overview(fit)$deaths), part_label(fit$cohort, "time"), arguments$origin,
         if (arguments$delayed_entry) "with" else "without"
       )
     },

@@ -54,6 +54,7 @@ membership_priors <- function(intercept = 5, slope = 4, gap = 4, concentration =
 
 #' @export
 print.membership_priors <- function(x, ...) {
+  check_dots(...)
   normal <- function(name) sprintf("normal(0, sd = %g)", x[[name]])
   positive <- function(name) {
     family <- if (is_gamma_prior(x[[name]])) "gamma" else "log-normal"

@@ -25,6 +25,8 @@ membership_problem <- function(cohort, arguments) {
   data <- membership_data(cohort, arguments)
   list(
     model = model, data = data, bases = bases, end_state = find_end_state(cohort),
+    time_slopes = drop(stats::cor(data$terms, values$time)),
+    probes = relabelling_probes(data, values$time),
     prior = encode_priors(arguments$priors, model, bases, data)
   )
 }

@@ -90,9 +90,7 @@ run_membership_chains <- function(chains, threads, problem, settings, starts, fi
 #' @return As from `diagnosed_run()`, with the relabelled `whitened` draws.
 #' @noRd
 summarise_run <- function(whitened, statistics, problem, settings, threads) {
-  whitened <- membership_relabel(
-    problem$model, problem$data, whitened, problem$end_state > 1, execution(threads)
-  )
+  whitened <- relabel_draws(whitened, problem, threads)
   by_chain <- function(values) {
     shape <- c(settings$draws, settings$chains, nrow(values))
     array(t(values), shape, list(NULL, NULL, rownames(values)))

@@ -14,6 +14,7 @@
 #' @param seed A whole number, or `NULL` to draw one from R's generator.
 #' @param stop_at_end Whether visits stop at the end state. By default they do if at most 5% of the
 #'   real people who reached it were seen again.
+#' @param data The data frame that was fitted, for a saved fit that no longer has all its columns.
 #' @param ... Not used.
 #' @return A list of `nsim` data frames with the data's columns. An outcome, exit time or event that
 #'   the fit computed, such as `I(score < 24)`, is a column of that name in place of its sources.
@@ -24,26 +25,28 @@
 #' @concept membership
 #' @importFrom stats simulate
 #' @export
-simulate.mixed_membership <- function(object, nsim = 1, seed = NULL, stop_at_end = NULL, ...) {
+simulate.mixed_membership <- function(object, nsim = 1, seed = NULL, stop_at_end = NULL,
+                                      data = NULL, ...) {
   check_dots(...)
-  check_memory(2 * check_count(nsim) * prod(dim(check_fit(object)$data)), "The simulation")
-  warn_if_modes_differ(object)
-  cohorts <- map_replicates(object, nsim, resolve_seed(seed), stop_at_end, identity)
+  object <- warn_if_modes_differ(check_people(check_fit(object)))
+  template <- replicate_template(object, data)
+  check_memory(2 * check_count(nsim) * prod(dim(template$frame)), "The simulation")
+  cohorts <- map_replicates(object, template, nsim, resolve_seed(seed), stop_at_end, identity)
   stats::setNames(cohorts, paste0("sim_", seq_len(nsim)))
 }
 
 #' Apply a function to each of so many replicated cohorts
 #' @param fit A mixed membership fit.
+#' @param template The result of `replicate_template()`.
 #' @param count The number of replicates.
 #' @param seed A resolved seed.
 #' @inheritParams simulate.mixed_membership
 #' @param use A function of a data frame.
 #' @noRd
-map_replicates <- function(fit, count, seed, stop_at_end, use) {
+map_replicates <- function(fit, template, count, seed, stop_at_end, use) {
   stop_at_end <- stop_at_end %||% stops_at_end(fit$cohort, fit$end_state)
   stop_state <- fit$end_state * check_flag(stop_at_end)
   draws <- model_draws(fit)
-  template <- replicate_template(fit)
   report <- execution(1, "Simulating", count)$report %||% identity
   # Schedules take far longer to draw than outcomes, and vary less, so replicates share them.
   batches <- split(seq_len(count), ceiling(seq_len(count) / ceiling(count / 20)))
@@ -63,13 +66,15 @@ map_replicates <- function(fit, count, seed, stop_at_end, use) {
 #' The real cohort in the form that its replicates take
 #' @inheritParams map_replicates
 #' @return A list: the `frame`, a row per used visit; the `model_columns` that the trajectory reads;
-#'   and the `names` of the columns that hold the outcome, exit and died parts.
+#'   the `names` of the columns that hold the outcome, exit and died parts; and whether the frame
+#'   is `reduced` to the model's columns.
 #' @noRd
-replicate_template <- function(fit) {
+replicate_template <- function(fit, data = NULL) {
   cohort <- fit$cohort
   parts <- cohort$blueprint$parts
   columns <- fitted_columns(fit)
-  frame <- vctrs::vec_slice(fit$data, cohort$rows)
+  data <- plain_data_frame(source_rows(fit, data))
+  frame <- vctrs::vec_slice(list2DF(c(data)), cohort$rows)
   gaps <- names(Filter(anyNA, frame[names(columns)]))
   frame[gaps] <- columns[gaps]
   simulated <- intersect(c("outcome", "exit", "died"), names(parts))
@@ -84,12 +89,14 @@ replicate_template <- function(fit) {
     frame[[names[["exit"]]]] <- as_time_column(cohort$values$exit[cohort$person], cohort)
     frame[[names[["died"]]]] <- as.integer(cohort$values$died[cohort$person])
   }
-  list(frame = frame, model_columns = columns[parts$trajectory$columns], names = names)
+  list(
+    frame = frame, model_columns = columns[parts$trajectory$columns], names = names,
+    reduced = isTRUE(attr(data, "cogtraj_reduced"))
+  )
 }
 
 #' One schedule of visits, as a list of columns and as the C++ code reads it
 #' @inheritParams map_replicates
-#' @param template The result of `replicate_template()`.
 #' @param stop_state The state that ends visits, or 0.
 #' @noRd
 draw_plan <- function(fit, template, stop_state) {
@@ -106,8 +113,8 @@ draw_plan <- function(fit, template, stop_state) {
     schedule$time - origin, entry - origin, schedule$end - origin, stop_state - 1L
   )
   frame <- vctrs::vec_slice(template$frame, schedule$source)
-  time <- cohort$blueprint$parts$time$columns
-  frame[[time]] <- visits[[time]]
+  moved <- c(cohort$blueprint$time$column, names(cohort$blueprint$time$followers))
+  frame[moved] <- visits[moved]
   by_id <- order(order(cohort$id_order)[person])
   list(data = data, columns = as.list(frame), person = person, end = schedule$end, by_id = by_id)
 }

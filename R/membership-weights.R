@@ -37,7 +37,9 @@ membership.mixed_membership <- function(fit, newdata = NULL, # nolint: object_na
                                         level = 0.95, draws = 1000, ...) {
   check_dots(...)
   check_level(level)
-  draws <- model_draws(warn_if_modes_differ(check_fit(fit)), check_count(draws))
+  fit <- warn_if_modes_differ(check_fit(fit))
+  draws <- model_draws(fit, check_count(draws))
+  if (is.null(newdata)) check_people(fit)
   cohort <- if (is.null(newdata)) fit$cohort else read_new_people(fit, newdata, "membership")
   data <- history_data(fit, cohort)
   profiles <- seq_len(fit$model$profiles)
@@ -65,6 +67,7 @@ summary.profile_membership <- function(object, ...) {
   if (length(weights) == 0 || !"profile" %in% names(object)) {
     return(NextMethod())
   }
+  check_dots(...)
   profile <- as.integer(sub("profile_", "", names(weights)))
   people <- tabulate(match(object$profile, profile), length(profile))
   mean_weight <- unname(colMeans(weights))
@@ -79,7 +82,8 @@ read_new_people <- function(fit, newdata, needed) {
   blueprint <- fit$cohort$blueprint
   scored <- all(blueprint$parts$outcome$columns %in% names(check_data(newdata)))
   # A state says nothing without its time, so the columns for that must be there too.
-  if (scored) lapply(blueprint$parts$trajectory$columns, find_column, data = newdata)
+  sources <- setdiff(blueprint$parts$trajectory$columns, names(blueprint$time$followers))
+  if (scored) lapply(c(sources, blueprint$time$column), find_column, data = newdata)
   optional <- c(if (scored) c("outcome", "time", "trajectory"), "exit", "died")
   read_newdata(blueprint, newdata, needed, optional, need_id = scored)
 }

@@ -4,9 +4,9 @@
 #' gains as much as it did in the data.
 #'
 #' A replicate that is searched less thoroughly than the data would make the p-value too small. So
-#' each gets the default search of [growth_mixture()] for the larger model. If `larger` had more
-#' starts than that, a replicate gets those too whenever its statistic is less than 25 short of the
-#' observed one.
+#' each gets the first eight searches of [growth_mixture()] for the larger model. If `larger` needed
+#' more than those to reach its maximum, a replicate gets as many whenever its statistic is less
+#' than 25 short of the observed one.
 #'
 #' The cohorts are drawn with the covariances of the random effects corrected for bias, which is
 #' measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one
@@ -34,18 +34,12 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
                           threads = getOption("cogtraj.threads", 2)) {
   replicates <- check_count(replicates, upper = 1e6)
   threads <- resolve_threads(threads)
-  statistic <- check_class_test(smaller, larger)
-  if (!is.null(larger$arguments$weights)) {
-    stop_input(c(
-      "The bootstrap cannot imitate a sample that was drawn with unequal {.arg weights}.",
-      i = "Use {.fn lmr_test}, which allows for them."
-    ))
-  }
+  smaller <- check_fit(smaller, "growth_mixture")
+  larger <- check_fit(larger, "growth_mixture")
   seed <- resolve_seed(seed)
-  test <- bootstrap_design(smaller, larger, statistic)
-  test$null_point <- mixture_remove_bias(test$null, smaller$point, seed, execution(threads))
-  statistics <- unlist(spread_tasks(replicates, run_replicates, threads, test, seed))
-  statistics[is.nan(statistics)] <- NA
+  test <- bootstrap_design(smaller, larger, seed, threads)
+  statistic <- test$observed
+  statistics <- draw_statistics(test, seq_len(replicates), seed, threads)
 
   failed <- sum(is.na(statistics))
   if (failed == replicates) stop_fit("No replicate had a proper solution for both models.")
@@ -66,24 +60,49 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
   ))
 }
 
-#' The fields of a `BootstrapTest` (see src/mixture/bootstrap.h), but for its `null_point`
-#' @inheritParams lmr_test
-#' @param statistic The observed statistic.
+#' The fields of a `BootstrapTest` (see src/mixture/bootstrap.h)
+#' @param smaller,larger Checked fits.
+#' @param seed,threads Checked values.
 #' @noRd
-bootstrap_design <- function(smaller, larger, statistic) {
-  candidate <- function(fit, starts) {
-    mixture_problem(fit$model, fit$cohort, resize_plan(fit$plan, starts))
+bootstrap_design <- function(smaller, larger, seed, threads) {
+  observed <- check_class_test(smaller, larger)
+  check_unweighted(larger)
+  candidate <- function(fit, count) {
+    searches <- search_patience(count, fit$model$shape$classes)
+    c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = searches))
   }
   form <- function(fit) with_classes(fit$model, 1L)[c("shape", "own", "labels")]
+  needed <- sort(larger$runs$search[reached_best(larger$runs)])[1]
+  # The null model also starts from the truth, and any shortfall there only raises the p-value.
+  null <- candidate(smaller, 1)
   list(
-    # The null model also starts from the truth, and any shortfall there only raises the p-value.
-    null = candidate(smaller, 20),
-    alternative = candidate(larger, default_starts),
+    null = null, null_point = mixture_remove_bias(null, smaller$point, seed, execution(threads)),
+    alternative = candidate(larger, max(quick_searches, needed, na.rm = TRUE)),
     null_rows = match_visits(larger, smaller) - 1L,
     same_form = identical(form(smaller), form(larger)),
-    widest_plan = larger$plan,
-    observed = statistic
+    first_searches = quick_searches, observed = observed
   )
+}
+
+#' Refuse to bootstrap a weighted fit
+#' @param fit A growth mixture.
+#' @noRd
+check_unweighted <- function(fit) {
+  if (!is.null(fit$arguments$weights)) {
+    stop_input(c(
+      "The bootstrap cannot imitate a sample that was drawn with unequal {.arg weights}.",
+      i = "Choose by BIC. {.fn lmr_test} allows for weights, but adds a class far too often."
+    ))
+  }
+}
+
+#' The statistics of some replicates, with `NA` for those that failed
+#' @param numbers Their numbers.
+#' @inheritParams run_replicates
+#' @noRd
+draw_statistics <- function(test, numbers, seed, threads) {
+  statistics <- unlist(spread_tasks(length(numbers), run_replicates, threads, numbers, test, seed))
+  replace(statistics, is.nan(statistics), NA)
 }
 
 #' Where each visit of one fit is in another of the same rows
@@ -103,17 +122,18 @@ match_visits <- function(fit, other) {
 }
 
 #' One batch of replicates, for `spread_tasks()`
-#' @param indices Their numbers.
+#' @param indices Which of `numbers` to draw.
 #' @param test The result of `bootstrap_design()`.
 #' @param threads,seed Checked values.
 #' @noRd
-run_replicates <- function(indices, threads, test, seed) {
+run_replicates <- function(indices, threads, numbers, test, seed) {
   how <- execution(threads, "Bootstrap replicates", length(indices))
-  as.list(mixture_replicates(test, indices, seed, how))
+  as.list(mixture_replicates(test, numbers[indices], seed, how))
 }
 
 #' @export
 print.bootstrap_lrt <- function(x, ...) {
+  check_dots(...)
   cat("Bootstrap likelihood-ratio test of", x$classes - 1, "against", x$classes, "classes\n")
   print_wrapped(indent = 2, c(
     sprintf("Statistic %.3f, p = %.4f (Monte Carlo SE %.4f)", x$statistic, x$p_value, x$p_value_se),

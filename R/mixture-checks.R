@@ -8,12 +8,12 @@ check_mixture_arguments <- function(arguments) {
   optional <- function(name, check, ...) {
     if (!is.null(arguments[[name]])) check(arguments[[name]], ..., name = name)
   }
-  check_formula(arguments$formula, 2, "formula")
+  check_plain_formula(check_formula(arguments$formula, 2, "formula"), has_random = TRUE)
   arguments$classes <- check_count(arguments$classes, "classes")
   check_limit(arguments$classes, mixture_limits$classes, "classes")
   optional("mixture", check_formula, 1)
   if (!is.null(arguments$mixture)) check_plain_formula(arguments$mixture)
-  check_formula(arguments$random, 1, "random")
+  check_plain_formula(check_formula(arguments$random, 1, "random"), has_random = TRUE)
   check_formula(arguments$membership, 1, "membership")
   check_choice(arguments$covariance, c("class", "proportional", "shared"), "covariance")
   check_choice(arguments$residual, c("class", "shared"), "residual")
@@ -34,9 +34,14 @@ check_mixture_arguments <- function(arguments) {
 #' Refuse a model that is past a limit, or that the data cannot carry
 #' @param model A model, with or without its scaling.
 #' @param cohort The cohort being fitted.
+#' @param arguments The checked arguments of [growth_mixture()].
 #' @noRd
-check_mixture_model <- function(model, cohort) {
+check_mixture_model <- function(model, cohort, arguments) {
   shape <- model$shape
+  candidates <- cohort$blueprint$time$candidates
+  if (shape$classes > 1 && is.null(arguments$mixture) && length(candidates) > 0) {
+    stop_unclear_time(candidates, "Or list in {.arg mixture} the terms that differ by class.")
+  }
   check_limit(shape$classes, mixture_limits$classes, "classes")
   check_limit(shape$effects, mixture_limits$effects, "random effects")
   check_limit(shape$levels, mixture_limits$levels, "levels of `residual_by`")

@@ -14,9 +14,11 @@
 #' weighted and both tests are Wald tests.
 #'
 #' @param fit A fit from [growth_mixture()] with two or more classes.
-#' @param formula A one-sided formula of per-person variables in the fit's data.
+#' @param formula A one-sided formula of per-person variables in the data.
 #' @param test For numeric variables, `"anova"` or `"kruskal"` (Kruskal-Wallis).
 #' @param alpha The error rate for the whole table, which is split among its tests (Bonferroni).
+#' @param data A data frame with the id and those variables, by visit or by person. The default is
+#'   the one that was fitted, of which a saved fit keeps only its model's columns.
 #' @param x The result of `class_table()`.
 #' @param ... Not used.
 #' @return A list:
@@ -32,14 +34,15 @@
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-class_table <- function(fit, formula, test = "anova", alpha = 0.05) {
-  posterior <- check_fit(fit, "growth_mixture")$people$posterior
+class_table <- function(fit, formula, test = "anova", alpha = 0.05, data = NULL) {
+  fit <- check_people(check_fit(fit, "growth_mixture"))
+  posterior <- fit$people$posterior
   check_formula(formula, 1)
   check_choice(test, c("anova", "kruskal"))
   check_level(alpha)
   if (ncol(posterior) == 1) stop_input("{.arg fit} has only one class.")
   if (length(all.vars(formula)) == 0) stop_input("{.arg formula} must name at least one variable.")
-  variables <- cohort_variables(fit$cohort, fit$data, formula)
+  variables <- cohort_variables(fit$cohort, source_data(fit, data), formula)
 
   assigned <- assignment_matrix(posterior)
   weights <- person_weights(fit$cohort)
@@ -50,7 +53,10 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05) {
     modal = largest_column(posterior), plain = assigned * weights,
     corrected = assigned %*% correction * weights
   )
-  if (!is.null(fit$arguments$weights)) test <- "wald"
+  if (!is.null(fit$arguments$weights)) {
+    check_idle("test", "under sampling weights, where every test is Wald's")
+    test <- "wald"
+  }
   parts <- Map(compare_variable, variables, names(variables), list(classes), test)
 
   stack <- function(name) list2DF(do.call(Map, c(list(c), unname(lapply(parts, `[[`, name)))))
@@ -66,6 +72,7 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05) {
 #' @rdname class_table
 #' @export
 print.class_table <- function(x, ...) {
+  check_dots(...)
   rows <- x$estimates
   is_share <- !is.na(rows$count)
   percent <- function(share) sprintf("%.1f%%", 100 * share)

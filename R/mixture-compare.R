@@ -8,6 +8,12 @@
 #'   search. Its own number of classes is searched again too.
 #' @param classes The numbers of classes.
 #' @inheritParams growth_mixture
+#' @param test A test of each number of classes against one fewer:
+#' * `"none"`.
+#' * `"bootstrap"`: that of [bootstrap_lrt()], stopped as soon as its answer is clear. That is when
+#'   10 replicates have reached the observed statistic, or none of the first 99 has (p = 0.01, the
+#'   least that it gives), or after 199. The p-value allows for this rule.
+#' * `"lmr"`: the adjusted [lmr_test()], which adds a class far too often.
 #' @param x The result of `compare_classes()`.
 #' @param ... Not used.
 #' @return A data frame with a row for each number of `classes`:
@@ -16,9 +22,14 @@
 #'   and `ICL`, which is BIC plus twice the total entropy of the posterior probabilities.
 #' * `entropy`, from 0 to 1 as Mplus reports it, and `smallest_class`, as a share of people by their
 #'   most likely class.
-#' * How many of the search's `runs` `reached_best`, and whether the fit `converged`.
-#' * `lmr_statistic` and `lmr_p_value`: the adjusted [lmr_test()] against one class fewer.
-#' * `fit`: a list of the fits, named by their numbers of classes.
+#' * How many independent searches (`runs`) there were, how many `reached_best`, and whether the fit
+#'   `converged`.
+#' * With a test, `bootstrap_p_value` and `bootstrap_replicates`, or `lmr_statistic` and
+#'   `lmr_p_value`.
+#'
+#' `comparison$fit` lists the fits, named by their numbers of classes. The table holds nobody's data:
+#' once it has been saved and read back, those fits are as from [strip_data()]. To keep a fit whole,
+#' save the fit itself.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 #' comparison <- compare_classes(fit, 1:3)
@@ -28,37 +39,49 @@
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.threads", 2)) {
-  check_fit(fit, "growth_mixture")
+compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.threads", 2),
+                            test = "none") {
+  fit <- check_people(check_fit(fit, "growth_mixture"))
   classes <- check_counts(classes)
   threads <- resolve_threads(threads)
+  if (check_choice(test, c("none", "bootstrap", "lmr")) == "bootstrap") check_unweighted(fit)
+  if (!any(diff(classes) == 1)) check_idle("test", "unless two of `classes` are neighbours")
   largest <- with_classes(fit$model, max(classes))
-  check_mixture_model(largest, fit$cohort)
+  check_mixture_model(largest, fit$cohort, fit$arguments)
   mixture_plan(fit$arguments, largest, fit$cohort)
 
   fits <- rows <- vector("list", length(classes))
-  notes <- character()
+  notes <- cautions <- character()
   previous <- NULL
   for (i in seq_along(classes)) {
     found <- refit_classes(fit, classes[i], previous, threads)
-    remarks <- if (is.character(found)) found else c(found$problems, improvement_note(found, fit))
-    notes <- c(notes, sprintf("With %d classes: %s", classes[i], remarks))
-    if (is.character(found)) next
-    rows[[i]] <- c(mixture_indices(found), lmr_columns(previous, found))
+    remark <- function(sentences) sprintf("With %d classes: %s", classes[i], sentences)
+    if (is.character(found)) {
+      cautions <- c(cautions, remark(found))
+      notes <- c(notes, remark(sub(" Check the scores of those who .*", "", found)))
+      next
+    }
+    tested <- test_columns(test, previous, found, threads)
+    rows[[i]] <- c(mixture_indices(found), tested)
+    cautions <- c(cautions, remark(c(found$problems, mixture_cautions(found))))
+    # The table's own notes name nobody.
+    notes <- c(notes, remark(c(
+      found$problems, mixture_cautions(without_people(found)), improvement_note(found, fit),
+      attr(tested, "note")
+    )))
     fits[[i]] <- previous <- found
   }
 
-  empty <- lapply(c(mixture_indices(fit), lmr_columns(NULL, fit)), `[`, NA_integer_)
+  empty <- lapply(c(mixture_indices(fit), test_columns(test, NULL, fit)), `[`, NA_integer_)
   table <- list2DF(do.call(Map, c(list(c), lapply(rows, function(row) row %||% empty))))
   table$classes <- classes
-  table$fit <- structure(fits, names = classes, class = c("mixture_fits", "list"))
-  if (!all(table$converged %in% TRUE)) {
-    warn_cogtraj(
-      "There is no proper, converged fit with {classes[!table$converged %in% TRUE]} classes.",
-      "cogtraj_warning_convergence"
-    )
-  }
-  structure(table, class = c("class_comparison", "data.frame"), notes = notes)
+  kind <- if (all(table$converged %in% TRUE)) "search" else "convergence"
+  warn_sentences("Some rows need care.", cautions, paste0("cogtraj_warning_", kind))
+  structure(
+    table,
+    class = c("class_comparison", "data.frame"), notes = notes,
+    fits = carried_fits(rlang::set_names(fits, classes))
+  )
 }
 
 #' A fit's model with another number of classes
@@ -67,16 +90,17 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
 #' @return A fit, or else a sentence on why there is none.
 #' @noRd
 refit_classes <- function(fit, classes, previous, threads) {
-  arguments <- fit$arguments
+  arguments <- source_arguments(fit)
   arguments[c("classes", "start", "threads")] <- list(classes, NULL, threads)
   if (isTRUE(arguments[["starts"]] == 0)) arguments["starts"] <- list(NULL)
   base <- if (!is.null(previous)) {
     list(point = previous$point, classes = previous$model$shape$classes)
   }
   known <- if (classes == fit$model$shape$classes) fit$point
+  reported <- c("cogtraj_warning_convergence", "cogtraj_warning_search")
   found <- tryCatch(
-    suppressWarnings(classes = "cogtraj_warning_convergence", estimate_mixture(
-      arguments, fit$data, fit$cohort, with_classes(fit$model, classes), base, known
+    suppressWarnings(classes = reported, estimate_mixture(
+      arguments, source_data(fit), fit$cohort, with_classes(fit$model, classes), base, known
     )),
     cogtraj_error_fit = function(error) {
       cli::ansi_strip(paste(c(error$message, error$body), collapse = " "))
@@ -97,14 +121,26 @@ improvement_note <- function(found, fit) {
   }
 }
 
-#' @describeIn refit_classes The Lo-Mendell-Rubin test against the previous fit, if it is possible.
+#' @describeIn refit_classes The columns of a test against the previous fit, if it is possible.
 #' @noRd
-lmr_columns <- function(previous, fit) {
+test_columns <- function(test, previous, fit, threads) {
   possible <- !is.null(previous) && previous$converged && fit$converged &&
     previous$model$shape$classes == fit$model$shape$classes - 1
-  test <- if (possible) lmr_test(previous, fit)
-  list(
-    lmr_statistic = test$adjusted_statistic %||% NA_real_,
-    lmr_p_value = test$adjusted_p_value %||% NA_real_
-  )
+  if (test == "lmr") {
+    found <- if (possible) lmr_test(previous, fit)
+    list(
+      lmr_statistic = found$adjusted_statistic %||% NA_real_,
+      lmr_p_value = found$adjusted_p_value %||% NA_real_
+    )
+  } else if (test == "bootstrap") {
+    found <- if (possible) sequential_bootstrap(previous, fit, threads)
+    failed <- found$failed[found$failed > 0]
+    structure(
+      list(
+        bootstrap_p_value = found$p_value %||% NA_real_,
+        bootstrap_replicates = found$replicates %||% NA_integer_
+      ),
+      note = sprintf("Replicates left out, for having no proper solution: %d.", failed)
+    )
+  }
 }

@@ -1,46 +1,61 @@
-#' The column that serves as time
+#' The time against which to draw a growth mixture
 #' @param fit A growth mixture.
-#' @return The name of the first numeric column that changes within people, looking first among the
-#'   random effects and then among the class-specific terms; or `NULL`.
+#' @param time The name of a column that the model reads, or `NULL` for the fit's own time.
+#' @return As from `time_axis()`.
 #' @noRd
-time_column <- function(fit) {
-  parts <- fit$cohort$blueprint$parts
-  candidates <- c(parts$random$columns, all.vars(fit$arguments$mixture), parts$fixed$columns)
-  candidates <- intersect(candidates, c(parts$random$columns, parts$fixed$columns))
-  is_number <- function(name) is.numeric(fit$data[[name]]) || inherits(fit$data[[name]], "difftime")
-  Find(is_number, setdiff(candidates, fit$cohort$blueprint$constant))
+mixture_axis <- function(fit, time) {
+  blueprint <- fit$cohort$blueprint
+  if (is.null(time)) {
+    if (is.null(blueprint$time$column)) stop_unclear_time(blueprint$time$candidates)
+    return(blueprint$time)
+  }
+  if (!check_name(time) %in% part_columns(blueprint$parts[c("fixed", "random", "time")])) {
+    stop_input(c(
+      "{.arg time} must name a column that the model reads, not {.val {time}}.",
+      i = "If the formula's terms are functions of it, give it as {.arg time} to {.fn update}."
+    ))
+  }
+  time_axis(time, blueprint$parts["fixed"], fitted_columns(fit), blueprint$constant)
 }
 
-#' A column of a fit's data as plain numbers, on its cohort's rows
-#' @inheritParams time_column
-#' @param name The column's name.
+#' Each visit's place on a time axis
+#' @inheritParams mixture_axis
+#' @param axis Its result.
 #' @noRd
-visit_column <- function(fit, name) {
-  as_kind(plain_column(fit$data, name), "number", name)[fit$cohort$rows]
+axis_times <- function(fit, axis) {
+  as.double(fitted_columns(fit, names = axis$column)[[1]]) - axis_origins(fit, axis)
+}
+
+#' @describeIn axis_times The time from which each visit's is counted.
+#' @noRd
+axis_origins <- function(fit, axis) {
+  if (is.null(axis$origin)) {
+    return(numeric(length(fit$cohort$rows)))
+  }
+  as.double(fitted_columns(fit, names = axis$origin)[[1]])
+}
+
+#' @describeIn axis_times The axis's name.
+#' @noRd
+axis_label <- function(axis) {
+  paste(c(axis$column, axis$origin), collapse = " - ")
 }
 
 #' Each class's mean curve, averaged over the covariates of its members
 #'
-#' @inheritParams time_column
-#' @param time The name of the time column.
+#' @inheritParams axis_times
 #' @param whole_range Whether every curve covers all the times.
 #' @return A data frame of `class`, `time`, `estimate`, `lower` and `upper`. By default a curve
 #'   covers the times at which the people most likely in its class were seen.
 #' @noRd
-mean_curves <- function(fit, time, whole_range = FALSE) {
+mean_curves <- function(fit, axis, whole_range = FALSE) {
   cohort <- fit$cohort
-  times <- visit_column(fit, time)
-  grid <- sort(unique(times))
-  # A time that the formula treats as a category has no values in between.
-  part <- cohort$blueprint$parts$fixed
-  factors <- names(Filter(function(form) !is.null(form$levels), part$forms))
-  is_category <- time %in% unlist(lapply(part$variables[factors], all.vars))
-  grid <- if (is_category) thin_evenly(grid, 40) else seq(min(times), max(times), length.out = 40)
-
+  times <- axis_times(fit, axis)
+  grid <- curve_times(times, 40, cohort$blueprint$parts$fixed, axis)
   modal <- largest_column(fit$people$posterior)
   people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, 300))
   represents <- (tabulate(modal) / tabulate(modal[people]))[modal]
-  design <- grid_design(fit, people, time, times, grid)
+  design <- grid_design(fit, people, axis, times, grid)
   weights <- (fit$people$posterior * person_weights(cohort) * represents)[people, , drop = FALSE]
   modal <- modal[cohort$person]
   curves <- lapply(seq_len(ncol(weights)), function(k) {
@@ -56,25 +71,29 @@ mean_curves <- function(fit, time, whole_range = FALSE) {
 
 #' The fixed design of some people at every time of a grid
 #'
-#' Other numeric columns that change within people, such as a squared time that was computed
-#' beforehand, follow their mean at each time. Categories keep the person's first value.
+#' Functions of time follow it. Other measurements that change within people follow their mean at
+#' each time, and categories keep the person's first value.
 #'
 #' @inheritParams mean_curves
 #' @param people Indices of people.
 #' @param times,grid The observed times, and those wanted.
 #' @return A matrix with a row per person, and a column for each time within each design column.
 #' @noRd
-grid_design <- function(fit, people, time, times, grid) {
+grid_design <- function(fit, people, axis, times, grid) {
   cohort <- fit$cohort
   part <- cohort$blueprint$parts$fixed
   first <- first_visits(cohort)[people]
   columns <- fitted_columns(fit, list(part))
+  moments <- rep(grid, each = length(people)) + axis_origins(fit, axis)[first]
   bins <- findInterval(times, grid)
   bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))
 
   frame <- Map(function(x, name) {
-    if (name == time) {
-      return(rep(grid, each = length(people)))
+    if (name == axis$column) {
+      return(moments)
+    }
+    if (name %in% names(axis$followers)) {
+      return(follow_time(axis$followers[[name]], moments))
     }
     varies <- is.numeric(x) && !name %in% cohort$blueprint$constant && length(unique(x)) > 10
     if (!varies || length(unique(bins)) < 2) {

@@ -3,7 +3,10 @@
 #' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
 #' if the formula has a column of that name). As with any factor, emmeans averages over it with
 #' equal weights. For the mean of the population, ask for `"proportional"` weights, which take the
-#' classes' shares as known, or use [predict.growth_mixture()].
+#' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling weights.
+#'
+#' A column that is a power of time, such as a square that was computed beforehand, follows time. A
+#' `vcov.` must be named as [vcov()] names its rows, or be that of [fixef()].
 #'
 #' @examplesIf rlang::is_installed("emmeans")
 #' fit <- growth_mixture(cognition ~ time + educ, simulated_autopsy, "id", 2, random = ~time)
@@ -20,24 +23,32 @@ NULL
 #' @noRd
 #' @exportS3Method emmeans::recover_data
 recover_data.growth_mixture <- function(object, data = NULL, ...) {
-  cohort <- check_fit(object)$cohort
+  object <- check_people(check_fit(object))
+  cohort <- object$cohort
   part <- cohort$blueprint$parts$fixed
   columns <- lapply(fitted_columns(object, list(part)), function(x) {
     if (is_categorical(x)) as_category(x) else as.double(x)
   })
+  weights <- if (is.null(data)) cohort$values$weights[cohort$person]
   data <- data %||% list2DF(columns, length(cohort$rows))
   terms <- part$terms
   environment(terms) <- part$env
   attr(terms, "predvars") <- as.call(c(as.name("list"), unname(part$variables)))
   call <- call("growth_mixture", object$arguments$formula)
-  constants <- setdiff(all.vars(terms), part$columns)
-  emmeans::recover_data(call, terms, NULL, data = data, params = constants)
+  axis <- cohort$blueprint$time
+  powers <- if (isTRUE(axis$column %in% part$columns)) names(Filter(is_polynomial, axis$followers))
+  constants <- c(setdiff(all.vars(terms), part$columns), powers)
+  table <- emmeans::recover_data(call, terms, NULL, data = data, params = constants)
+  # This is where `pwts` goes, which emmeans has only since version 1.8.6.
+  table[["(weights)"]] <- weights
+  table
 }
 
 #' The linear functions of the fixed effects on a reference grid, class after class
 #' @noRd
 #' @exportS3Method emmeans::emm_basis
-emm_basis.growth_mixture <- function(object, trms, xlev, grid, ...) {
+emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vcov, ...) {
+  object <- check_fit(object)
   blueprint <- object$cohort$blueprint
   rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], "fixed", need_id = FALSE)
   design <- to_data_rows(rows, rows$values$fixed)
@@ -56,9 +67,10 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, ...) {
       class_shares = class_sizes(object)$share
     )
   }
+  covariance <- if (is.function(vcov.)) vcov.(object) else vcov.
   list(
     X = do.call(rbind, functions), bhat = unname(estimates), nbasis = matrix(NA),
-    V = vcov(object)[names(estimates), names(estimates), drop = FALSE],
+    V = check_covariance(covariance, object, names(estimates)),
     dffun = function(k, dfargs) Inf, dfargs = list(), misc = misc
   )
 }

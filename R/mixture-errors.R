@@ -79,18 +79,24 @@ mixture_boundaries <- function(point, estimates, terms, model) {
 #' Sentences on how a fit failed to converge
 #' @param precision The result of `mixture_precision()`.
 #' @param unidentified The names of estimates that the data do not determine.
+#' @param runs The result of `describe_runs()`.
+#' @param model A model.
 #' @noRd
-mixture_problems <- function(precision, unidentified) {
+mixture_problems <- function(precision, unidentified, runs, model) {
+  shape <- model$shape
+  simpler <- c(
+    if (shape$classes > 1) "fewer classes",
+    if (shape$classes > 1 && has_class_variances(model)) "variances that the classes share",
+    if (shape$effects > 0) "fewer random effects",
+    if (shape$classes > 1 && shape$predictors > 1) "fewer membership covariates",
+    if (shape$levels > 1) "no `residual_by`"
+  ) %||% "fewer terms"
   if (precision$saddle || !isTRUE(precision$gain < 1e-3)) {
-    paste(
-      "The search stopped short of a maximum. Raise `control$max_iterations`, or try fewer classes",
-      "or shared variances."
-    )
+    cut_short <- !all(runs$converged[reached_best(runs)])
+    remedies <- c(if (cut_short) "a larger `control$max_iterations`", simpler)
+    sprintf("The search stopped short of a maximum. Try %s.", join_or(remedies))
   } else if (length(unidentified) > 0) {
-    sprintf(
-      "The data do not determine %s. Try fewer classes, random effects or membership covariates.",
-      paste(unidentified, collapse = ", ")
-    )
+    sprintf("The data do not determine %s. Try %s.", toString(unidentified), join_or(simpler))
   } else {
     character()
   }

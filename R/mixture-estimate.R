@@ -28,7 +28,10 @@ estimate_mixture <- function(arguments, data, cohort, model, base = NULL, known 
     given <- if (!is.null(known)) finish_from(problem, known, threads)
     solutions <- search_mixture(problem, one_class, base, given, arguments$seed, threads)
   }
-  build_mixture(arguments, data, cohort, problem, polish_best_run(problem, solutions, threads))
+  result <- polish_best_run(problem, solutions, cohort, threads)
+  fit <- build_mixture(arguments, data, cohort, problem, result)
+  warn_sentences("These classes may mislead.", mixture_cautions(fit), "cogtraj_warning_search")
+  fit
 }
 
 #' @describeIn estimate_mixture What the C++ searches take.
@@ -41,7 +44,7 @@ mixture_problem <- function(model, cohort, plan) {
 #' @noRd
 finish_from <- function(problem, point, threads) {
   found <- mixture_finish(problem$model, problem$arrays, problem$plan, point, execution(threads))
-  name_solutions(found, "given")
+  solution_table(found)
 }
 
 #' @describeIn estimate_mixture Say that even one class has no maximum.
@@ -75,16 +78,22 @@ likelihood_shift <- function(model, arrays) {
 #' Polish the best solution that stays proper when polished
 #' @inheritParams search_mixture
 #' @param solutions A table of solutions.
-#' @return What `mixture_conclude()` gives, with the search's `runs`.
+#' @param cohort The cohort being fitted.
+#' @return What `mixture_conclude()` gives, with the search's `runs`, and the people who most often
+#'   `spoiled` them.
 #' @noRd
-polish_best_run <- function(problem, solutions, threads) {
+polish_best_run <- function(problem, solutions, cohort, threads) {
   repeat {
-    point <- best_solution(solutions) %||% stop_no_solution(solutions, problem)
+    point <- best_solution(solutions) %||% stop_no_solution(solutions, problem, cohort)
     result <- polish_point(problem, point, integer(), threads)
     if (result$flaw == 0) break
-    solutions[2, best_run(solutions)] <- result$flaw
+    solutions$flaw[best_run(solutions)] <- result$flaw
   }
   result$runs <- describe_runs(solutions, likelihood_shift(problem$model, problem$arrays))
+  result$spoiled <- if (mean(result$runs$outcome == "too small") > 0.5) {
+    people_apart(solutions, problem)
+  }
+  if (length(result$spoiled) > few_people) result$spoiled <- NULL
   result
 }
 
@@ -120,21 +129,13 @@ build_mixture <- function(arguments, data, cohort, problem, result) {
   new_fit(
     c("growth_mixture", "cogtraj_likelihood"), arguments, data, cohort,
     rlang::set_names(estimates, terms$name)[reported], covariance[reported, reported, drop = FALSE],
-    problems = mixture_problems(precision, terms$name[unidentified]),
-    notes = c(boundaries$notes, search_note(result$runs, problem)),
+    problems = mixture_problems(precision, terms$name[unidentified], result$runs, model),
+    notes = c(boundaries$notes, limited_search_note(result$runs, problem$plan)),
     log_likelihood = result$log_likelihood + likelihood_shift(model, problem$arrays),
     n_parameters = sum(reported), n_bic = length(cohort$ids), links = terms$link[reported],
     model = model, terms = terms, estimates = estimates, point = result$point,
     point_covariance = working, inverse_information = precision$inverse, robust = robust,
-    people = c(result$people, list(scores = cohort$visits)), plan = problem$plan,
-    runs = result$runs, version = unname(getNamespaceVersion("cogtraj"))
+    people = c(result$people, list(scores = cohort$visits, spoiled = result$spoiled)),
+    plan = problem$plan, runs = result$runs, version = unname(getNamespaceVersion("cogtraj"))
   )
-}
-
-#' @describeIn build_mixture A sentence of caution, if the best value was reached only once.
-#' @noRd
-search_note <- function(runs, problem) {
-  if (problem$model$shape$classes > 1 && problem$plan$starts > 0 && sum(reached_best(runs)) == 1) {
-    "The best log-likelihood was reached only once, so there may be a higher one. Raise `starts`."
-  }
 }

@@ -4,15 +4,20 @@
 #' scores follow a linear mixed model whose mean curve, random-effect covariance and residual
 #' variance may all be the class's own. No starting values are needed.
 #'
-#' @section The search:
-#' Each of `starts` random starts gets a few EM and quasi-Newton steps. They compete in `finals`
-#' heats, and the best of each heat is run to convergence. The first half of the heats start afresh;
-#' the second half replace one class of the best solution so far. [summary()] says how often the
-#' best value was reached, and `plot(fit, "starts")` shows every run.
+#' @section Time:
+#' By default the classes differ in their intercepts, in every term of time alone, and in any other
+#' terms of `random`. The fit finds which column is time, and prints it. If that is unclear, it asks
+#' for `time`. `vignette("data-and-computing")` has the rule.
 #'
-#' A run is discarded if a class collapses on tied scores (such as a test's ceiling), has too few
-#' people, or duplicates another. If all are, the result is an error. Classes are numbered by
-#' decreasing size.
+#' @section The search:
+#' The likelihood has many maxima, so the fit runs several independent searches, and goes on until
+#' they agree on the highest. It prints how many reached it, and warns if too few did. More `starts`
+#' never give a worse result, as long as the seed and the starts for each final stay the same.
+#' `plot(fit, "starts")` shows every run.
+#'
+#' A run is discarded if a class collapses on tied scores (such as a test's ceiling), is too small,
+#' or duplicates another. If all are, the result is an error. If a few unusual people draw a class
+#' to themselves, the fit warns and names them. Classes are numbered by decreasing size.
 #'
 #' @section Limits:
 #' 20 classes, 3 random effects, 32 random and class-specific columns together, 100 levels of
@@ -24,7 +29,7 @@
 #' @param id The name of the column that identifies people.
 #' @param classes The number of classes.
 #' @param mixture The terms of `formula` whose coefficients differ by class, with the intercept
-#'   unless it is removed. The default is the terms of `random`, or the intercept if it has none.
+#'   unless it is removed. See Time for the default.
 #' @param random The random effects. `~ 0` gives a latent class growth model.
 #' @param covariance Whether each class has its own covariance of the random effects (`"class"`), a
 #'   multiple of one matrix (`"proportional"`, lcmm's `nwg = TRUE`), or the same (`"shared"`).
@@ -34,9 +39,9 @@
 #' @param membership Per-person covariates of the log odds of each class against the first.
 #' @param weights The name of a column of per-person sampling weights. As in Mplus, they are scaled
 #'   to sum to the number of people.
-#' @param starts The number of random starts. The default is 150, or none if `start` has every
-#'   class.
-#' @param finals How many starts are run to convergence. The default is a fifth of them, up to 100.
+#' @param starts The least number of random starts. The default is 150, or none if `start` has every
+#'   class. With fewer than 30 `finals`, the search does not go on when its parts disagree.
+#' @param finals How many of those starts are run to convergence. The default is a fifth.
 #' @param start An earlier fit, or values named as by [coef()]; any that are left out come from the
 #'   one-class fit. If it has fewer classes than `classes`, some of the starts build on it.
 #' @param standard_errors `"information"` (observed) or `"sandwich"`. The default is the first, and
@@ -44,8 +49,11 @@
 #' @param seed A whole number. The default is one draw from R's generator.
 #' @param threads The number of threads. It does not change the result.
 #' @param control A list that may set `em_iterations` (3) and `short_iterations` (10) for a short
-#'   run; `max_iterations` (2000) for a final one; and `min_class_size`, in people (5 if a variance
-#'   differs by class, and otherwise 2).
+#'   run; `max_iterations` (2000) for a final one; and `min_class_size`, in people. By default
+#'   a class needs 2, or 5 if it has less residual variance than all the larger classes.
+#' @param time The name of the column that is time, or `NULL` to find it. It need not be in the
+#'   formula: a column there that is a function of it, such as `age65` for `"age"`, follows it in
+#'   plots and predictions.
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
 #'   [membership()], [growth_mixture_methods], [cogtraj_fit] and [cogtraj_likelihood]. [BIC()]
@@ -53,7 +61,7 @@
 #' @examples
 #' fit <- growth_mixture(
 #'   cognition ~ time + I(time^2) + age + time:tangles, simulated_autopsy, id = "id",
-#'   classes = 3, mixture = ~ time + I(time^2), random = ~time, seed = 1
+#'   classes = 3, random = ~time, seed = 1
 #' )
 #' fit
 #' plot(fit)
@@ -64,9 +72,12 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
                            covariance = "class", residual = "class", residual_by = NULL,
                            membership = ~1, weights = NULL, starts = NULL, finals = NULL,
                            start = NULL, standard_errors = NULL, seed = NULL,
-                           threads = getOption("cogtraj.threads", 2), control = list()) {
+                           threads = getOption("cogtraj.threads", 2), control = list(),
+                           time = NULL) {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
-  cohort <- read_cohort(data, id, mixture_parts(arguments), arguments$threads)
+  hints <- c(all.vars(random), all.vars(mixture))
+  request <- time_request(time, c("fixed", "random"), hints)
+  cohort <- read_cohort(data, id, mixture_parts(arguments), arguments$threads, request)
   estimate_mixture(arguments, data, cohort, mixture_model(arguments, cohort))
 }

@@ -22,6 +22,8 @@
 #' @export
 lmr_test <- function(smaller, larger, variant = "mplus") {
   check_choice(variant, c("mplus", "vuong"))
+  smaller <- check_fit(smaller, "growth_mixture")
+  larger <- check_fit(larger, "growth_mixture")
   statistic <- check_class_test(smaller, larger)
   weights <- lmr_weights(smaller, larger, variant)
   df <- larger$n_parameters - smaller$n_parameters
@@ -75,6 +77,7 @@ chi_square_sum_tail <- function(value, weights) {
 
 #' @export
 print.lmr_test <- function(x, ...) {
+  check_dots(...)
   variant <- c(mplus = "Mplus's", vuong = "Vuong's")[[x$variant]]
   cat(sprintf(
     "Lo-Mendell-Rubin test of %d against %d classes (%s variant)\n",

@@ -20,7 +20,8 @@
 #' @export
 membership.growth_mixture <- function(fit, newdata = NULL, ...) { # nolint: object_name_linter.
   check_dots(...)
-  cohort <- read_histories(check_fit(fit), newdata)
+  fit <- check_fit(fit)
+  cohort <- read_histories(fit, newdata)
   people <- if (is.null(newdata)) fit$people else infer_people(fit, cohort)
   posterior <- people$posterior
   posterior[people$scores == 0, ] <- NA
@@ -31,7 +32,14 @@ membership.growth_mixture <- function(fit, newdata = NULL, ...) { # nolint: obje
 #' @rdname membership.growth_mixture
 #' @export
 classification_table <- function(fit) {
-  posterior <- check_fit(fit, "growth_mixture")$people$posterior
+  fit <- check_fit(fit, "growth_mixture")
+  fit$overview$classification %||% mean_posteriors(fit)
+}
+
+#' @describeIn classification_table The table, from the fit's people.
+#' @noRd
+mean_posteriors <- function(fit) {
+  posterior <- fit$people$posterior
   assigned <- assignment_matrix(posterior) * person_weights(fit$cohort)
   table <- crossprod(assigned, posterior) / colSums(assigned)
   table[is.nan(table)] <- NA
@@ -44,14 +52,6 @@ classification_table <- function(fit) {
 #' @noRd
 assignment_matrix <- function(posterior) {
   diag(ncol(posterior))[largest_column(posterior), , drop = FALSE]
-}
-
-#' Sampling weights with a mean of one
-#' @param cohort A cohort.
-#' @noRd
-person_weights <- function(cohort) {
-  weights <- cohort$values$weights %||% rep(1, length(cohort$visits))
-  weights / mean(weights)
 }
 
 #' The total entropy of the posterior probabilities, and its relative form as Mplus reports it

@@ -1,12 +1,10 @@
 #' More methods for growth mixtures
 #'
 #' @param object,x A fit from [growth_mixture()].
-#' @param sigma Not used.
+#' @param sigma It belongs to nlme's generic, and must stay 1.
 #' @param nsim The number of cohorts to simulate.
 #' @param seed A whole number. The default is one draw from R's generator.
-#' @param newdata Rows to predict for, or `NULL` for the fit's own data.
-#' @param ... For `anova()`, more fits of the same rows. For `augment()` with `newdata`, passed to
-#'   `predict()`. Otherwise not used.
+#' @param ... For `anova()`, more fits of the same rows. Otherwise not used.
 #' @return
 #' * `fixef()`: the fixed effects, named as by [coef()].
 #' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
@@ -16,8 +14,9 @@
 #' * `anova()`: a table of the fits. Only nested fits with the same number of classes get a
 #'   chi-square test; for the number of classes use [bootstrap_lrt()].
 #' * `glance()`: the columns of [cogtraj_tidiers], and those of [compare_classes()].
-#' * `augment()`: the columns of [cogtraj_tidiers] and, for the fit's own data, each person's most
-#'   likely `.class` and its `.probability`.
+#'
+#' For the fit's own data, [augment()][cogtraj_tidiers] also adds each person's most likely `.class`
+#' and its `.probability`.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
 #' fixef(fit)
@@ -31,6 +30,7 @@ NULL
 #' @rdname growth_mixture_methods
 #' @export
 fixef.growth_mixture <- function(object, ...) {
+  check_dots(...)
   terms <- check_fit(object)$terms
   stats::coef(object)[terms$name[terms$block %in% c("shared", "mean")]]
 }
@@ -38,7 +38,9 @@ fixef.growth_mixture <- function(object, ...) {
 #' @rdname growth_mixture_methods
 #' @export
 ranef.growth_mixture <- function(object, ...) {
-  people <- check_fit(object)$people
+  check_dots(...)
+  object <- check_people(check_fit(object))
+  people <- object$people
   assigned <- assignment_matrix(people$posterior)
   within <- function(k) assigned[, k] * class_columns(people$effects, k, ncol(assigned))
   working <- Reduce(`+`, lapply(seq_len(ncol(assigned)), within))
@@ -50,7 +52,10 @@ ranef.growth_mixture <- function(object, ...) {
 #' @rdname growth_mixture_methods
 #' @export
 VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
-  labels <- check_fit(x)$model$labels
+  check_dots(...)
+  check_no_sigma(sigma)
+  x <- check_fit(x)
+  labels <- x$model$labels
   pairs <- do.call(cbind, lower_pairs(x$model$shape$effects))
   one_class <- function(k) {
     covariance <- diag(x$model$shape$effects)
@@ -67,7 +72,8 @@ VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
 #' @export
 simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots(...)
-  cohort <- check_fit(object)$cohort
+  object <- check_people(check_fit(object))
+  cohort <- object$cohort
   check_memory(3 * as.double(check_count(nsim)) * cohort$n_rows, "The simulation")
   seed <- resolve_seed(seed)
   arrays <- mixture_arrays(object$model, cohort)
@@ -89,7 +95,7 @@ anova.growth_mixture <- function(object, ...) {
   }
   likelihood_anova(fits, testable, c(
     "Only nested, unweighted fits with the same number of classes get a chi-square test.",
-    "For the number of classes, use bootstrap_lrt() or lmr_test().\n"
+    "For the number of classes, use bootstrap_lrt().\n"
   ))
 }
 
@@ -97,23 +103,28 @@ anova.growth_mixture <- function(object, ...) {
 #' @export
 glance.growth_mixture <- function(x, ...) {
   table <- NextMethod()
-  indices <- mixture_indices(x)
+  indices <- overview(check_fit(x))$indices
   added <- c("classes", "SABIC", "ICL", "entropy", "smallest_class", "reached_best", "runs")
   table[added] <- indices[added]
   table
 }
 
-#' @rdname growth_mixture_methods
 #' @export
-augment.growth_mixture <- function(x, newdata = NULL, ...) {
-  table <- NextMethod()
+augmented_columns.growth_mixture <- function(fit, newdata, ...) { # nolint: object_name_linter.
+  added <- predicted_columns(fit, newdata, function() observed_outcome(fit, newdata), ...)
+  added <- added[grep("_class[0-9]+$", names(added), invert = TRUE)]
   if (is.null(newdata)) {
-    person <- to_data_rows(x$cohort, x$cohort$person)
-    class <- largest_column(x$people$posterior)[person]
-    table$.class <- class
-    table$.probability <- x$people$posterior[cbind(person, class)]
+    person <- to_data_rows(fit$cohort, fit$cohort$person)
+    added$.class <- largest_column(fit$people$posterior)[person]
+    added$.probability <- fit$people$posterior[cbind(person, added$.class)]
   }
-  table
+  added
+}
+
+#' @export
+coefficient_kinds.growth_mixture <- function(fit) { # nolint: object_name_linter.
+  kinds <- c(shared = "other", mean = "other", membership = "log_ratio")[fit$terms$block]
+  unname(replace(kinds, is.na(kinds), "variance"))[fit$terms$reported]
 }
 
 #' The figures by which numbers of classes are compared
@@ -133,8 +144,8 @@ mixture_indices <- function(fit) {
     ICL = stats::BIC(fit) + 2 * entropy[["total"]],
     entropy = entropy[["relative"]],
     smallest_class = min(colMeans(assigned)),
-    reached_best = sum(reached_best(fit$runs)),
-    runs = nrow(fit$runs),
+    reached_best = count_searches(fit$runs)[["reached"]],
+    runs = count_searches(fit$runs)[["total"]],
     converged = fit$converged
   )
 }

@@ -48,7 +48,7 @@ mixture_model <- function(arguments, cohort) {
     shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
     labels = labels
   )
-  check_mixture_model(model, cohort)
+  check_mixture_model(model, cohort, arguments)
   model$scaling <- mixture_scaling(mixture_arrays(model, cohort), arguments$threads)
   model
 }
@@ -57,25 +57,45 @@ mixture_model <- function(arguments, cohort) {
 #' @inheritParams mixture_model
 #' @noRd
 class_specific_columns <- function(arguments, cohort) {
-  keys <- function(terms) c(if (attr(terms, "intercept") == 1) "(Intercept)", term_keys(terms))
-  fixed_terms <- cohort$blueprint$parts$fixed$terms
-  available <- keys(fixed_terms)
-  has_intercept <- attr(fixed_terms, "intercept")
-  wanted_terms <- stats::terms(arguments$mixture %||% arguments$random)
-  # Without random effects, the classes still differ in level.
-  wanted <- keys(wanted_terms)
-  if (is.null(arguments$mixture) && length(wanted) == 0) wanted <- "(Intercept)"
-  if (has_intercept == 0) wanted <- setdiff(wanted, "(Intercept)")
+  parts <- cohort$blueprint$parts
+  available <- term_keys(parts$fixed$terms)
+  design <- cohort$values$fixed
+  if (is.null(arguments$mixture)) {
+    of_time <- is_time_term(parts$fixed, cohort$blueprint$time)
+    terms <- c(0, which(of_time | available %in% term_keys(parts$random$terms)))
+  } else {
+    wanted <- stats::terms(arguments$mixture)
+    absent <- setdiff(term_keys(wanted), available)
+    if (length(absent) > 0) {
+      stop_input(c(
+        "The {.arg mixture} term{?s} {.val {absent}} {?is/are} not in the formula.",
+        i = "Write each term that differs by class in the formula too, and in the same way."
+      ))
+    }
+    terms <- c(if (attr(wanted, "intercept") == 1) 0, match(term_keys(wanted), available))
+  }
+  own <- which(attr(design, "assign") %in% terms)
+  if (0 %in% terms && attr(parts$fixed$terms, "intercept") == 0) {
+    check_class_intercepts(design, own, arguments$mixture)
+  }
+  own
+}
 
-  absent <- setdiff(wanted, available)
-  if (length(absent) > 0) {
+#' Refuse classes that are meant to differ in level, in a formula with no intercept to carry that
+#' @param design The fixed design, which has no intercept.
+#' @param own Its class-specific columns.
+#' @param mixture The user's argument.
+#' @noRd
+check_class_intercepts <- function(design, own, mixture) {
+  has_level <- function(x) max(abs(stats::.lm.fit(x, rep(1, nrow(x)))$residuals)) < 1e-8
+  written <- !is.null(mixture) && grepl("(~ ?|[+] )1($| [+])", deparse1(mixture))
+  if (!has_level(design[, own, drop = FALSE]) && (written || has_level(design))) {
     stop_input(c(
-      "The {.arg mixture} term{?s} {.val {absent}} {?is/are} not in the formula.",
-      i = if (is.null(arguments$mixture)) "By default they are those of {.arg random}.",
-      i = "Write each term that differs by class in the formula too, and in the same way."
+      "The classes are to differ in their intercepts, but the formula has none.",
+      i = "Remove its {.code 0} or {.code - 1}. Or, for classes that start alike, give
+           {.arg mixture} a {.code 0} too, as in {.code mixture = ~ 0 + time}."
     ))
   }
-  which(attr(cohort$values$fixed, "assign") %in% (match(wanted, available) - has_intercept))
 }
 
 #' A cohort's values as C++ reads them

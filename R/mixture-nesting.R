@@ -47,11 +47,11 @@ match_people <- function(fit, other) {
 }
 
 #' Check two fits for a test of the number of classes
-#' @param smaller,larger The arguments of the test.
+#' @param smaller,larger The checked arguments of the test.
 #' @return Twice the difference in their log-likelihoods.
 #' @noRd
 check_class_test <- function(smaller, larger) {
-  check_same_rows(list(check_fit(smaller, "growth_mixture"), check_fit(larger, "growth_mixture")))
+  check_same_rows(list(smaller, larger))
   classes <- c(smaller$model$shape$classes, larger$model$shape$classes)
   if (classes[2] != classes[1] + 1) {
     stop_input(

@@ -11,10 +11,14 @@ prior_probabilities <- function(fit, cohort) {
 #' @noRd
 read_histories <- function(fit, newdata) {
   if (is.null(newdata)) {
-    return(fit$cohort)
+    return(check_people(fit)$cohort)
   }
   needed <- c("fixed", "random", "membership")
-  cohort <- read_newdata(fit$cohort$blueprint, newdata, needed, optional = "outcome")
+  blueprint <- fit$cohort$blueprint
+  # With the time, visits that repeat or were filled in can be told.
+  timed <- isTRUE(blueprint$parts$time$columns %in% blueprint$parts$fixed$columns) &&
+    blueprint$parts$time$columns %in% names(check_data(newdata))
+  cohort <- read_newdata(blueprint, newdata, c(needed, if (timed) "time"), optional = "outcome")
   add_levels(fit, cohort, newdata, !is.na(cohort$values$outcome[, 1]))
 }
 

@@ -9,8 +9,7 @@
 #' * `"classification"`: how sure each person's most likely class is.
 #' * `"residuals"`: residuals over the residual SD of the most likely class, against fitted values.
 #' * `"starts"`: the log-likelihood of each final run of the search.
-#' @param time The name of the column for the horizontal axis. The default is the first in the model
-#'   that changes within people.
+#' @param time The name of the column for the horizontal axis. The default is the fit's time.
 #' @param people The most people to draw in a panel. They are spread evenly over lengths of
 #'   follow-up.
 #' @param ... Not used.
@@ -24,37 +23,29 @@
 #' @export
 plot.growth_mixture <- function(x, type = "classes", time = NULL, people = 100, ...) {
   check_dots(...)
-  check_fit(x)
-  check_choice(type, c("classes", "means", "individuals", "classification", "residuals", "starts"))
+  x <- check_fit(x)
+  check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
+    classes = c("time", "people"), means = "time", individuals = c("time", "people"),
+    classification = NULL, residuals = "people", starts = NULL
+  )))
   check_count(people)
+  if (type != "starts") check_people(x)
   plot <- switch(type,
     classification = plot_classification(x),
     residuals = plot_mixture_residuals(x, people),
     starts = plot_runs(x),
     {
-      time <- check_time_axis(x, time)
+      axis <- mixture_axis(x, time)
       draw <- list(classes = plot_classes, means = plot_class_means, individuals = plot_individuals)
-      draw[[type]](x, time, people) + ggplot2::labs(x = time, y = colnames(x$cohort$values$outcome))
+      draw[[type]](x, axis, people) +
+        ggplot2::labs(x = axis_label(axis), y = colnames(x$cohort$values$outcome))
     }
   )
   plot + theme_cogtraj()
 }
 
-#' The name of the column for the horizontal axis
-#' @param fit A growth mixture.
-#' @inheritParams plot.growth_mixture
-#' @noRd
-check_time_axis <- function(fit, time) {
-  time <- time %||% time_column(fit) %||%
-    stop_input("The model has no numeric column that changes within people, to plot against.")
-  if (!check_name(time) %in% fit$cohort$blueprint$parts$fixed$columns) {
-    stop_input("{.arg time} must name a column in the model's formula, not {.val {time}}.")
-  }
-  time
-}
-
 #' Classes as a factor whose labels give their sizes
-#' @inheritParams check_time_axis
+#' @inheritParams axis_times
 #' @param class Class numbers.
 #' @noRd
 label_classes <- function(fit, class) {
@@ -64,7 +55,7 @@ label_classes <- function(fit, class) {
 }
 
 #' The visits of the people to draw
-#' @inheritParams check_time_axis
+#' @inheritParams axis_times
 #' @param most The most people to keep, in each class if `by_class`.
 #' @return A data frame of each visit's `row` in the cohort, `person`, `class` and `outcome`.
 #' @noRd
@@ -79,12 +70,12 @@ drawn_visits <- function(fit, most, by_class = TRUE) {
 }
 
 #' One type of plot
-#' @inheritParams check_time_axis
+#' @inheritParams axis_times
 #' @noRd
-plot_classes <- function(fit, time, people) {
+plot_classes <- function(fit, axis, people) {
   visits <- drawn_visits(fit, people)
-  visits$time <- visit_column(fit, time)[visits$row]
-  curves <- mean_curves(fit, time)
+  visits$time <- axis_times(fit, axis)[visits$row]
+  curves <- mean_curves(fit, axis)
   curves$class <- label_classes(fit, curves$class)
   ggplot2::ggplot(visits, ggplot2::aes(.data$time, .data$outcome)) +
     ggplot2::geom_line(ggplot2::aes(group = .data$person), colour = "grey70", linewidth = 0.25) +
@@ -94,8 +85,8 @@ plot_classes <- function(fit, time, people) {
 
 #' @rdname plot_classes
 #' @noRd
-plot_class_means <- function(fit, time, people) {
-  curves <- mean_curves(fit, time)
+plot_class_means <- function(fit, axis, people) {
+  curves <- mean_curves(fit, axis)
   curves$class <- label_classes(fit, curves$class)
   line <- ggplot2::aes(colour = .data$class, linetype = .data$class)
   band <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$class)
@@ -108,11 +99,11 @@ plot_class_means <- function(fit, time, people) {
 
 #' @rdname plot_classes
 #' @noRd
-plot_individuals <- function(fit, time, people) {
+plot_individuals <- function(fit, axis, people) {
   visits <- drawn_visits(fit, people, by_class = FALSE)
-  visits$time <- visit_column(fit, time)[visits$row]
+  visits$time <- axis_times(fit, axis)[visits$row]
   visits$fitted <- stats::fitted(fit)[fit$cohort$rows[visits$row]]
-  curves <- mean_curves(fit, time, whole_range = TRUE)
+  curves <- mean_curves(fit, axis, whole_range = TRUE)
   overall <- rowsum(curves$estimate * class_sizes(fit)$share[curves$class], curves$time)
   overall <- data.frame(time = sort(unique(curves$time)), outcome = c(overall), person = 0)
   colours <- c(Observed = "grey75", Fitted = group_colours(1), Mean = "black")

@@ -32,7 +32,7 @@ align_classes <- function(fits) {
     stop_input("{.arg fits} must be a list of growth mixtures, not {.obj_type_friendly {fits}}.")
   }
   for (i in seq_along(fits)) {
-    check_fit(fits[[i]], "growth_mixture", sprintf("fits[[%d]]", i))
+    fits[[i]] <- check_people(check_fit(fits[[i]], "growth_mixture", sprintf("fits[[%d]]", i)))
     fits[[i]] <- renumber_classes(fits[[i]], matching_classes(fits[[1]], fits[[i]], i))
     fits[[i]]$aligned <- TRUE
   }
@@ -73,7 +73,8 @@ renumber_classes <- function(fit, order) {
   }
   problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
   result <- c(polish_point(problem, fit$point, order, resolve_threads()), fit["runs"])
-  build_mixture(fit$arguments, fit$data, fit$cohort, problem, result)
+  result$spoiled <- fit$people$spoiled
+  build_mixture(source_arguments(fit), source_data(fit), fit$cohort, problem, result)
 }
 
 #' @rdname align_classes

@@ -13,7 +13,8 @@
 #'
 #' @param object A fit from [growth_mixture()].
 #' @param newdata A data frame of visits, or `NULL` for the fit's own.
-#' @param type `"population"` or `"individual"`.
+#' @param type `"population"` or `"individual"`. For `predict()` the default is `"individual"` if
+#'   `newdata` has the id and the outcome, and otherwise `"population"`.
 #' @param interval `"none"`; `"confidence"`, for the mean curve or the person's underlying path; or
 #'   `"prediction"`, for a new score.
 #' @param level The interval's coverage.
@@ -23,23 +24,25 @@
 #'   scores that were used. Further columns, such as `estimate_class2` and `lower_class2`, give the
 #'   same within each class.
 #'
-#'   `fitted()` and `residuals()` follow the rows of the data, with `NA` for rows that were not
-#'   used.
+#'   `fitted()` and `residuals()` follow the rows of the data or of `newdata`, with `NA` for rows
+#'   that were not used.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
 #' predict(fit, data.frame(time = c(0, 5)), interval = "confidence")
 #'
 #' person <- data.frame(id = 1, time = c(0, 1, 2, 5), cognition = c(0.3, 0.1, -0.2, NA))
-#' predict(fit, person, type = "individual", interval = "prediction")
+#' predict(fit, person, interval = "prediction")
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-predict.growth_mixture <- function(object, newdata = NULL, type = "population", interval = "none",
+predict.growth_mixture <- function(object, newdata = NULL, type = NULL, interval = "none",
                                    level = 0.95, ...) {
   check_dots(...)
-  check_fit(object)
-  individual <- check_choice(type, c("population", "individual")) == "individual"
-  check_choice(interval, c("none", "confidence", "prediction"))
+  object <- check_fit(object)
+  individual <- prediction_type(type, object, newdata) == "individual"
+  if (check_choice(interval, c("none", "confidence", "prediction")) == "none") {
+    check_idle("level", "without an interval")
+  }
   check_level(level)
   if (is.null(newdata) || individual) {
     cohort <- read_histories(object, newdata)
@@ -76,15 +79,17 @@ predict.growth_mixture <- function(object, newdata = NULL, type = "population", 
 
 #' @rdname predict.growth_mixture
 #' @export
-fitted.growth_mixture <- function(object, type = "individual", ...) {
-  stats::predict(object, type = type, ...)$estimate
+fitted.growth_mixture <- function(object, type = "individual", newdata = NULL, ...) {
+  check_dots(...)
+  stats::predict(object, newdata, type)$estimate
 }
 
 #' @rdname predict.growth_mixture
 #' @export
-residuals.growth_mixture <- function(object, type = "individual", ...) {
-  fitted <- stats::fitted(object, type = type, ...)
-  to_data_rows(object$cohort, object$cohort$values$outcome[, 1]) - fitted
+residuals.growth_mixture <- function(object, type = "individual", newdata = NULL, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  observed_outcome(object, newdata)[, 1] - stats::fitted(object, type, newdata)
 }
 
 #' Each visit's expected score in each class

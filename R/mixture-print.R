@@ -1,33 +1,38 @@
 #' @rdname summary.growth_mixture
 #' @export
-print.growth_mixture <- function(x, ...) {
-  print_mixture_heading(check_fit(x))
-  sizes <- class_sizes(x)
-  terms <- x$terms
+print.growth_mixture <- function(x, digits = 3, ...) {
+  check_dots(...)
+  fit <- check_fit(x)
+  facts <- overview(fit)
+  print_mixture_heading(fit, facts$indices)
+  sizes <- facts$classes
+  terms <- fit$terms
   own <- if (nrow(sizes) > 1) !is.na(terms$class) & terms$block != "membership" else TRUE
   own <- own & terms$reported
-  table <- spread_by_class(format_number(x$estimates[own]), terms$label[own], terms$class[own], x)
+  cells <- format_number(fit$estimates[own], digits)
+  table <- spread_by_class(cells, terms$label[own], terms$class[own], fit)
   if (nrow(sizes) > 1) table <- rbind(share = sprintf("%.1f%%", 100 * sizes$share), table)
   if (nrow(sizes) == 1) colnames(table) <- "Estimate"
   cat("\n")
   print(table, quote = FALSE, right = TRUE)
   others <- sum(terms$reported & !own)
   if (others > 0) cat("\nsummary() has standard errors, and", others, "more estimates.\n")
-  print_fit_notes(x)
+  print_fit_notes(fit, mixture_cautions(fit))
   invisible(x)
 }
 
 #' @rdname summary.growth_mixture
 #' @export
-print.summary.growth_mixture <- function(x, ...) {
+print.summary.growth_mixture <- function(x, digits = 3, ...) {
+  check_dots(...)
   fit <- x$fit
-  print_mixture_heading(fit)
+  print_mixture_heading(fit, x$indices)
   print_wrapped(describe_mixture(x), indent = 2)
   rows <- x$coefficients
   by_class <- !is.na(rows$class) & nrow(x$classes) > 1
   p_values <- sub("^(<?)0?([.1].+)", ", \\1\\2", format_p_value(rows$p.value))
   errors <- ifelse(is.na(rows$std.error), "no SE", format_number(rows$std.error, 2))
-  cells <- sprintf("%s (%s%s)", format_number(rows$estimate), errors, p_values)
+  cells <- sprintf("%s (%s%s)", format_number(rows$estimate, digits), errors, p_values)
   show <- function(title, table) {
     if (nrow(table) == 0) {
       return()
@@ -38,12 +43,19 @@ print.summary.growth_mixture <- function(x, ...) {
 
   common <- rows[!by_class, ]
   show(if (any(by_class)) "Shared by all classes" else "Estimates", matrix(
-    c(format_number(common$estimate), errors[!by_class], format_p_value(common$p.value)),
-    ncol = 3, dimnames = list(common$label, c("Estimate", "SE", "p"))
+    c(
+      format_number(common$estimate, digits), errors[!by_class],
+      format_number(c(common$conf.low, common$conf.high), digits), format_p_value(common$p.value)
+    ),
+    ncol = 5, dimnames = list(common$label, c("Estimate", "SE", limit_labels(x$level), "p"))
   ))
   if (any(by_class)) {
     table <- spread_by_class(cells[by_class], rows$label[by_class], rows$class[by_class], fit)
     show("By class: estimate (SE, p). Membership rows are log odds against class 1.", table)
+    limits <- lapply(rows[by_class, c("conf.low", "conf.high")], format_number, digits)
+    limits <- ifelse(limits[[1]] == "", "", paste(limits[[1]], "to", limits[[2]]))
+    table <- spread_by_class(limits, rows$label[by_class], rows$class[by_class], fit)
+    show(sprintf("By class: %g%% confidence intervals", 100 * x$level), table)
     sizes <- rbind(
       `Estimated share (SE)` = sprintf("%.3f (%.3f)", x$classes$share, x$classes$share_se),
       `People most likely in it` = format_count(x$classes$people)
@@ -51,17 +63,20 @@ print.summary.growth_mixture <- function(x, ...) {
     show("Class sizes", `colnames<-`(sizes, class_names(fit)))
     show("Classification", round(x$classification, 3))
   }
-  print_fit_notes(fit)
+  print_fit_notes(fit, mixture_cautions(fit))
   invisible(x)
 }
 
 #' Print what a fit and its summary both open with
 #' @param fit A growth mixture.
+#' @param indices The result of `mixture_indices()`.
 #' @noRd
-print_mixture_heading <- function(fit) {
+print_mixture_heading <- function(fit, indices) {
   classes <- fit$model$shape$classes
   kind <- if (fit$model$shape$effects == 0) "Latent class growth model" else "Growth mixture"
   print_fit_heading(fit, paste(kind, "with", classes, if (classes == 1) "class" else "classes"))
+  axis <- fit$cohort$blueprint$time
+  if (!is.null(axis$column)) print_wrapped(paste("Time:", axis_label(axis)), indent = 2)
   print_likelihood(fit)
   if (classes == 1) {
     return()
@@ -70,12 +85,12 @@ print_mixture_heading <- function(fit) {
   discarded <- table(droplevels(runs$outcome[runs$outcome != "proper"]))
   reasons <- toString(paste(discarded, names(discarded)))
   search <- sprintf(
-    "Best value reached in %d of %d final runs from %s starts; %d discarded%s",
-    sum(reached_best(runs)), nrow(runs), format_count(fit$plan$starts), sum(discarded),
+    "Best value reached by %d of %d independent searches; %d of %s final runs discarded%s",
+    indices$reached_best, indices$runs, sum(discarded), format_count(nrow(runs)),
     if (length(discarded) > 0) paste0(" (", reasons, ")") else ""
   )
   if (fit$plan$starts == 0) search <- "Run from the given start only"
-  print_wrapped(c(sprintf("Entropy %.3f", mixture_entropy(fit)[["relative"]]), search), indent = 2)
+  print_wrapped(c(sprintf("Entropy %.3f", indices$entropy), search), indent = 2)
 }
 
 #' The sentences of a summary on how the model was fitted
@@ -88,13 +103,9 @@ describe_mixture <- function(summary) {
   waves <- summary$waves
   forms <- c(class = "by class", proportional = "proportional across classes", shared = "shared")
   form <- function(name) if (nrow(summary$classes) > 1) paste0(" (", forms[[name]], ")")
-  fresh <- fit$runs$start == "random"
   c(
-    if (any(fresh)) {
-      sprintf(
-        "%d of the %d runs from the first round of starts reached it; later ones varied the best",
-        sum(reached_best(fit$runs)[fresh]), sum(fresh)
-      )
+    if (summary$indices$runs > 0) {
+      sprintf("Each final run was the best of %d random starts", fit$plan$heat_size)
     },
     sprintf("Sample-size-adjusted BIC %.1f, ICL %.1f", summary$indices$SABIC, summary$indices$ICL),
     if (length(random) > 0) {
@@ -106,9 +117,9 @@ describe_mixture <- function(summary) {
     ),
     sprintf(
       "Visits per person: %d to %d, median %g. Missed visits are taken as missing at random",
-      min(fit$cohort$visits), max(fit$cohort$visits), stats::median(fit$cohort$visits)
+      summary$visits[1], summary$visits[2], summary$visits[3]
     ),
-    if (!is.null(waves)) {
+    if (NROW(waves) > 0) {
       sprintf(
         "Metric of time: `%s`, with mean %s at the first visit and %s at visit %d",
         attr(waves, "time"), format_number(waves$mean[1]),

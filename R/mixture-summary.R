@@ -8,24 +8,28 @@
 #'
 #' @param object A fit from [growth_mixture()].
 #' @param x A fit, or its summary.
+#' @param level The confidence level of the intervals.
+#' @param digits Significant digits to print.
 #' @param ... Not used.
-#' @return A list: the `coefficients`, as from `tidy()` with each one's `block` and `class`; the
+#' @return A list: the `coefficients`, as from `tidy()` with intervals, `block` and `class`; the
 #'   `classes`, with each one's estimated `share`, its standard error, the `people` most likely in
 #'   it and their `mean_probability`; the fit `indices`; the `classification` table; the mean and SD
-#'   of time at each of the `waves`; and the `fit`.
+#'   of time at each of the `waves` that five people reached; and the `fit`.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time + age, simulated_autopsy, "id", 2, random = ~time)
 #' summary(fit)
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-summary.growth_mixture <- function(object, ...) {
-  terms <- lapply(check_fit(object)$terms, `[`, object$terms$reported)
-  coefficients <- as.data.frame(tidy(object))
+summary.growth_mixture <- function(object, level = 0.95, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  terms <- lapply(object$terms, `[`, object$terms$reported)
+  coefficients <- as.data.frame(tidy(object, conf.level = check_level(level)))
   coefficients[c("block", "class", "label")] <- terms[c("block", "class", "label")]
-  structure(class = "summary.growth_mixture", list(
-    coefficients = coefficients, classes = class_sizes(object), indices = mixture_indices(object),
-    classification = classification_table(object), waves = wave_times(object), fit = object
+  structure(class = "summary.growth_mixture", c(
+    list(coefficients = coefficients, level = level, fit = object),
+    overview(object)[c("classes", "indices", "classification", "waves", "visits")]
   ))
 }
 
@@ -46,21 +50,21 @@ class_sizes <- function(fit) {
     share = colSums(weights * prior),
     share_se = sqrt(delta_variance(fit, slopes, which(fit$terms$block == "membership"))),
     people = tabulate(largest_column(fit$people$posterior), ncol(prior)),
-    mean_probability = unname(diag(classification_table(fit)))
+    mean_probability = unname(diag(mean_posteriors(fit)))
   )
 }
 
 #' @describeIn class_sizes The number of people at each visit, and the mean and SD of their times.
 #' @noRd
 wave_times <- function(fit) {
-  name <- time_column(fit)
-  if (is.null(name)) {
+  axis <- fit$cohort$blueprint$time
+  if (is.null(axis$column)) {
     return(NULL)
   }
-  time <- visit_column(fit, name)
+  time <- axis_times(fit, axis)
   time <- time[order(fit$cohort$person, time)]
   by_wave <- split(time, sequence(fit$cohort$visits))
-  structure(time = name, data.frame(
+  structure(time = axis_label(axis), data.frame(
     wave = seq_along(by_wave), people = lengths(by_wave), mean = vapply(by_wave, mean, 0),
     sd = vapply(by_wave, stats::sd, 0)
   ))

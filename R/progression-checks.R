@@ -1,13 +1,12 @@
 #' The fixed asymptotes as a matrix of two rows and a column per outcome, with `NA` for free ones
-#' @param asymptotes,curve The fitter's arguments.
+#' @param asymptotes The fitter's argument.
 #' @param outcomes The outcomes' names.
 #' @noRd
-check_asymptotes <- function(asymptotes, curve, outcomes) {
+check_asymptotes <- function(asymptotes, outcomes) {
   fixed <- matrix(NA_real_, 2, length(outcomes), dimnames = list(NULL, outcomes))
   if (is.null(asymptotes)) {
     return(fixed)
   }
-  if (curve != "logistic") stop_input("{.arg asymptotes} needs {.code curve = \"logistic\"}.")
   if (!is.list(asymptotes) && length(outcomes) == 1) {
     asymptotes <- rlang::set_names(list(asymptotes), outcomes)
   }

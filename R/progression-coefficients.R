@@ -98,8 +98,9 @@ outcome_curve <- function(model, parameters, k) {
   rate[1] <- rate[1] + log(scaling$time$spread)
   level <- unit * unscale(parameters[at$level[, k]], scaling$level)
   level[1] <- level[1] + scaling$outcome$centre[k]
-  centre <- model$mean_time + sum(model$mean_stage * parameters[at$stage])
-  origin <- centre * exp(-parameters[at$rate[1, k]]) - parameters[at$location[k]]
+  pivot <- rate_origin(model, parameters)
+  origin <- (mean_disease_time(model, parameters) - pivot) * exp(-parameters[at$rate[1, k]]) +
+    pivot * scaling$time$spread * exp(-rate[1]) - parameters[at$location[k]]
   own <- parameters[at$shape[, k]]
   shape <- switch(model$curve,
     exponential = model$direction[k] * unit * exp(-origin),
@@ -107,6 +108,19 @@ outcome_curve <- function(model, parameters, k) {
     spline = model$direction[k] * unit * own^2 * exp(-rate[1])
   )
   list(shape = shape, rate = rate, level = level, origin = origin)
+}
+
+#' The mean disease time of the visits, in the time's standard deviations
+#' @inheritParams progression_report
+#' @noRd
+mean_disease_time <- function(model, parameters) {
+  model$mean_time + sum(model$mean_stage * parameters[model$at$stage])
+}
+
+#' @describeIn mean_disease_time The disease time about which the rate covariates stretch.
+#' @noRd
+rate_origin <- function(model, parameters) {
+  c(model$rate_origin, mean_disease_time(model, parameters))[1]
 }
 
 #' A triangular factor of the covariance of the shift and the levels, in the user's units

@@ -13,6 +13,11 @@
 #' With several outcomes, the stage and shift are shared, each outcome has the rest to itself, and
 #' the shift and levels are all correlated.
 #'
+#' A rate covariate stretches disease time about one point, `rate_origin`, where it therefore makes
+#' no difference to the score. The formula shows the case of zero. By default that point is the
+#' cohort's mean disease time, so that rate effects do not depend on a reference level or on where
+#' time starts.
+#'
 #' [coef()] names the parameters as follows. With several outcomes, an outcome's own parameters
 #' start with its name, as in `adas:scale`.
 #'
@@ -46,13 +51,16 @@
 #' @param asymptotes For the logistic curve, the scores at which it starts and ends, such as
 #'   `c(NA, 85)`. `NA` is estimated. With several outcomes, a list of such pairs named by outcome.
 #'   Fix the end at the scale's limit unless the data reach the plateau. Level covariates move the
-#'   whole curve, so fixed values hold where those covariates are zero.
+#'   whole curve, so fixed values hold at the mean of those covariates.
 #' @param slopes For the spline, the number of slopes to estimate.
 #' @param seed A whole number, or `NULL` for one draw from R's generator. The fit does not depend on
 #'   it, since the search is not random.
 #' @param threads The number of threads. Results do not depend on it.
-#' @param control A list that may hold `max_iterations` (default 400) and `tolerance` (1e-6, the
-#'   gain in log-likelihood below which the search stops).
+#' @param control A list that may hold `max_iterations` (default 400); `tolerance` (1e-6, the
+#'   gain in log-likelihood below which the search stops); and `asymptotes_at`, which is `"mean"` or,
+#'   for fixed `asymptotes` that hold where the level covariates are zero, `"zero"`.
+#' @param rate_origin The disease time about which `rate` covariates stretch the curve. The default
+#'   is the mean over the visits. The paper's is 0.
 #' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
 #'   [plot.disease_progression()], [simulate.disease_progression()], [cogtraj_fit],
 #'   [cogtraj_likelihood] and [cogtraj_tidiers]. [BIC()] counts visits, as the paper does.
@@ -68,14 +76,16 @@
 disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level = ~1,
                                 curve = "exponential", brownian = TRUE, asymptotes = NULL,
                                 slopes = 5, seed = NULL, threads = getOption("cogtraj.threads", 2),
-                                control = list()) {
+                                control = list(), rate_origin = NULL) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
     rate = check_formula(rate, 1), level = check_formula(level, 1),
     curve = check_choice(curve, progression_curves), brownian = check_flag(brownian),
     asymptotes = asymptotes, slopes = check_count(slopes, lower = 2), seed = resolve_seed(seed),
-    control = progression_control(control)
+    control = progression_control(control),
+    rate_origin = if (!is.null(rate_origin)) check_number(rate_origin)
   )
+  check_idle(idle_arguments.disease_progression(NULL, arguments), paste0("on the ", curve, " curve"))
   check_limit(slopes, 20, "spline slopes")
   threads <- resolve_threads(threads)
   running <- execution(threads, "Fitting the progression model")
@@ -89,10 +99,12 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
 #' @param control The user's list.
 #' @noRd
 progression_control <- function(control) {
-  control <- resolve_control(control, list(max_iterations = 400, tolerance = 1e-6))
+  defaults <- list(max_iterations = 400, tolerance = 1e-6, asymptotes_at = "mean")
+  control <- resolve_control(control, defaults)
   list(
     max_iterations = check_count(control$max_iterations, "max_iterations", upper = 1e6),
-    tolerance = check_number(control$tolerance, "tolerance", lower = 0, upper = 1e-4)
+    tolerance = check_number(control$tolerance, "tolerance", lower = 0, upper = 1e-4),
+    asymptotes_at = check_choice(control$asymptotes_at, c("mean", "zero"), "asymptotes_at")
   )
 }
 
@@ -151,6 +163,7 @@ new_progression_fit <- function(arguments, data, cohort, found) {
     log_likelihood = unscaled_likelihood(model, found$log_likelihood),
     n_parameters = ncol(progression_freedom(model)), n_bic = length(cohort$rows),
     links = report$links, curved = found$curved, knots = spline_knots(model, parameters),
+    rate_origin = rate_origin(model, parameters) * model$scaling$time$spread,
     model = model, parameters = parameters, errors = errors
   )
 }

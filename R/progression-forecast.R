@@ -6,7 +6,9 @@
 #' @noRd
 progression_rows <- function(fit, newdata, with_scores, threads = resolve_threads()) {
   cohort <- fit$cohort
-  if (!is.null(newdata)) {
+  if (is.null(newdata)) {
+    check_people(fit)
+  } else {
     cohort <- read_newdata(
       cohort$blueprint, newdata, c("time", progression_designs),
       optional = if (with_scores) "outcome", need_id = with_scores && NROW(newdata) > 1,

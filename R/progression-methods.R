@@ -3,7 +3,7 @@
 #' @param object,x A fit from [disease_progression()], or for the second `print()` its summary.
 #' @param level The confidence level.
 #' @param digits Significant digits to print.
-#' @param sigma Not used. It belongs to nlme's generic.
+#' @param sigma It belongs to nlme's generic, and must stay 1.
 #' @param ... For `anova()`, further fits of the same rows. Otherwise not used.
 #' @return `summary()` gives an object whose `coefficients` are the table from [tidy()].
 #'
@@ -23,6 +23,7 @@
 #' @export
 summary.disease_progression <- function(object, level = 0.95, ...) {
   check_dots(...)
+  object <- check_fit(object)
   table <- tidy(object, conf.int = TRUE, conf.level = check_level(level))
   structure(
     list(fit = object, coefficients = table, level = level),
@@ -33,7 +34,8 @@ summary.disease_progression <- function(object, level = 0.95, ...) {
 #' @rdname summary.disease_progression
 #' @export
 print.disease_progression <- function(x, digits = 3, ...) {
-  print_progression(x, cbind(
+  check_dots(...)
+  print_progression(check_fit(x), cbind(
     Estimate = format_number(stats::coef(x), digits),
     SE = format_number(sqrt(diag(vcov(x))), digits)
   ))
@@ -43,11 +45,11 @@ print.disease_progression <- function(x, digits = 3, ...) {
 #' @rdname summary.disease_progression
 #' @export
 print.summary.disease_progression <- function(x, digits = 3, ...) {
+  check_dots(...)
   table <- x$coefficients
   numbers <- as.matrix(table[c("estimate", "std.error", "conf.low", "conf.high")])
   text <- cbind(format_number(numbers, digits), format_p_value(table$p.value))
-  bounds <- paste0(c("Lower ", "Upper "), format(100 * x$level), "%")
-  dimnames(text) <- list(table$term, c("Estimate", "SE", bounds, "p"))
+  dimnames(text) <- list(table$term, c("Estimate", "SE", limit_labels(x$level), "p"))
   print_progression(x$fit, text)
   invisible(x)
 }
@@ -62,6 +64,9 @@ print_progression <- function(fit, text) {
   fixed <- seq_along(fixef(fit))
   cat("\nCurve and covariates (a higher rate coefficient is slower):\n")
   print(text[fixed, , drop = FALSE], quote = FALSE, right = TRUE)
+  if (length(fit$model$terms$rate) > 1) {
+    cat("Rate covariates stretch time about disease time", format_number(fit$rate_origin), "\n")
+  }
   cat("\nVariation between and within people:\n")
   print(text[-fixed, , drop = FALSE], quote = FALSE, right = TRUE)
   if (!is.null(fit$knots)) {
@@ -74,6 +79,7 @@ print_progression <- function(fit, text) {
 #' @rdname summary.disease_progression
 #' @export
 fixef.disease_progression <- function(object, ...) {
+  check_dots(...)
   coefficients <- stats::coef(object)
   coefficients[seq_len(match("sd:shift", names(coefficients)) - 1)]
 }
@@ -81,7 +87,9 @@ fixef.disease_progression <- function(object, ...) {
 #' @rdname summary.disease_progression
 #' @export
 ranef.disease_progression <- function(object, ...) {
-  cohort <- check_fit(object)$cohort
+  check_dots(...)
+  object <- check_people(check_fit(object))
+  cohort <- object$cohort
   effects <- cbind(person_shifts(object, cohort), forecast_cohort(object, cohort, "level")$estimate)
   colnames(effects) <- random_effect_names(object)
   person_table(cohort, effects)
@@ -90,7 +98,10 @@ ranef.disease_progression <- function(object, ...) {
 #' @rdname summary.disease_progression
 #' @export
 VarCorr.disease_progression <- function(x, sigma = 1, ...) {
-  covariance <- tcrossprod(random_effect_factor(check_fit(x)$model, x$parameters))
+  check_dots(...)
+  check_no_sigma(sigma)
+  x <- check_fit(x)
+  covariance <- tcrossprod(random_effect_factor(x$model, x$parameters))
   dimnames(covariance) <- rep(list(random_effect_names(x)), 2)
   sds <- sqrt(diag(covariance))
   within <- lapply(deviation_sds(x$model, x$parameters), rlang::set_names, x$model$outcomes)
@@ -99,6 +110,14 @@ VarCorr.disease_progression <- function(x, sigma = 1, ...) {
     stddev = sds, correlation = covariance / tcrossprod(sds),
     brownian = within$brownian, noise = within$noise
   )
+}
+
+#' @export
+coefficient_kinds.disease_progression <- function(fit) { # nolint: object_name_linter.
+  terms <- sprintf("rate:%s", fit$model$terms$rate[-1])
+  rates <- c(terms, outer(fit$model$outcomes, terms, paste, sep = ":"))
+  kinds <- ifelse(names(fit$coefficients) %in% rates, "log_ratio", "other")
+  replace(kinds, -seq_along(fixef(fit)), "variance")
 }
 
 #' Names for the shift and each outcome's level
@@ -114,8 +133,14 @@ random_effect_names <- function(fit) {
 anova.disease_progression <- function(object, ...) {
   # A spline's knots move with the covariates, and a variance of zero is on the boundary.
   testable <- function(smaller, larger) {
-    same <- c("curve", "brownian", "asymptotes")
-    identical(smaller$model[same], larger$model[same]) && smaller$model$curve != "spline" &&
+    form <- function(model) {
+      list(
+        model[c("curve", "brownian", "asymptotes")],
+        if (length(smaller$model$terms$rate) > 1) model$rate_origin,
+        if (!all(is.na(model$asymptotes))) model$control$asymptotes_at
+      )
+    }
+    isTRUE(all.equal(form(smaller$model), form(larger$model))) && smaller$model$curve != "spline" &&
       smaller$converged && larger$converged && spans_designs(larger$cohort, smaller$cohort)
   }
   likelihood_anova(list(object, ...), testable, "Only fits with nested covariates are tested.")

@@ -24,7 +24,8 @@ progression_model <- function(cohort, arguments) {
     mean_time = scaling$time$centre / scaling$time$spread,
     mean_stage = scaling$stage$centre / scaling$stage$spread, usual_entry = stats::median(entry),
     brownian = arguments$brownian, slopes = arguments$slopes, control = arguments$control,
-    asymptotes = check_asymptotes(arguments$asymptotes, arguments$curve, colnames(values$outcome)),
+    asymptotes = check_asymptotes(arguments$asymptotes, colnames(values$outcome)),
+    rate_origin = as.double(arguments$rate_origin) / scaling$time$spread,
     direction = rep(1, ncol(values$outcome))
   )
   model <- with_curve(model, arguments$curve)
@@ -104,8 +105,9 @@ progression_freedom <- function(model, held = integer()) {
   held <- c(held, if (!model$brownian) at$brownian)
   if (model$curve == "spline") held <- c(held, at$location, at$rate[1, ])
   if (model$curve == "logistic") {
-    # The start of the curve is the level where the covariates are zero, not at their means.
-    start <- c(1, -(model$scaling$level$centre / model$scaling$level$spread)[-1])
+    # The level covariates are centred, so these are their values where the asymptotes hold.
+    zeros <- -(model$scaling$level$centre / model$scaling$level$spread)[-1]
+    start <- c(1, zeros * (model$control$asymptotes_at == "zero"))
     for (k in seq_along(model$outcomes)) {
       fixed <- !is.na(model$asymptotes[, k])
       if (fixed[1]) freedom[at$level[1, k], at$level[, k]] <- -start

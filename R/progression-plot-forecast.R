@@ -10,7 +10,7 @@ plot_forecasts <- function(fit, newdata, id, horizon, level) {
     stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
   }
   check_limit(length(wanted), 12, "people in one plot")
-  horizon <- check_number(horizon %||% usual_follow_up(fit$cohort), "horizon", lower = 0)
+  horizon <- check_number(horizon %||% overview(fit)$follow_up, "horizon", lower = 0)
   points <- do.call(rbind, lapply(match(wanted, ids), function(person) {
     grid <- forecast_grid(cohort, person, horizon)
     path <- forecast_cohort(fit, grid, "path", level)
@@ -34,14 +34,6 @@ plot_forecasts <- function(fit, newdata, id, horizon, level) {
       caption = sprintf("%g%% bands: dark for the path, light for a new score.", 100 * level)
     ) +
     theme_measures()
-}
-
-#' The median follow-up of the people who have any
-#' @param cohort A cohort.
-#' @noRd
-usual_follow_up <- function(cohort) {
-  spans <- cohort$values$time[last_visits(cohort)] - cohort$values$time[first_visits(cohort)]
-  stats::median(spans[spans > 0])
 }
 
 #' One person's visits as a cohort, with unscored ones added up to a horizon

@@ -20,6 +20,8 @@
 #'   median follow-up of the people in the fit who came back.
 #' @param people For `"timeline"` and `"residuals"`, the most people to draw.
 #' @param level The coverage of the bands.
+#' @param data For `"timeline"`, a data frame with the id and `by`. The default is the one that was
+#'   fitted, of which a saved fit keeps only its model's columns.
 #' @param ... Not used.
 #' @return A ggplot.
 #' @examples
@@ -32,13 +34,18 @@
 #' @importFrom rlang .data
 #' @export
 plot.disease_progression <- function(x, type = "timeline", by = NULL, id = NULL, newdata = NULL,
-                                     horizon = NULL, people = 400, level = 0.95, ...) {
+                                     horizon = NULL, people = 400, level = 0.95, data = NULL, ...) {
   check_dots(...)
-  check_fit(x)
+  x <- check_fit(x)
+  check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
+    timeline = c("by", "newdata", "people", "data"), effects = c("by", "level"),
+    forecast = c("id", "newdata", "horizon", "level"), residuals = "people"
+  )))
+  if (is.null(newdata)) check_people(x)
   check_count(people)
   check_level(level)
-  switch(check_choice(type, c("timeline", "effects", "forecast", "residuals")),
-    timeline = plot_timeline(x, newdata, by, people),
+  switch(type,
+    timeline = plot_timeline(x, newdata, by, people, source_data(x, data %||% newdata)),
     effects = plot_covariate_effects(x, by, level),
     forecast = plot_forecasts(x, newdata, id, horizon, level),
     residuals = plot_progression_residuals(x, people)
@@ -127,18 +134,18 @@ timeline_grid <- function(times) {
 #' @noRd
 default_group <- function(fit) {
   blueprint <- fit$cohort$blueprint
-  is_category <- function(name) is.factor(fit$data[[name]]) || is.character(fit$data[[name]])
+  is_category <- function(name) !is.null(blueprint$parts$stage$forms[[name]]$levels)
   Find(is_category, intersect(blueprint$parts$stage$columns, blueprint$constant))
 }
 
 #' @describeIn plot.disease_progression One type of plot.
 #' @noRd
-plot_timeline <- function(fit, newdata, by, people) {
+plot_timeline <- function(fit, newdata, by, people, data) {
   by <- by %||% default_group(fit)
   cohort <- progression_rows(fit, newdata, with_scores = TRUE)
   visits <- data.frame(
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
-    group = person_groups(cohort, newdata %||% fit$data, by)[cohort$person]
+    group = person_groups(cohort, data, by)[cohort$person]
   )
   shown <- cohort$person %in% thin_evenly(seq_along(cohort$ids), people)
   scores <- by_measure(visits[shown, ], list(value = take_rows(cohort$values$outcome, shown)))
@@ -161,7 +168,7 @@ plot_progression_residuals <- function(fit, people) {
   cohort <- fit$cohort
   time <- if (fit$curved) visit_disease_times(fit, cohort) else cohort$values$time
   bins <- findInterval(time, stats::quantile(time, 1:19 / 20))
-  residuals <- cohort$values$outcome - fitted_scores(fit, "individual")
+  residuals <- cohort$values$outcome - forecast_cohort(fit, cohort, "path")$estimate
   scored <- !is.na(residuals)
   means <- by_measure(
     data.frame(time = as.vector(rowsum(time, bins) / rowsum(rep(1, length(time)), bins))),

@@ -12,41 +12,46 @@
 #' Intervals are quantiles of the exact, skewed distribution, widened for the uncertainty of the
 #' parameters. They are `NA` if the fit has no standard errors.
 #'
-#' @param object,x A fit from [disease_progression()].
+#' @param object A fit from [disease_progression()].
 #' @param newdata A data frame of visits, or `NULL` for the fit's own.
-#' @param type `"population"` or `"individual"`.
+#' @param type `"population"` or `"individual"`. For `predict()` the default is `"individual"` if
+#'   `newdata` has the id and the outcome, and otherwise `"population"`.
 #' @param interval `"none"`; `"confidence"`, for the curve or the person's underlying path; or
 #'   `"prediction"`, for a new score.
 #' @param level The interval's coverage.
 #' @param outcome For a fit of several outcomes, the name of the one to predict. By default
 #'   `estimate` holds the first, and further columns such as `estimate_mmse` hold each in turn.
 #' @param threads The number of threads.
-#' @param ... For `augment()` with `newdata`, passed to `predict()`. Otherwise not used.
+#' @param ... Not used.
 #' @return `predict()` gives a data frame with a row for each row of `newdata`: `estimate`; with an
 #'   interval, `sd`, `lower` and `upper`; and for individuals `scores`, the number of the person's
 #'   scores that were used.
 #'
-#'   `fitted()` and `residuals()` follow the rows of the data, with `NA` for rows that were not
-#'   used. They give a vector, or for several outcomes a matrix.
+#'   `fitted()` and `residuals()` follow the rows of the data or of `newdata`, with `NA` for rows
+#'   that were not used. They give a vector, or for several outcomes a matrix.
 #'
-#'   `augment()` adds `.fitted`, `.resid` (for the fit's own data) and each visit's `.disease_time`
-#'   to the data. Several outcomes get a column each, such as `.fitted_mmse`.
+#'   [augment()][cogtraj_tidiers] adds `.fitted`, `.resid` and each visit's `.disease_time` to the
+#'   data. Several outcomes get a column each, such as `.fitted_mmse`.
+#' @aliases augment.disease_progression
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' predict(fit, data.frame(status = "LMCI", month = c(0, 24)), interval = "confidence")
 #'
 #' patient <- data.frame(id = 1, status = "LMCI", month = c(0, 12, 36), adas = c(19, 24, NA))
-#' predict(fit, patient, type = "individual", interval = "prediction")
+#' predict(fit, patient, interval = "prediction")
 #' @family progression
 #' @concept progression
 #' @export
-predict.disease_progression <- function(object, newdata = NULL, type = "population",
+predict.disease_progression <- function(object, newdata = NULL, type = NULL,
                                         interval = "none", level = 0.95, outcome = NULL,
                                         threads = getOption("cogtraj.threads", 2), ...) {
   check_dots(...)
-  outcomes <- check_fit(object)$model$outcomes
-  individual <- check_choice(type, c("population", "individual")) == "individual"
-  check_choice(interval, c("none", "confidence", "prediction"))
+  object <- check_fit(object)
+  outcomes <- object$model$outcomes
+  individual <- prediction_type(type, object, newdata) == "individual"
+  if (check_choice(interval, c("none", "confidence", "prediction")) == "none") {
+    check_idle("level", "without an interval")
+  }
   check_level(level)
   shown <- match(check_choice(outcome %||% outcomes[1], outcomes, "outcome"), outcomes)
   cohort <- progression_rows(object, newdata, individual, threads)
@@ -64,52 +69,41 @@ predict.disease_progression <- function(object, newdata = NULL, type = "populati
 
 #' @rdname predict.disease_progression
 #' @export
-fitted.disease_progression <- function(object, type = "individual", ...) {
+fitted.disease_progression <- function(object, type = "individual", newdata = NULL, ...) {
   check_dots(...)
-  visit_results(object, fitted_scores(object, type))
-}
-
-#' @rdname predict.disease_progression
-#' @export
-residuals.disease_progression <- function(object, type = "individual", ...) {
-  check_dots(...)
-  visit_results(object, object$cohort$values$outcome - fitted_scores(object, type))
-}
-
-#' @rdname predict.disease_progression
-#' @export
-augment.disease_progression <- function(x, newdata = NULL, ...) {
-  table <- tibble::as_tibble(newdata %||% check_fit(x)$data, .name_repair = "minimal")
-  if (is.null(newdata)) {
-    fitted <- fitted_scores(x, "individual")
-    added <- outcome_columns(list(.fitted = fitted, .resid = x$cohort$values$outcome - fitted))
-    added <- to_data_rows(x$cohort, list2DF(added))
-  } else {
-    added <- stats::predict(x, newdata, ...)
-    names(added) <- paste0(".", sub("^estimate", "fitted", names(added)))
-  }
-  # predict() has said what it dropped.
-  cohort <- suppressMessages(progression_rows(x, newdata, x$cohort$blueprint$id %in% names(table)))
-  table[names(added)] <- added
-  table$.disease_time <- to_data_rows(cohort, visit_disease_times(x, cohort))
-  table
-}
-
-#' Fitted scores, with a row per used visit and a column per outcome
-#' @param fit A fit.
-#' @param type The user's choice.
-#' @noRd
-fitted_scores <- function(fit, type) {
+  object <- check_fit(object)
   individual <- check_choice(type, c("individual", "population")) == "individual"
-  forecast_cohort(check_fit(fit), fit$cohort, if (individual) "path" else "curve")$estimate
+  cohort <- progression_rows(object, newdata, individual)
+  scores <- forecast_cohort(object, cohort, if (individual) "path" else "curve")$estimate
+  visit_results(cohort, scores)
+}
+
+#' @rdname predict.disease_progression
+#' @export
+residuals.disease_progression <- function(object, type = "individual", newdata = NULL, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  observed <- observed_outcome(object, newdata)
+  observed[, seq_len(ncol(observed)), drop = ncol(observed) == 1] -
+    stats::fitted(object, type, newdata)
+}
+
+#' @export
+augmented_columns.disease_progression <- function(fit, newdata, ...) { # nolint: object_name_linter.
+  added <- predicted_columns(fit, newdata, function() observed_outcome(fit, newdata), ...)
+  with_scores <- is.null(newdata) || fit$cohort$blueprint$id %in% names(newdata)
+  # predict() has said what it dropped.
+  cohort <- suppressMessages(progression_rows(fit, newdata, with_scores))
+  added$.disease_time <- to_data_rows(cohort, visit_disease_times(fit, cohort))
+  added
 }
 
 #' A matrix by used visit on the rows of the data, as a vector if it has one column
-#' @param fit A fit.
+#' @param cohort A cohort.
 #' @param values The matrix.
 #' @noRd
-visit_results <- function(fit, values) {
-  to_data_rows(fit$cohort, if (ncol(values) == 1) values[, 1] else values)
+visit_results <- function(cohort, values) {
+  to_data_rows(cohort, if (ncol(values) == 1) values[, 1] else values)
 }
 
 #' A list of the columns of named matrices, suffixed by outcome if there are several

@@ -3,10 +3,11 @@
 
 #' The widest model of a covariate search, and its terms
 #' @param fit The fit to start from.
+#' @param data The data frame that holds the candidates.
 #' @param candidates A formula for each of `progression_designs`.
 #' @noRd
-selection_scope <- function(fit, candidates) {
-  arguments <- fit$arguments
+selection_scope <- function(fit, data, candidates) {
+  arguments <- source_arguments(fit)
   for (part in progression_designs) {
     more <- check_formula(candidates[[part]], 1, part)
     check_plain_formula(more)
@@ -25,10 +26,10 @@ selection_scope <- function(fit, candidates) {
   if (all(terms$kept)) {
     stop_input("Give {.arg stage}, {.arg rate} or {.arg level} a term that is not in the fit.")
   }
-  cohort <- read_cohort(fit$data, arguments$id, parts)
+  cohort <- read_cohort(data, arguments$id, parts)
   model <- progression_model(cohort, arguments)
   list(
-    terms = terms, arguments = arguments, parts = parts, data = fit$data,
+    terms = terms, arguments = arguments, parts = parts, data = data,
     model = model, visits = progression_visits(model, cohort),
     assign = lapply(cohort$values[progression_designs], attr, "assign")
   )

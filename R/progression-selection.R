@@ -13,6 +13,7 @@
 #' @param fit A fit from [disease_progression()].
 #' @param stage,rate,level One-sided formulas of the terms that may be added to each parameter.
 #' @param threads The number of threads.
+#' @inheritParams compare_timescales
 #' @param x The result.
 #' @param ... Not used.
 #' @return A list: `fit`, the chosen fit; `path`, a data frame with a row per step; and
@@ -26,10 +27,11 @@
 #' @concept progression
 #' @export
 select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
-                              threads = getOption("cogtraj.threads", 2)) {
-  check_fit(fit, "disease_progression")
+                              threads = getOption("cogtraj.threads", 2), data = NULL) {
+  fit <- check_fit(fit, "disease_progression")
   threads <- resolve_threads(threads)
-  scope <- selection_scope(fit, list(stage = stage, rate = rate, level = level))
+  candidates <- list(stage = stage, rate = rate, level = level)
+  scope <- selection_scope(fit, source_data(fit, data), candidates)
   running <- execution(threads, "Selecting covariates")
 
   included <- scope$terms$kept
@@ -107,6 +109,7 @@ finish_selection <- function(scope, steps, path, tried, running) {
 #' @rdname select_covariates
 #' @export
 print.covariate_selection <- function(x, ...) {
+  check_dots(...)
   path <- x$path
   remarks <- paste(
     ifelse(path$chosen, "<- lowest BIC", ""), ifelse(path$converged, "", "NOT CONVERGED")

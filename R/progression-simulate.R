@@ -19,12 +19,13 @@
 #' @export
 simulate.disease_progression <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots(...)
-  rows <- check_fit(object)$cohort$n_rows
+  object <- check_people(check_fit(object))
+  rows <- object$cohort$n_rows
   check_count(nsim)
   check_memory(as.double(nsim) * rows * length(object$model$outcomes), "The simulation")
   seed <- resolve_seed(seed)
   cohorts <- with_fixed_seed(seed, lapply(seq_len(nsim), function(i) {
-    visit_results(object, draw_progression_scores(object))
+    visit_results(object$cohort, draw_progression_scores(object))
   }))
   names(cohorts) <- paste0("sim_", seq_len(nsim))
   structure(cohorts, class = "data.frame", row.names = .set_row_names(rows), seed = seed)

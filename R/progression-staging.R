@@ -31,7 +31,7 @@
 #' @export
 disease_time <- function(fit, newdata = NULL, level = 0.95,
                          threads = getOption("cogtraj.threads", 2)) {
-  check_fit(fit, "disease_progression")
+  fit <- check_fit(fit, "disease_progression")
   check_level(level)
   cohort <- staging_rows(fit, newdata, resolve_threads(threads))
   columns <- forecast_stages(fit, cohort, level, threads)
@@ -44,7 +44,7 @@ disease_time <- function(fit, newdata = NULL, level = 0.95,
 staging_rows <- function(fit, newdata, threads) {
   blueprint <- fit$cohort$blueprint
   if (is.null(newdata)) {
-    return(fit$cohort)
+    return(check_people(fit)$cohort)
   }
   scores <- intersect(blueprint$parts$outcome$columns, names(check_data(newdata)))
   if (!all(vapply(scores, function(name) all(is.na(newdata[[name]])), logical(1)))) {

@@ -4,6 +4,7 @@ print.timescale_comparison <- function(x, ...) {
   if (is.null(attr(x, "details")) || nrow(x) == 0) {
     return(NextMethod())
   }
+  check_dots(...)
   cat("A curve per group in study time, against one curve in disease time\n\n")
   pair <- function(first, second) as.vector(rbind(first, second))
   criteria <- lapply(rlang::set_names(c("df", "logLik", "AIC", "BIC")), function(name) {
@@ -21,8 +22,13 @@ print.timescale_comparison <- function(x, ...) {
 #' @export
 plot.timescale_comparison <- function(x, people = 150, ...) {
   check_dots(...)
-  details <- attr(x, "details")[x$variable]
-  if (length(details) == 0) stop_input("{.arg x} has lost its measures. Keep all of its columns.")
+  details <- recall(attr(x, "details"))[x$variable]
+  if (length(details) == 0) {
+    stop_input(c(
+      "{.arg x} no longer has people's measures, which go when it is saved or loses a column.",
+      i = "Run {.fn compare_timescales} again, and plot its result."
+    ))
+  }
   gather <- function(build) {
     do.call(rbind, lapply(names(details), function(name) {
       data.frame(build(details[[name]]), measure = factor(name, names(details)))

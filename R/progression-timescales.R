@@ -10,15 +10,18 @@
 #' times are treated as known. The fit's own outcomes would favour disease time, and are refused.
 #'
 #' @param fit A fit from [disease_progression()].
-#' @param variables A one-sided formula of numeric measures in the fit's data. Visits without a
+#' @param variables A one-sided formula of numeric measures in the data. Visits without a
 #'   score are used too, for people who have one.
 #' @param group The name of a column of baseline groups, or `NULL` for one curve in study time.
+#' @param data A data frame of visits with the model's columns and the measures. The default is the
+#'   one that was fitted, of which a saved fit keeps only its model's columns.
 #' @param x The result.
 #' @param people The most people to draw for each measure.
 #' @param ... Not used.
 #' @return A data frame with a row per measure: its `people` and `visits`, and the `df`, `logLik`,
 #'   `AIC` and `BIC` of each model, ending in `_study` and `_disease`. `plot()` gives a ggplot of
-#'   the measures and both sets of curves, for the rows that are in `x`.
+#'   the measures and both sets of curves, for the rows that are in `x`. People's measures are not
+#'   saved with the table, so plot it in the R process that made it.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' comparison <- compare_timescales(fit, ~ hippocampus + nfl, group = "status")
@@ -27,15 +30,16 @@
 #' @family progression
 #' @concept progression
 #' @export
-compare_timescales <- function(fit, variables, group = NULL) {
-  check_fit(fit, "disease_progression")
+compare_timescales <- function(fit, variables, group = NULL, data = NULL) {
+  fit <- check_fit(fit, "disease_progression")
+  data <- source_data(fit, data)
   if (!fit$curved) stop_fit("{no_curvature_text}")
-  measures <- cohort_variables(fit$cohort, fit$data, check_formula(variables, 1), "visit")
+  measures <- cohort_variables(fit$cohort, data, check_formula(variables, 1), "visit")
   check_measures(measures, fit$model$outcomes)
-  cohort <- suppressMessages(progression_rows(fit, fit$data, with_scores = TRUE))
+  cohort <- suppressMessages(progression_rows(fit, data, with_scores = TRUE))
   visits <- data.frame(
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
-    group = person_groups(cohort, fit$data, group)[cohort$person]
+    group = person_groups(cohort, data, group)[cohort$person]
   )
   usable <- count_scores(cohort)[cohort$person] > 0 & !is.na(visits$group)
   lost <- sum(Reduce(`|`, lapply(measures, Negate(is.na)))[-cohort$rows[usable]])
@@ -52,7 +56,7 @@ compare_timescales <- function(fit, variables, group = NULL) {
   structure(
     table,
     class = c("timescale_comparison", "data.frame"), group = group,
-    details = lapply(results, `[`, c("visits", "curves"))
+    details = hold(lapply(results, `[`, c("visits", "curves")))
   )
 }
 

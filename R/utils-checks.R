@@ -92,7 +92,25 @@ check_dots <- function(...) {
   unused <- rlang::names2(match.call(expand.dots = FALSE)$...)
   if (length(unused) > 0) {
     unused[unused == ""] <- "(unnamed)"
-    stop_input("Unknown argument{?s}: {.arg {unused}}.")
+    known <- setdiff(names(formals(rlang::caller_fn() %||% identity))[-1], "...")
+    stop_input(c(
+      "Unknown argument{?s}: {.arg {unused}}.",
+      i = if (length(known) > 0) "This method takes {.arg {known}}."
+    ))
+  }
+}
+
+#' Refuse arguments that were changed from their defaults, but have no effect in this call
+#' @param idle The names of the caller's arguments that have none.
+#' @param when A phrase that says when, such as `"without an interval"`.
+#' @noRd
+check_idle <- function(idle, when) {
+  frame <- parent.frame()
+  defaults <- formals(rlang::caller_fn())
+  is_default <- function(name) isTRUE(all.equal(frame[[name]], eval(defaults[[name]], frame)))
+  changed <- Filter(Negate(is_default), idle)
+  if (length(changed) > 0) {
+    stop_input("{.arg {changed}} {?has/have} no effect {when}. Leave {?it/them} out.")
   }
 }
 

@@ -63,7 +63,7 @@ check_limit <- function(value, limit, what) {
 #' @param what The job, as the subject of a sentence.
 #' @noRd
 check_memory <- function(numbers, what) {
-  limit <- check_number(getOption("cogtraj.memory_gb", 8), "cogtraj.memory_gb", lower = 0)
+  limit <- memory_limit()
   needed <- numbers * 8 / 1e9
   if (needed > limit) {
     stop_cogtraj(c(
@@ -71,4 +71,34 @@ check_memory <- function(numbers, what) {
       i = "If the machine has the memory, raise it with {.code options(cogtraj.memory_gb = )}."
     ), "cogtraj_error_limit")
   }
+}
+
+#' @describeIn check_memory The limit, in GB.
+#' @noRd
+memory_limit <- function() {
+  check_number(getOption("cogtraj.memory_gb", 8), "cogtraj.memory_gb", lower = 0)
+}
+
+#' @describeIn stop_cogtraj A warning with a bullet for each of some plain sentences.
+#' @noRd
+warn_sentences <- function(heading, sentences, class) {
+  if (length(sentences) > 0) {
+    bullets <- rlang::set_names(sprintf("{sentences[%d]}", seq_along(sentences)), "i")
+    warn_cogtraj(c(heading, bullets), class)
+  }
+}
+
+#' The first few of some items, as text for a message
+#' @param items A vector.
+#' @param most How many to show.
+#' @noRd
+list_some <- function(items, most = 6) {
+  others <- length(items) - most
+  paste0(toString(utils::head(items, most)), if (others > 0) paste(" and", others, "more"))
+}
+
+#' @describeIn list_some All of them, as alternatives.
+#' @noRd
+join_or <- function(items) {
+  cli::ansi_collapse(items, last = if (length(items) > 2) ", or " else " or ")
 }

@@ -44,8 +44,15 @@ spread_tasks <- function(count, run_batch, threads, ...) {
   rlang::check_installed("future.apply", "to run fits on a future plan.")
   batches <- split(seq_len(count), seq_len(count) %% workers)
   results <- withr::with_preserve_seed(future.apply::future_lapply(
-    batches, run_batch, 1L, ...,
+    batches, run_on_worker, run_batch, memory_limit(), ...,
     future.globals = FALSE, future.packages = "cogtraj"
   ))
   unlist(results, recursive = FALSE, use.names = FALSE)[order(unlist(batches))]
+}
+
+#' @describeIn spread_tasks One batch, under the memory limit of the process that sent it.
+#' @noRd
+run_on_worker <- function(indices, run_batch, memory_gb, ...) {
+  withr::local_options(cogtraj.memory_gb = memory_gb)
+  run_batch(indices, 1L, ...)
 }

@@ -5,18 +5,21 @@
 \alias{print.class_table}
 \title{Compare classes on other variables}
 \usage{
-class_table(fit, formula, test = "anova", alpha = 0.05)
+class_table(fit, formula, test = "anova", alpha = 0.05, data = NULL)
 
 \method{print}{class_table}(x, ...)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=growth_mixture]{growth_mixture()}} with two or more classes.}
 
-\item{formula}{A one-sided formula of per-person variables in the fit's data.}
+\item{formula}{A one-sided formula of per-person variables in the data.}
 
 \item{test}{For numeric variables, \code{"anova"} or \code{"kruskal"} (Kruskal-Wallis).}
 
 \item{alpha}{The error rate for the whole table, which is split among its tests (Bonferroni).}
+
+\item{data}{A data frame with the id and those variables, by visit or by person. The default is
+the one that was fitted, of which a saved fit keeps only its model's columns.}
 
 \item{x}{The result of \code{class_table()}.}
 

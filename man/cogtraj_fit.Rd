@@ -5,15 +5,18 @@
 \alias{coef.cogtraj_fit}
 \alias{vcov.cogtraj_fit}
 \alias{nobs.cogtraj_fit}
+\alias{df.residual.cogtraj_fit}
 \alias{formula.cogtraj_fit}
 \alias{update.cogtraj_fit}
 \title{Methods that every fit has}
 \usage{
-\method{coef}{cogtraj_fit}(object, ...)
+\method{coef}{cogtraj_fit}(object, complete = TRUE, ...)
 
-\method{vcov}{cogtraj_fit}(object, ...)
+\method{vcov}{cogtraj_fit}(object, complete = TRUE, ...)
 
-\method{nobs}{cogtraj_fit}(object, ...)
+\method{nobs}{cogtraj_fit}(object, use.fallback = FALSE, ...)
+
+\method{df.residual}{cogtraj_fit}(object, ...)
 
 \method{formula}{cogtraj_fit}(x, ...)
 
@@ -22,14 +25,18 @@
 \arguments{
 \item{object, x}{A fit.}
 
+\item{complete, use.fallback}{For code that passes them to any model. No fit has an aliased
+coefficient or needs a fallback, so both values give the same result.}
+
 \item{...}{For \code{update()}, arguments of the fitter to change, such as \code{classes = 3} or \code{data}.
-The rest, the seed too, stay as they were.}
+The rest, the seed too, stay as they were. Otherwise not used.}
 
 \item{formula.}{Changes to the formula, as for \code{\link[stats:update.formula]{stats::update.formula()}}.}
 }
 \value{
 \code{coef()} gives a named vector: the estimates or, for a Bayesian fit, the posterior
 medians. \code{vcov()} gives their covariance matrix, \code{nobs()} the number of visits used,
+\code{df.residual()} the number of people less the number of parameters (for \code{mice::pool()}),
 \code{formula()} the main formula, and \code{update()} a new fit.
 }
 \description{
@@ -38,7 +45,9 @@ These work alike on fits from \code{\link[=growth_mixture]{growth_mixture()}}, \
 \code{simulate()} methods.
 
 A fit is plain R data, so it can be saved with \code{\link[=saveRDS]{saveRDS()}} and sent to other processes. It holds
-a copy of the whole data frame that it was fitted to: \strong{sharing a fit shares the data}.
+the ids and the columns that its model uses: \strong{sharing a fit shares those data}, unless you
+first use \code{\link[=strip_data]{strip_data()}}. The R process that made a fit can also reach the other columns of its
+data frame. Anywhere else, give \code{data} to a function that needs them.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)

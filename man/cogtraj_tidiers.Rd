@@ -7,27 +7,55 @@
 \alias{augment.cogtraj_fit}
 \title{Fits as tidy tables}
 \usage{
-\method{tidy}{cogtraj_fit}(x, conf.int = FALSE, conf.level = 0.95, ...)
+\method{tidy}{cogtraj_fit}(
+  x,
+  conf.int = !missing(conf.level),
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  effects = c("fixed", "ran_pars"),
+  parametric = FALSE,
+  dfcom = NULL,
+  vcov = NULL,
+  coef_rename = NULL,
+  ...
+)
 
-\method{glance}{cogtraj_fit}(x, ...)
+\method{glance}{cogtraj_fit}(x, gof_map = NULL, ...)
 
-\method{augment}{cogtraj_fit}(x, newdata = NULL, ...)
+\method{augment}{cogtraj_fit}(x, newdata = NULL, data = NULL, ...)
 }
 \arguments{
 \item{x}{A fit.}
 
 \item{conf.int}{Whether to add the intervals from \code{\link[=confint]{confint()}}.}
 
-\item{conf.level}{Their level.}
+\item{conf.level}{Their level. Giving it turns them on.}
 
-\item{...}{For \code{augment()} with \code{newdata}, passed to \code{predict()}. Otherwise not used.}
+\item{exponentiate}{Whether to give ratios in place of the coefficients that are their logs: the
+odds ratios of a growth mixture's \code{membership}, a progression model's \code{rate} terms (above 1 is
+slower), and a mixed membership model's \code{membership} terms. The column \code{exponentiated} marks
+them, and their standard errors stay on the log scale.}
+
+\item{effects}{\code{"fixed"} for the coefficients of curves and covariates, \code{"ran_pars"} for the
+variances, standard deviations and correlations, or both.}
+
+\item{parametric, dfcom}{Passed by \code{mice::pool()}, which is given every coefficient.}
+
+\item{vcov}{For a maximum-likelihood fit, a covariance matrix to use in place of its own.}
+
+\item{coef_rename, gof_map}{Passed by modelsummary, which applies them itself.}
+
+\item{...}{For \code{augment()}, passed to \code{predict()}: \code{type} or \code{interval}, say. Otherwise not used.}
 
 \item{newdata}{Rows to predict for, or \code{NULL} for the fit's own data.}
+
+\item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
 }
 \value{
 A tibble. \code{tidy()} has a row per coefficient; variances, proportions and other
 parameters that cannot be zero get no test. \code{glance()} has one row, in which \code{nobs} counts
-visits. \code{augment()} has the data's rows with \code{.fitted} and, for the fit's own data, \code{.resid}.
+visits. \code{augment()} has the data's rows with \code{.fitted}, any limits \code{.lower} and \code{.upper} and,
+where the outcome is given, \code{.resid}.
 }
 \description{
 Methods for broom's generics, which also let modelsummary tabulate a fit and \code{mice::pool()} pool

@@ -10,7 +10,12 @@
 
 \method{plot}{class_comparison}(x, ...)
 
-compare_classes(fit, classes = 1:5, threads = getOption("cogtraj.threads", 2))
+compare_classes(
+  fit,
+  classes = 1:5,
+  threads = getOption("cogtraj.threads", 2),
+  test = "none"
+)
 }
 \arguments{
 \item{x}{The result of \code{compare_classes()}.}
@@ -23,6 +28,15 @@ search. Its own number of classes is searched again too.}
 \item{classes}{The numbers of classes.}
 
 \item{threads}{The number of threads. It does not change the result.}
+
+\item{test}{A test of each number of classes against one fewer:
+\itemize{
+\item \code{"none"}.
+\item \code{"bootstrap"}: that of \code{\link[=bootstrap_lrt]{bootstrap_lrt()}}, stopped as soon as its answer is clear. That is when
+10 replicates have reached the observed statistic, or none of the first 99 has (p = 0.01, the
+least that it gives), or after 199. The p-value allows for this rule.
+\item \code{"lmr"}: the adjusted \code{\link[=lmr_test]{lmr_test()}}, which adds a class far too often.
+}}
 }
 \value{
 A data frame with a row for each number of \code{classes}:
@@ -32,10 +46,15 @@ A data frame with a row for each number of \code{classes}:
 and \code{ICL}, which is BIC plus twice the total entropy of the posterior probabilities.
 \item \code{entropy}, from 0 to 1 as Mplus reports it, and \code{smallest_class}, as a share of people by their
 most likely class.
-\item How many of the search's \code{runs} \code{reached_best}, and whether the fit \code{converged}.
-\item \code{lmr_statistic} and \code{lmr_p_value}: the adjusted \code{\link[=lmr_test]{lmr_test()}} against one class fewer.
-\item \code{fit}: a list of the fits, named by their numbers of classes.
+\item How many independent searches (\code{runs}) there were, how many \code{reached_best}, and whether the fit
+\code{converged}.
+\item With a test, \code{bootstrap_p_value} and \code{bootstrap_replicates}, or \code{lmr_statistic} and
+\code{lmr_p_value}.
 }
+
+\code{comparison$fit} lists the fits, named by their numbers of classes. The table holds nobody's data:
+once it has been saved and read back, those fits are as from \code{\link[=strip_data]{strip_data()}}. To keep a fit whole,
+save the fit itself.
 }
 \description{
 Fits the same model with each number of classes. Each search builds on the solution before it as

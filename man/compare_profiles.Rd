@@ -11,7 +11,8 @@ compare_profiles(
   profiles = 1:4,
   statistic = NULL,
   replicates = 1000,
-  threads = getOption("cogtraj.threads", 2)
+  threads = getOption("cogtraj.threads", 2),
+  data = NULL
 )
 
 \method{print}{profile_comparison}(x, ...)
@@ -23,7 +24,7 @@ compare_profiles(
 
 \item{profiles}{The numbers of profiles to compare.}
 
-\item{statistic, replicates}{As for \code{\link[=predictive_check]{predictive_check()}}. The statistic must be one number.}
+\item{statistic, replicates, data}{As for \code{\link[=predictive_check]{predictive_check()}}. The statistic must be one number.}
 
 \item{threads}{The number of threads. Under a \code{\link[future:plan]{future::plan()}} the fits go to its workers.}
 
@@ -36,13 +37,15 @@ A data frame with \code{print()} and \code{plot()} methods, and a row per number
 \itemize{
 \item \code{elpd_loo}, and \code{p_loo}, the effective number of parameters.
 \item \code{elpd_diff} from the best fit, and its standard error \code{se_diff}.
-\item \code{high_k}: the people whose Pareto k is above 0.7, so that their values are unreliable.
+\item \code{high_k}: the people whose Pareto k is above loo's limit for so many draws (at most 0.7),
+so that their values are unreliable.
 \item \code{check_p}: the p-value of the predictive check.
 \item \code{redundant}: profiles that duplicate each other or are nearly empty.
 \item \code{rhat}, the largest; the number of \code{modes}; \code{converged}; and \code{chosen}.
 }
 
-The attribute \code{"fits"} holds the fits, named by their numbers of profiles.
+The attribute \code{"fits"} holds the fits, named by their numbers of profiles. Once the table has
+been saved and read back, they are as from \code{\link[=strip_data]{strip_data()}}.
 }
 \description{
 Refits a model with each number of profiles, and compares the fits by leave-one-person-out
@@ -64,7 +67,7 @@ plot(comparison)
 }
 \seealso{
 Other mixed membership: 
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},

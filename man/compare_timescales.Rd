@@ -11,7 +11,7 @@
 
 \method{plot}{timescale_comparison}(x, people = 150, ...)
 
-compare_timescales(fit, variables, group = NULL)
+compare_timescales(fit, variables, group = NULL, data = NULL)
 }
 \arguments{
 \item{x}{The result.}
@@ -22,15 +22,19 @@ compare_timescales(fit, variables, group = NULL)
 
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
-\item{variables}{A one-sided formula of numeric measures in the fit's data. Visits without a
+\item{variables}{A one-sided formula of numeric measures in the data. Visits without a
 score are used too, for people who have one.}
 
 \item{group}{The name of a column of baseline groups, or \code{NULL} for one curve in study time.}
+
+\item{data}{A data frame of visits with the model's columns and the measures. The default is the
+one that was fitted, of which a saved fit keeps only its model's columns.}
 }
 \value{
 A data frame with a row per measure: its \code{people} and \code{visits}, and the \code{df}, \code{logLik},
 \code{AIC} and \code{BIC} of each model, ending in \verb{_study} and \verb{_disease}. \code{plot()} gives a ggplot of
-the measures and both sets of curves, for the rows that are in \code{x}.
+the measures and both sets of curves, for the rows that are in \code{x}. People's measures are not
+saved with the table, so plot it in the R process that made it.
 }
 \description{
 The check of Raket (2020, Table 1 and Figure 3). Each measure is fitted twice by a linear mixed

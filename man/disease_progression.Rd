@@ -17,7 +17,8 @@ disease_progression(
   slopes = 5,
   seed = NULL,
   threads = getOption("cogtraj.threads", 2),
-  control = list()
+  control = list(),
+  rate_origin = NULL
 )
 }
 \arguments{
@@ -41,7 +42,7 @@ for the reference level of each factor and a value of zero for each number.}
 \item{asymptotes}{For the logistic curve, the scores at which it starts and ends, such as
 \code{c(NA, 85)}. \code{NA} is estimated. With several outcomes, a list of such pairs named by outcome.
 Fix the end at the scale's limit unless the data reach the plateau. Level covariates move the
-whole curve, so fixed values hold where those covariates are zero.}
+whole curve, so fixed values hold at the mean of those covariates.}
 
 \item{slopes}{For the spline, the number of slopes to estimate.}
 
@@ -50,8 +51,12 @@ it, since the search is not random.}
 
 \item{threads}{The number of threads. Results do not depend on it.}
 
-\item{control}{A list that may hold \code{max_iterations} (default 400) and \code{tolerance} (1e-6, the
-gain in log-likelihood below which the search stops).}
+\item{control}{A list that may hold \code{max_iterations} (default 400); \code{tolerance} (1e-6, the
+gain in log-likelihood below which the search stops); and \code{asymptotes_at}, which is \code{"mean"} or,
+for fixed \code{asymptotes} that hold where the level covariates are zero, \code{"zero"}.}
+
+\item{rate_origin}{The disease time about which \code{rate} covariates stretch the curve. The default
+is the mean over the visits. The paper's is 0.}
 }
 \value{
 A fit. See \code{\link[=summary.disease_progression]{summary.disease_progression()}}, \code{\link[=predict.disease_progression]{predict.disease_progression()}},
@@ -71,6 +76,11 @@ The stage s, rate g and level v are linear in covariates, which may change betwe
 correlated, B is Brownian motion that starts at the person's first scored visit, and e is noise.
 With several outcomes, the stage and shift are shared, each outcome has the rest to itself, and
 the shift and levels are all correlated.
+
+A rate covariate stretches disease time about one point, \code{rate_origin}, where it therefore makes
+no difference to the score. The formula shows the case of zero. By default that point is the
+cohort's mean disease time, so that rate effects do not depend on a reference level or on where
+time starts.
 
 \code{\link[=coef]{coef()}} names the parameters as follows. With several outcomes, an outcome's own parameters
 start with its name, as in \code{adas:scale}.\tabular{ll}{

@@ -22,7 +22,8 @@ growth_mixture(
   standard_errors = NULL,
   seed = NULL,
   threads = getOption("cogtraj.threads", 2),
-  control = list()
+  control = list(),
+  time = NULL
 )
 }
 \arguments{
@@ -35,7 +36,7 @@ growth_mixture(
 \item{classes}{The number of classes.}
 
 \item{mixture}{The terms of \code{formula} whose coefficients differ by class, with the intercept
-unless it is removed. The default is the terms of \code{random}, or the intercept if it has none.}
+unless it is removed. See Time for the default.}
 
 \item{random}{The random effects. \code{~ 0} gives a latent class growth model.}
 
@@ -52,10 +53,10 @@ residual variance.}
 \item{weights}{The name of a column of per-person sampling weights. As in Mplus, they are scaled
 to sum to the number of people.}
 
-\item{starts}{The number of random starts. The default is 150, or none if \code{start} has every
-class.}
+\item{starts}{The least number of random starts. The default is 150, or none if \code{start} has every
+class. With fewer than 30 \code{finals}, the search does not go on when its parts disagree.}
 
-\item{finals}{How many starts are run to convergence. The default is a fifth of them, up to 100.}
+\item{finals}{How many of those starts are run to convergence. The default is a fifth.}
 
 \item{start}{An earlier fit, or values named as by \code{\link[=coef]{coef()}}; any that are left out come from the
 one-class fit. If it has fewer classes than \code{classes}, some of the starts build on it.}
@@ -68,8 +69,12 @@ under \code{weights} the second.}
 \item{threads}{The number of threads. It does not change the result.}
 
 \item{control}{A list that may set \code{em_iterations} (3) and \code{short_iterations} (10) for a short
-run; \code{max_iterations} (2000) for a final one; and \code{min_class_size}, in people (5 if a variance
-differs by class, and otherwise 2).}
+run; \code{max_iterations} (2000) for a final one; and \code{min_class_size}, in people. By default
+a class needs 2, or 5 if it has less residual variance than all the larger classes.}
+
+\item{time}{The name of the column that is time, or \code{NULL} to find it. It need not be in the
+formula: a column there that is a function of it, such as \code{age65} for \code{"age"}, follows it in
+plots and predictions.}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See
@@ -82,16 +87,23 @@ Finds latent classes of trajectories by maximum likelihood. Within class \eqn{k}
 scores follow a linear mixed model whose mean curve, random-effect covariance and residual
 variance may all be the class's own. No starting values are needed.
 }
+\section{Time}{
+
+By default the classes differ in their intercepts, in every term of time alone, and in any other
+terms of \code{random}. The fit finds which column is time, and prints it. If that is unclear, it asks
+for \code{time}. \code{vignette("data-and-computing")} has the rule.
+}
+
 \section{The search}{
 
-Each of \code{starts} random starts gets a few EM and quasi-Newton steps. They compete in \code{finals}
-heats, and the best of each heat is run to convergence. The first half of the heats start afresh;
-the second half replace one class of the best solution so far. \code{\link[=summary]{summary()}} says how often the
-best value was reached, and \code{plot(fit, "starts")} shows every run.
+The likelihood has many maxima, so the fit runs several independent searches, and goes on until
+they agree on the highest. It prints how many reached it, and warns if too few did. More \code{starts}
+never give a worse result, as long as the seed and the starts for each final stay the same.
+\code{plot(fit, "starts")} shows every run.
 
-A run is discarded if a class collapses on tied scores (such as a test's ceiling), has too few
-people, or duplicates another. If all are, the result is an error. Classes are numbered by
-decreasing size.
+A run is discarded if a class collapses on tied scores (such as a test's ceiling), is too small,
+or duplicates another. If all are, the result is an error. If a few unusual people draw a class
+to themselves, the fit warns and names them. Classes are numbered by decreasing size.
 }
 
 \section{Limits}{
@@ -104,7 +116,7 @@ zero. \code{vignette("methods-mixture")} has the likelihood and the algorithm.
 \examples{
 fit <- growth_mixture(
   cognition ~ time + I(time^2) + age + time:tangles, simulated_autopsy, id = "id",
-  classes = 3, mixture = ~ time + I(time^2), random = ~time, seed = 1
+  classes = 3, random = ~time, seed = 1
 )
 fit
 plot(fit)

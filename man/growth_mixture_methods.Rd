@@ -8,7 +8,6 @@
 \alias{simulate.growth_mixture}
 \alias{anova.growth_mixture}
 \alias{glance.growth_mixture}
-\alias{augment.growth_mixture}
 \title{More methods for growth mixtures}
 \usage{
 \method{fixef}{growth_mixture}(object, ...)
@@ -22,22 +21,17 @@
 \method{anova}{growth_mixture}(object, ...)
 
 \method{glance}{growth_mixture}(x, ...)
-
-\method{augment}{growth_mixture}(x, newdata = NULL, ...)
 }
 \arguments{
 \item{object, x}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
 
-\item{...}{For \code{anova()}, more fits of the same rows. For \code{augment()} with \code{newdata}, passed to
-\code{predict()}. Otherwise not used.}
+\item{...}{For \code{anova()}, more fits of the same rows. Otherwise not used.}
 
-\item{sigma}{Not used.}
+\item{sigma}{It belongs to nlme's generic, and must stay 1.}
 
 \item{nsim}{The number of cohorts to simulate.}
 
 \item{seed}{A whole number. The default is one draw from R's generator.}
-
-\item{newdata}{Rows to predict for, or \code{NULL} for the fit's own data.}
 }
 \value{
 \itemize{
@@ -49,9 +43,10 @@ variance.
 \item \code{anova()}: a table of the fits. Only nested fits with the same number of classes get a
 chi-square test; for the number of classes use \code{\link[=bootstrap_lrt]{bootstrap_lrt()}}.
 \item \code{glance()}: the columns of \link{cogtraj_tidiers}, and those of \code{\link[=compare_classes]{compare_classes()}}.
-\item \code{augment()}: the columns of \link{cogtraj_tidiers} and, for the fit's own data, each person's most
-likely \code{.class} and its \code{.probability}.
 }
+
+For the fit's own data, \link[=cogtraj_tidiers]{augment()} also adds each person's most likely \code{.class}
+and its \code{.probability}.
 }
 \description{
 More methods for growth mixtures

@@ -52,7 +52,7 @@ membership(fit, data.frame(apoe4 = 0:1))
 \seealso{
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},
 \code{\link{membership_priors}()},

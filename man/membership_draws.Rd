@@ -32,8 +32,10 @@ nuts_params.mixed_membership(object, pars = NULL, ...)
 }
 \value{
 \code{as_draws()} gives a \code{draws_array}, which posterior's other \verb{as_draws_*()} functions
-convert. \code{as.array()} gives iterations by chains by parameters, and \code{as.matrix()} pools the
-chains; bayesplot's \verb{mcmc_*()} plots take either, or the fit itself. \code{confint()} gives a matrix
+convert. They read commas and square brackets as indices, so within a term's name those
+become semicolons and round brackets. \code{as.array()} gives iterations by chains by parameters,
+and \code{as.matrix()} pools the chains;
+bayesplot's \verb{mcmc_*()} plots take either, or the fit itself. \code{confint()} gives a matrix
 of credible intervals. \code{nuts_params()} gives the sampler's statistics for bayesplot.
 }
 \description{
@@ -48,7 +50,7 @@ confint(fit)
 \seealso{
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_effects}()},
 \code{\link{membership_priors}()},

@@ -20,12 +20,13 @@ mixed_membership(
   sampler = "auto",
   seed = NULL,
   threads = getOption("cogtraj.threads", 2),
-  control = list()
+  control = list(),
+  time = NULL
 )
 }
 \arguments{
-\item{formula}{The state on the left: an ordered factor, a logical or whole-number codes. Time
-comes first on the right, and further terms may vary by visit.}
+\item{formula}{The state on the left: an ordered factor, a logical or whole-number codes. On the
+right are time and any further terms, which may vary by visit.}
 
 \item{data}{A data frame with one row per visit. Incomplete rows are dropped, with a message.}
 
@@ -70,6 +71,10 @@ result. Under a \code{\link[future:plan]{future::plan()}} the chains go to its w
 \item \code{max_depth}: the most doublings of a no-U-turn orbit (8).
 \item \code{starts}: the number of searches for modes (4 for each profile).
 }}
+
+\item{time}{The name of the column that is time, or \code{NULL} to find it. It need not be in the
+formula: a column there that is a function of it, such as \code{age65} for \code{"age"}, follows it in
+plots and predictions.}
 }
 \value{
 A fit of class \code{mixed_membership}. Its parameters are \code{trajectory[term,k]}, \code{gap[m,k]},
@@ -88,13 +93,14 @@ the profile's linear trajectory less its first \eqn{m - 1} gaps. The time of dea
 \eqn{\sum_k g_{ik} w_k(s)}.
 
 The \emph{end state} is the lowest or the highest state, whichever people drift toward. Profiles are
-numbered from slowest to fastest, by their mean probability of it over the observed visits.
+numbered from slowest to fastest, by their mean state over the observed visits.
 }
 
 \section{Time}{
-The first term of \code{formula} is time. It may be a function of a column, such as
-\code{splines::ns(age, 2)}. The times in \code{survival}, \code{origin} and every plot are on the scale of that
-column itself.
+The fit finds which column of \code{formula} is time, and prints it. If that is unclear, it asks for
+\code{time}. \code{vignette("data-and-computing")} has the rule. The formula may use functions of it, such
+as \code{splines::ns(age, 2)}. The times in \code{survival}, \code{origin} and every plot are on the scale of
+that column itself.
 }
 
 \section{Convergence}{
@@ -130,7 +136,7 @@ models. \emph{American Journal of Epidemiology} 182, 366-374.
 
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},

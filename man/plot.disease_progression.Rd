@@ -13,6 +13,7 @@
   horizon = NULL,
   people = 400,
   level = 0.95,
+  data = NULL,
   ...
 )
 }
@@ -46,6 +47,9 @@ median follow-up of the people in the fit who came back.}
 \item{people}{For \code{"timeline"} and \code{"residuals"}, the most people to draw.}
 
 \item{level}{The coverage of the bands.}
+
+\item{data}{For \code{"timeline"}, a data frame with the id and \code{by}. The default is the one that was
+fitted, of which a saved fit keeps only its model's columns.}
 
 \item{...}{Not used.}
 }

@@ -20,8 +20,7 @@ people most likely in it. The curve is averaged over the covariates of the class
 \item \code{"starts"}: the log-likelihood of each final run of the search.
 }}
 
-\item{time}{The name of the column for the horizontal axis. The default is the first in the model
-that changes within people.}
+\item{time}{The name of the column for the horizontal axis. The default is the fit's time.}
 
 \item{people}{The most people to draw in a panel. They are spread evenly over lengths of
 follow-up.}

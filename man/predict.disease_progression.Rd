@@ -2,15 +2,15 @@
 % Please edit documentation in R/progression-predict.R
 \name{predict.disease_progression}
 \alias{predict.disease_progression}
+\alias{augment.disease_progression}
 \alias{fitted.disease_progression}
 \alias{residuals.disease_progression}
-\alias{augment.disease_progression}
 \title{Curves and forecasts from a progression model}
 \usage{
 \method{predict}{disease_progression}(
   object,
   newdata = NULL,
-  type = "population",
+  type = NULL,
   interval = "none",
   level = 0.95,
   outcome = NULL,
@@ -18,18 +18,17 @@
   ...
 )
 
-\method{fitted}{disease_progression}(object, type = "individual", ...)
+\method{fitted}{disease_progression}(object, type = "individual", newdata = NULL, ...)
 
-\method{residuals}{disease_progression}(object, type = "individual", ...)
-
-\method{augment}{disease_progression}(x, newdata = NULL, ...)
+\method{residuals}{disease_progression}(object, type = "individual", newdata = NULL, ...)
 }
 \arguments{
-\item{object, x}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
+\item{object}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
 \item{newdata}{A data frame of visits, or \code{NULL} for the fit's own.}
 
-\item{type}{\code{"population"} or \code{"individual"}.}
+\item{type}{\code{"population"} or \code{"individual"}. For \code{predict()} the default is \code{"individual"} if
+\code{newdata} has the id and the outcome, and otherwise \code{"population"}.}
 
 \item{interval}{\code{"none"}; \code{"confidence"}, for the curve or the person's underlying path; or
 \code{"prediction"}, for a new score.}
@@ -41,18 +40,18 @@
 
 \item{threads}{The number of threads.}
 
-\item{...}{For \code{augment()} with \code{newdata}, passed to \code{predict()}. Otherwise not used.}
+\item{...}{Not used.}
 }
 \value{
 \code{predict()} gives a data frame with a row for each row of \code{newdata}: \code{estimate}; with an
 interval, \code{sd}, \code{lower} and \code{upper}; and for individuals \code{scores}, the number of the person's
 scores that were used.
 
-\code{fitted()} and \code{residuals()} follow the rows of the data, with \code{NA} for rows that were not
-used. They give a vector, or for several outcomes a matrix.
+\code{fitted()} and \code{residuals()} follow the rows of the data or of \code{newdata}, with \code{NA} for rows
+that were not used. They give a vector, or for several outcomes a matrix.
 
-\code{augment()} adds \code{.fitted}, \code{.resid} (for the fit's own data) and each visit's \code{.disease_time}
-to the data. Several outcomes get a column each, such as \code{.fitted_mmse}.
+\link[=cogtraj_tidiers]{augment()} adds \code{.fitted}, \code{.resid} and each visit's \code{.disease_time} to the
+data. Several outcomes get a column each, such as \code{.fitted_mmse}.
 }
 \description{
 \code{type = "population"} gives the curve of a typical person with each row's covariates: one whose
@@ -71,7 +70,7 @@ fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status
 predict(fit, data.frame(status = "LMCI", month = c(0, 24)), interval = "confidence")
 
 patient <- data.frame(id = 1, status = "LMCI", month = c(0, 12, 36), adas = c(19, 24, NA))
-predict(fit, patient, type = "individual", interval = "prediction")
+predict(fit, patient, interval = "prediction")
 }
 \seealso{
 Other progression: 

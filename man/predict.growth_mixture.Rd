@@ -9,22 +9,23 @@
 \method{predict}{growth_mixture}(
   object,
   newdata = NULL,
-  type = "population",
+  type = NULL,
   interval = "none",
   level = 0.95,
   ...
 )
 
-\method{fitted}{growth_mixture}(object, type = "individual", ...)
+\method{fitted}{growth_mixture}(object, type = "individual", newdata = NULL, ...)
 
-\method{residuals}{growth_mixture}(object, type = "individual", ...)
+\method{residuals}{growth_mixture}(object, type = "individual", newdata = NULL, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
 
 \item{newdata}{A data frame of visits, or \code{NULL} for the fit's own.}
 
-\item{type}{\code{"population"} or \code{"individual"}.}
+\item{type}{\code{"population"} or \code{"individual"}. For \code{predict()} the default is \code{"individual"} if
+\code{newdata} has the id and the outcome, and otherwise \code{"population"}.}
 
 \item{interval}{\code{"none"}; \code{"confidence"}, for the mean curve or the person's underlying path; or
 \code{"prediction"}, for a new score.}
@@ -39,8 +40,8 @@ interval, \code{sd}, \code{lower} and \code{upper}; and for individuals \code{sc
 scores that were used. Further columns, such as \code{estimate_class2} and \code{lower_class2}, give the
 same within each class.
 
-\code{fitted()} and \code{residuals()} follow the rows of the data, with \code{NA} for rows that were not
-used.
+\code{fitted()} and \code{residuals()} follow the rows of the data or of \code{newdata}, with \code{NA} for rows
+that were not used.
 }
 \description{
 \code{type = "population"} gives the mean curve of each class for each row's covariates, and their
@@ -58,7 +59,7 @@ fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, ra
 predict(fit, data.frame(time = c(0, 5)), interval = "confidence")
 
 person <- data.frame(id = 1, time = c(0, 1, 2, 5), cognition = c(0.3, 0.1, -0.2, NA))
-predict(fit, person, type = "individual", interval = "prediction")
+predict(fit, person, interval = "prediction")
 }
 \seealso{
 Other growth mixtures: 

@@ -9,7 +9,7 @@
 \method{predict}{mixed_membership}(
   object,
   newdata = NULL,
-  type = "population",
+  type = NULL,
   outcome = "state",
   state = NULL,
   profile = NULL,
@@ -20,16 +20,17 @@
   ...
 )
 
-\method{fitted}{mixed_membership}(object, ...)
+\method{fitted}{mixed_membership}(object, newdata = NULL, ...)
 
-\method{residuals}{mixed_membership}(object, ...)
+\method{residuals}{mixed_membership}(object, newdata = NULL, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=mixed_membership]{mixed_membership()}}.}
 
 \item{newdata}{Rows to predict for, or \code{NULL} for the fit's own data.}
 
-\item{type}{Whose curve:
+\item{type}{Whose curve. The default is \code{"individual"} if \code{newdata} has the id and the state, and
+otherwise \code{"population"}.
 \itemize{
 \item \code{"population"}: the average of people with the row's membership covariates.
 \item \code{"individual"}: the person's own, given the states that \code{newdata} holds for them. To
@@ -79,12 +80,12 @@ predict(fit, data.frame(age = c(80, 90)), type = "profile")
 predict(fit, data.frame(age = 90, apoe4 = 0:1), outcome = "survival", alive_at = 80)
 
 person <- data.frame(id = 1, apoe4 = 1, age = c(75, 78, 85), diagnosis = c("normal", "MCI", NA))
-predict(fit, person, type = "individual")
+predict(fit, person)
 }
 \seealso{
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},

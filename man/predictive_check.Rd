@@ -11,7 +11,8 @@ predictive_check(
   statistic = NULL,
   replicates = 1000,
   seed = NULL,
-  stop_at_end = NULL
+  stop_at_end = NULL,
+  data = NULL
 )
 
 \method{print}{predictive_check}(x, ...)
@@ -31,6 +32,8 @@ only two states, in the end state.}
 
 \item{stop_at_end}{Whether visits stop at the end state. By default they do if at most 5\% of the
 real people who reached it were seen again.}
+
+\item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
 
 \item{x}{A predictive check.}
 
@@ -55,7 +58,7 @@ predictive_check(fit, function(cohort) c(visits = nrow(cohort)), replicates = 20
 \seealso{
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},

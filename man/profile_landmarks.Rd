@@ -36,7 +36,7 @@ profile_landmarks(fit)
 \seealso{
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},

@@ -10,7 +10,8 @@ select_covariates(
   stage = ~1,
   rate = ~1,
   level = ~1,
-  threads = getOption("cogtraj.threads", 2)
+  threads = getOption("cogtraj.threads", 2),
+  data = NULL
 )
 
 \method{print}{covariate_selection}(x, ...)
@@ -21,6 +22,9 @@ select_covariates(
 \item{stage, rate, level}{One-sided formulas of the terms that may be added to each parameter.}
 
 \item{threads}{The number of threads.}
+
+\item{data}{A data frame of visits with the model's columns and the measures. The default is the
+one that was fitted, of which a saved fit keeps only its model's columns.}
 
 \item{x}{The result.}
 

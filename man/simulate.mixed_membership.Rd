@@ -4,7 +4,7 @@
 \alias{simulate.mixed_membership}
 \title{Simulate cohorts from a mixed membership fit}
 \usage{
-\method{simulate}{mixed_membership}(object, nsim = 1, seed = NULL, stop_at_end = NULL, ...)
+\method{simulate}{mixed_membership}(object, nsim = 1, seed = NULL, stop_at_end = NULL, data = NULL, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=mixed_membership]{mixed_membership()}}.}
@@ -15,6 +15,8 @@
 
 \item{stop_at_end}{Whether visits stop at the end state. By default they do if at most 5\% of the
 real people who reached it were seen again.}
+
+\item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
 
 \item{...}{Not used.}
 }
@@ -38,7 +40,7 @@ head(simulate(fit, seed = 1)[[1]])
 \seealso{
 Other mixed membership: 
 \code{\link{compare_profiles}()},
-\code{\link{log_lik}()},
+\code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},

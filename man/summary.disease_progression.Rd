@@ -33,7 +33,7 @@
 
 \item{digits}{Significant digits to print.}
 
-\item{sigma}{Not used. It belongs to nlme's generic.}
+\item{sigma}{It belongs to nlme's generic, and must stay 1.}
 }
 \value{
 \code{summary()} gives an object whose \code{coefficients} are the table from \code{\link[=tidy]{tidy()}}.

@@ -6,24 +6,28 @@
 \alias{summary.growth_mixture}
 \title{Summarise a growth mixture}
 \usage{
-\method{print}{growth_mixture}(x, ...)
+\method{print}{growth_mixture}(x, digits = 3, ...)
 
-\method{print}{summary.growth_mixture}(x, ...)
+\method{print}{summary.growth_mixture}(x, digits = 3, ...)
 
-\method{summary}{growth_mixture}(object, ...)
+\method{summary}{growth_mixture}(object, level = 0.95, ...)
 }
 \arguments{
 \item{x}{A fit, or its summary.}
 
+\item{digits}{Significant digits to print.}
+
 \item{...}{Not used.}
 
 \item{object}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
+
+\item{level}{The confidence level of the intervals.}
 }
 \value{
-A list: the \code{coefficients}, as from \code{tidy()} with each one's \code{block} and \code{class}; the
+A list: the \code{coefficients}, as from \code{tidy()} with intervals, \code{block} and \code{class}; the
 \code{classes}, with each one's estimated \code{share}, its standard error, the \code{people} most likely in
 it and their \code{mean_probability}; the fit \code{indices}; the \code{classification} table; the mean and SD
-of time at each of the \code{waves}; and the \code{fit}.
+of time at each of the \code{waves} that five people reached; and the \code{fit}.
 }
 \description{
 The summary holds what the GRoLTS checklist (van de Schoot and others, 2017) asks of the

@@ -33,6 +33,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cohort_upper_tail
+Rcpp::NumericMatrix cohort_upper_tail(SEXP values, double sign, int most);
+RcppExport SEXP _cogtraj_cohort_upper_tail(SEXP valuesSEXP, SEXP signSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type sign(signSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_upper_tail(values, sign, most));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_limit_vector_width
 int core_limit_vector_width(int width);
 RcppExport SEXP _cogtraj_core_limit_vector_width(SEXP widthSEXP) {
@@ -64,6 +76,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
     rcpp_result_gen = Rcpp::wrap(core_draw(tasks, rounds, first_failure, seed, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_count_threads
+int core_count_threads(int tasks, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_core_count_threads(SEXP tasksSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type tasks(tasksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_count_threads(tasks, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -124,16 +147,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // membership_relabel
-Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& data, SEXP draws, bool ends_highest, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_relabel(SEXP modelSEXP, SEXP dataSEXP, SEXP drawsSEXP, SEXP ends_highestSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes, SEXP draws, bool ends_highest, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_relabel(SEXP modelSEXP, SEXP probesSEXP, SEXP drawsSEXP, SEXP ends_highestSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type probes(probesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< bool >::type ends_highest(ends_highestSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_relabel(model, data, draws, ends_highest, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_relabel(model, probes, draws, ends_highest, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -241,7 +264,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // mixture_finish
-Rcpp::NumericMatrix mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP point, const Rcpp::List& execution);
+Rcpp::List mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP point, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_mixture_finish(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP pointSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -254,20 +277,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// mixture_heats
-Rcpp::List mixture_heats(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP heats, SEXP one_class_point, SEXP base, int seed, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_heats(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP heatsSEXP, SEXP one_class_pointSEXP, SEXP baseSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+// mixture_searches
+Rcpp::List mixture_searches(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP numbers, SEXP patience, SEXP one_class_point, SEXP base, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_searches(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP numbersSEXP, SEXP patienceSEXP, SEXP one_class_pointSEXP, SEXP baseSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type heats(heatsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type patience(patienceSEXP);
     Rcpp::traits::input_parameter< SEXP >::type one_class_point(one_class_pointSEXP);
     Rcpp::traits::input_parameter< SEXP >::type base(baseSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_heats(model, arrays, plan, heats, one_class_point, base, seed, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_searches(model, arrays, plan, numbers, patience, one_class_point, base, seed, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -471,9 +495,11 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 3},
     {"_cogtraj_cohort_summarise_columns", (DL_FUNC) &_cogtraj_cohort_summarise_columns, 1},
+    {"_cogtraj_cohort_upper_tail", (DL_FUNC) &_cogtraj_cohort_upper_tail, 3},
     {"_cogtraj_core_limit_vector_width", (DL_FUNC) &_cogtraj_core_limit_vector_width, 1},
     {"_cogtraj_core_exp_and_log", (DL_FUNC) &_cogtraj_core_exp_and_log, 1},
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
+    {"_cogtraj_core_count_threads", (DL_FUNC) &_cogtraj_core_count_threads, 2},
     {"_cogtraj_core_maximise", (DL_FUNC) &_cogtraj_core_maximise, 2},
     {"_cogtraj_membership_density", (DL_FUNC) &_cogtraj_membership_density, 5},
     {"_cogtraj_membership_climb", (DL_FUNC) &_cogtraj_membership_climb, 5},
@@ -487,7 +513,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
     {"_cogtraj_mixture_root", (DL_FUNC) &_cogtraj_mixture_root, 4},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
-    {"_cogtraj_mixture_heats", (DL_FUNC) &_cogtraj_mixture_heats, 8},
+    {"_cogtraj_mixture_searches", (DL_FUNC) &_cogtraj_mixture_searches, 9},
     {"_cogtraj_mixture_remove_bias", (DL_FUNC) &_cogtraj_mixture_remove_bias, 4},
     {"_cogtraj_mixture_replicates", (DL_FUNC) &_cogtraj_mixture_replicates, 4},
     {"_cogtraj_mixture_path_variances", (DL_FUNC) &_cogtraj_mixture_path_variances, 5},

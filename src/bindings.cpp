@@ -3,8 +3,6 @@
 #include <chrono>
 #include <future>
 
-#include "threads.h"
-
 namespace cogtraj {
 
 VectorView vector_view(SEXP doubles) {
@@ -38,8 +36,7 @@ Rcpp::NumericMatrix to_r_matrix(const Matrix& values) {
 void run_job(const Rcpp::List& execution, const std::function<void(TaskRunner&)>& job) {
   const Rcpp::RObject report = execution["report"];
   TaskRunner runner(integer_field(execution, "threads"));
-  std::future<void> done =
-      std::async(std::launch::async, [&] { runner.run([&] { job(runner); }, launch_threads); });
+  std::future<void> done = std::async(std::launch::async, [&] { runner.run([&] { job(runner); }); });
   try {
     while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
       Rcpp::checkUserInterrupt();

@@ -37,3 +37,13 @@ Rcpp::List cohort_summarise_columns(SEXP values) {
                             Rcpp::Named("most") = field(2), Rcpp::Named("mean") = field(3),
                             Rcpp::Named("sd") = field(4));
 }
+
+// The `most` largest distinct values of `sign * values` in one column, and their counts in another.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cohort_upper_tail(SEXP values, double sign, int most) {
+  const std::vector<Tally> tail = upper_tail(vector_view(values), sign, most);
+  Matrix table(tail.size(), 2);
+  Index row = 0;
+  for (const Tally& tally : tail) table.row(row++) << tally.value, static_cast<double>(tally.count);
+  return to_r_matrix(table);
+}

@@ -1,8 +1,11 @@
 // Doors into the core for the package's own tests.
 
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "bindings.h"
 #include "core/optimiser.h"
@@ -56,6 +59,23 @@ Rcpp::NumericMatrix core_draw(int tasks, int rounds, int first_failure, int seed
     }
   });
   return to_r_matrix(draws);
+}
+
+// How many tasks were running at once, when each of `tasks` waits up to ten seconds for the rest.
+// [[Rcpp::export(rng = false)]]
+int core_count_threads(int tasks, const Rcpp::List& execution) {
+  using namespace cogtraj;
+  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+  std::atomic<int> together{0};
+  run_job(execution, [&](TaskRunner& runner) {
+    runner.for_each(tasks, [&](Index) {
+      if (std::chrono::steady_clock::now() < give_up) ++together;
+      while (together < tasks && std::chrono::steady_clock::now() < give_up) {
+        std::this_thread::yield();
+      }
+    });
+  });
+  return together;
 }
 
 // `objective` returns the value followed by the gradient.

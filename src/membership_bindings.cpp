@@ -92,16 +92,14 @@ Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& data, SEXP draws,
-                                       bool ends_highest, const Rcpp::List& execution) {
-  const Panel panel(read_model(model), read_observations(data));
+Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes,
+                                       SEXP draws, bool ends_highest, const Rcpp::List& execution) {
+  const Model shape = read_model(model);
+  const Probes places{matrix_view(probes["terms"]), vector_view(probes["times"])};
   const MatrixView given = matrix_view(draws);
-  Matrix sorted(given.rows(), given.cols());
+  Matrix sorted;
   run_job(execution, [&](TaskRunner& runner) {
-    runner.for_each(given.cols(), [&](Index draw) {
-      sorted.col(draw) =
-          flatten(slowest_first(panel, panel.model.parameters(given, draw), ends_highest));
-    });
+    sorted = relabel(shape, places, given, ends_highest, runner);
   });
   return to_r_matrix(sorted);
 }

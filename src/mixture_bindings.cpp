@@ -1,5 +1,6 @@
 // Fitting. Each function takes the `model` and `arrays` of R/mixture-model.R.
 
+#include <algorithm>
 #include <optional>
 
 #include "mixture/bias.h"
@@ -12,22 +13,30 @@ using namespace cogtraj::mixture;
 
 namespace {
 
-// A column for each solution: its log-likelihood, flaw and convergence, and then its point.
-Rcpp::NumericMatrix to_r_solutions(const std::vector<Solution>& solutions) {
-  const Index size = solutions[0].point.size();
-  Matrix table(3 + size, solutions.size());
-  Index column = 0;
-  for (const Solution& solution : solutions) {
-    table.col(column).head(3) = Eigen::Vector3d(
-        solution.log_likelihood, static_cast<double>(solution.flaw), solution.converged ? 1 : 0);
-    table.col(column++).tail(size) = solution.point;
-  }
-  return to_r_matrix(table);
+// Vectors with an element for each solution, and a list of their points.
+Rcpp::List to_r_solutions(const std::vector<Solution>& solutions) {
+  const auto each = [&](auto column, auto field) {
+    std::transform(solutions.begin(), solutions.end(), column.begin(), field);
+    return column;
+  };
+  const std::size_t count = solutions.size();
+  return Rcpp::List::create(
+      Rcpp::Named("log_likelihood") =
+          each(Rcpp::NumericVector(count), [](const Solution& x) { return x.log_likelihood; }),
+      Rcpp::Named("flaw") = each(Rcpp::IntegerVector(count),
+                                 [](const Solution& x) { return static_cast<int>(x.flaw); }),
+      Rcpp::Named("converged") =
+          each(Rcpp::LogicalVector(count), [](const Solution& x) { return x.converged; }),
+      Rcpp::Named("varied") =
+          each(Rcpp::LogicalVector(count), [](const Solution& x) { return x.varied; }),
+      Rcpp::Named("point") =
+          each(Rcpp::List(count), [](const Solution& x) { return to_r_vector(x.point); }));
 }
 
 Candidate read_candidate(const Rcpp::List& candidate) {
   const Problem problem(candidate["model"], candidate["arrays"]);
-  return {problem.design, problem.shape, problem.scaling, read_plan(candidate["plan"])};
+  return {problem.design, problem.shape, problem.scaling, read_plan(candidate["plan"]),
+          int_vector_view(candidate["searches"])};
 }
 
 }  // namespace
@@ -46,7 +55,7 @@ Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra,
 
 // Runs from `point` to convergence or, if it is empty, fits one class.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays,
+Rcpp::List mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays,
                                    const Rcpp::List& plan, SEXP point,
                                    const Rcpp::List& execution) {
   const SearchPlan settings = read_plan(plan);
@@ -59,27 +68,29 @@ Rcpp::NumericMatrix mixture_finish(const Rcpp::List& model, const Rcpp::List& ar
   return to_r_solutions(solutions);
 }
 
-// One table of solutions for each of `heats`. `base` is NULL, or has a `point` and its `classes`.
+// The runs of each search in `numbers`. `base` is NULL, or has a `point` and its `classes`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List mixture_heats(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan,
-                         SEXP heats, SEXP one_class_point, SEXP base, int seed,
-                         const Rcpp::List& execution) {
+Rcpp::List mixture_searches(const Rcpp::List& model, const Rcpp::List& arrays,
+                            const Rcpp::List& plan, SEXP numbers, SEXP patience,
+                            SEXP one_class_point, SEXP base, int seed,
+                            const Rcpp::List& execution) {
   const Problem problem(model, arrays);
   const SearchPlan settings = read_plan(plan);
-  const IntVectorView chosen = int_vector_view(heats);
+  const IntVectorView chosen = int_vector_view(numbers);
+  const IntVectorView failures = int_vector_view(patience);
   const VectorView single = vector_view(one_class_point);
-  std::optional<Parameters> varied;
+  std::optional<Parameters> fewer;
   if (!Rf_isNull(base)) {
     const Rcpp::List fields(base);
-    varied = decode(problem.shape.with_classes(integer_field(fields, "classes")),
-                    vector_view(fields["point"]));
+    fewer = decode(problem.shape.with_classes(integer_field(fields, "classes")),
+                   vector_view(fields["point"]));
   }
 
   std::vector<std::vector<Solution>> results(chosen.size());
   problem.run(execution, [&](const Likelihood& likelihood) {
-    const Search search(likelihood, settings, single, RandomStream(seed));
+    const Search search(likelihood, settings, single, fewer, RandomStream(seed));
     likelihood.runner.for_each(chosen.size(), [&](Index task) {
-      results[task] = search.run_heat(chosen[task], varied ? &*varied : nullptr);
+      results[task] = search.run(chosen[task], failures[task]);
       likelihood.runner.advance();
     });
   });
@@ -108,7 +119,7 @@ Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, 
   const BootstrapTest bootstrap{
       read_candidate(test["null"]),          vector_view(test["null_point"]),
       read_candidate(test["alternative"]),   int_vector_view(test["null_rows"]),
-      integer_field(test, "same_form") != 0, read_plan(test["widest_plan"]),
+      integer_field(test, "same_form") != 0, integer_field(test, "first_searches"),
       number_field(test, "observed")};
   const IntVectorView chosen = int_vector_view(replicates);
   const RandomStream root(seed);

@@ -28,13 +28,12 @@ Scaling read_scaling(const Rcpp::List& model) {
 }
 
 SearchPlan read_plan(const Rcpp::List& plan) {
-  return {integer_field(plan, "starts"),
-          integer_field(plan, "finals"),
-          integer_field(plan, "opening_heats"),
+  return {integer_field(plan, "heat_size"),
           integer_field(plan, "em_iterations"),
           integer_field(plan, "short_iterations"),
           integer_field(plan, "max_iterations"),
-          {number_field(plan, "min_class_size"), number_field(plan, "rounding_variance")}};
+          {number_field(plan, "min_class_size"), number_field(plan, "min_tight_size"),
+           number_field(plan, "rounding_variance")}};
 }
 
 Problem::Problem(const Rcpp::List& model, const Rcpp::List& arrays)

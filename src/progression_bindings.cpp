@@ -30,6 +30,7 @@ Visits read_visits(const Rcpp::List& visits) {
 
 // `model` comes from progression_model() in R.
 Model read_model(const Rcpp::List& model, const Visits& visits) {
+  const VectorView origin = vector_view(model["rate_origin"]);
   return {static_cast<CurveKind>(integer_field(model, "curve_code")),
           visits.scores.cols(),
           visits.stage.cols(),
@@ -38,7 +39,8 @@ Model read_model(const Rcpp::List& model, const Visits& visits) {
           integer_field(model, "shape_terms"),
           vector_view(model["direction"]),
           number_field(model, "mean_time"),
-          vector_view(model["mean_stage"])};
+          vector_view(model["mean_stage"]),
+          origin.size() > 0 ? std::optional(origin[0]) : std::nullopt};
 }
 
 Search read_search(const Rcpp::List& search) {

@@ -8,7 +8,7 @@ files=("$@")
   mapfile -t files < <(find src inst/benchmarks/ceiling.cpp -name '*.cpp' ! -name RcppExports.cpp)
 
 flags="-std=gnu++17 -DNDEBUG -Isrc -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
-flags+=$(Rscript -e 'linked <- c("Rcpp", "RcppEigen", "RcppParallel", "BH")
+flags+=$(Rscript -e 'linked <- c("Rcpp", "RcppEigen", "BH")
   found <- vapply(linked, function(name) system.file("include", package = name), "")
   cat("", paste("-isystem", c(R.home("include"), found[nzchar(found)])))')
 export flags

@@ -22,4 +22,21 @@ ColumnSummary summarise_column(const VectorView& values) {
           std::sqrt((values.array() - mean).square().sum() / (count - 1))};
 }
 
+std::vector<Tally> upper_tail(const VectorView& values, double sign, std::size_t most) {
+  std::vector<Tally> tail;
+  for (Index row = 0; row < values.size(); ++row) {
+    const double value = sign * values[row];
+    if (std::isnan(value) || (tail.size() == most && value < tail.back().value)) continue;
+    const auto place = std::partition_point(tail.begin(), tail.end(),
+                                            [&](const Tally& held) { return held.value > value; });
+    if (place != tail.end() && place->value == value) {
+      ++place->count;
+    } else {
+      tail.insert(place, {value, 1});
+      if (tail.size() > most) tail.pop_back();
+    }
+  }
+  return tail;
+}
+
 }  // namespace cogtraj

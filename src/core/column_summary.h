@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/types.h"
 
 namespace cogtraj {
@@ -14,5 +16,13 @@ struct ColumnSummary {
 };
 
 ColumnSummary summarise_column(const VectorView& values);
+
+struct Tally {
+  double value;
+  Index count;
+};
+
+// The `most` largest distinct values of `sign * values`, from the largest down. NaN is passed over.
+std::vector<Tally> upper_tail(const VectorView& values, double sign, std::size_t most);
 
 }  // namespace cogtraj

@@ -1,7 +1,7 @@
 #include "core/task_runner.h"
 
 #include <chrono>
-#include <stdexcept>
+#include <future>
 #include <thread>
 
 namespace cogtraj {
@@ -24,25 +24,26 @@ std::unique_lock<std::mutex> TaskRunner::await(const Condition& holds) {
   return lock;
 }
 
-void TaskRunner::run(const std::function<void()>& job, const ThreadLauncher& launch) {
-  if (threads_ == 1) return job();
-
-  // The first thread to arrive leads, so the job ends even if the launcher runs them one by one.
-  std::atomic<bool> has_leader{false};
-  std::exception_ptr error;
-  launch(threads_, [&] {
-    if (has_leader.exchange(true)) return assist();
-    try {
-      job();
-    } catch (...) {
-      error = std::current_exception();
+void TaskRunner::run(const std::function<void()>& job) {
+  // Each of these waits for its thread when it is destroyed.
+  std::vector<std::future<void>> assistants;
+  assistants.reserve(threads_);
+  try {
+    for (int thread = 1; thread < threads_; ++thread) {
+      assistants.push_back(std::async(std::launch::async, [this] { assist(); }));
     }
-    const std::lock_guard<std::mutex> lock(mutex_);
-    finished_ = true;
-    changed_.notify_all();
-  });
-  if (!has_leader) throw std::runtime_error("No thread could be started. Try `threads = 1`.");
-  if (error) std::rethrow_exception(error);
+    job();
+  } catch (...) {
+    dismiss_assistants();
+    throw;
+  }
+  dismiss_assistants();
+}
+
+void TaskRunner::dismiss_assistants() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  finished_ = true;
+  changed_.notify_all();
 }
 
 void TaskRunner::for_each(Index count, const Task& task) {

@@ -16,9 +16,6 @@ namespace cogtraj {
 // Unwinds a cancelled job. It is not a std::exception, so a task's own error handling passes it on.
 struct Cancelled {};
 
-// Calls `body` `count` times, at once if the threading library has the threads to spare.
-using ThreadLauncher = std::function<void(int count, const std::function<void()>& body)>;
-
 // All threading goes through here. Threads are launched once for a whole job and then wait for its
 // batches of tasks, so a batch costs about a microsecond and can sit inside an optimiser's loop.
 class TaskRunner {
@@ -28,7 +25,7 @@ class TaskRunner {
   explicit TaskRunner(int threads = 1) : threads_(threads) {}
 
   // Runs `job`, with the other threads standing by for its calls to for_each().
-  void run(const std::function<void()>& job, const ThreadLauncher& launch);
+  void run(const std::function<void()>& job);
 
   // Runs task(0) to task(count - 1) in any order, and rethrows the error of the first that failed.
   // A call from inside a task runs in line, unless that task is the only one of its batch. For
@@ -69,6 +66,7 @@ class TaskRunner {
 
   void drain(Batch& batch);
   void assist();
+  void dismiss_assistants();
   template <class Condition>
   std::unique_lock<std::mutex> await(const Condition& holds);
 

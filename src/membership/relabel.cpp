@@ -1,36 +1,117 @@
 #include "membership/relabel.h"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <numeric>
 #include <vector>
-
-#include "membership/visit_factors.h"
 
 namespace cogtraj::membership {
 
-Matrix slowest_first(const Panel& panel, const Matrix& parameters, bool highest) {
-  const Model& model = panel.model;
-  const double sign = highest ? -1 : 1;
-  std::vector<std::pair<double, Index>> speeds;
+namespace {
+
+constexpr int kMostRounds = 20;
+constexpr Index kDrawsPerTask = 100;
+
+// A column per profile, of the square roots of its probabilities: each state's at every probe, and
+// then those of life and death. Distances between columns are thus Hellinger's.
+Matrix predictions(const Model& model, const Probes& probes, const MatrixView& parameters) {
+  const Index visits = probes.terms.rows();
+  const Index times = probes.times.size();
+  Matrix chances(visits * model.states + 2 * times, model.profiles);
   for (Index k = 0; k < model.profiles; ++k) {
-    const double offset =
-        highest ? parameters.col(k).segment(model.gap(1), model.states - 2).sum() : 0;
-    Lanes result;
-    for_each_slice([&](auto slice) COGTRAJ_KERNEL {
-      for (const Block& block : panel.blocks) {
-        for (Index visit = 0; visit < block.visits; ++visit) {
-          const auto logit =
-              first_logit(slice, &parameters(0, k), &block.terms[visit * model.terms], model.terms);
-          const auto seen = slice(block.reached[visit * model.states]);
-          slice.add(result, seen / (1 + exp(sign * (logit - offset))));
-        }
-      }
-    });
-    speeds.emplace_back(total(result), k);
+    const auto profile = parameters.col(k);
+    Eigen::ArrayXd logit = (probes.terms * profile.segment(1, model.terms)).array() + profile[0];
+    Eigen::ArrayXd reached = Eigen::ArrayXd::Ones(visits);
+    for (Index state = 0; state < model.states - 1; ++state) {
+      if (state > 0) logit -= profile[model.gap(state)];
+      const Eigen::ArrayXd passed = 1 / (1 + (-logit).exp());
+      chances.col(k).segment(state * visits, visits) = (reached - passed).max(0);
+      reached = passed;
+    }
+    chances.col(k).segment((model.states - 1) * visits, visits) = reached;
+    if (times == 0) continue;
+    const Eigen::ArrayXd log_hazard =
+        profile[model.shape()] * (probes.times.array().log() - profile[model.log_scale()]);
+    const Eigen::ArrayXd alive = (-log_hazard.exp()).exp();
+    // Survival counts as much as the states do, however many probes each has.
+    const double weight = static_cast<double>(visits) / static_cast<double>(times);
+    chances.col(k).tail(2 * times) << weight * alive, weight * (1 - alive).max(0);
   }
-  std::sort(speeds.begin(), speeds.end());
-  Matrix sorted(parameters.rows(), model.profiles);
-  for (Index k = 0; k < model.profiles; ++k) sorted.col(k) = parameters.col(speeds[k].second);
+  return chances.cwiseSqrt();
+}
+
+// The row to give each column of a square matrix, for the greatest total. It goes through the
+// subsets of rows, of which there are at most 2^kMostProfiles.
+IntVector best_assignment(const Matrix& gains) {
+  const auto count = static_cast<int>(gains.rows());
+  const std::size_t all = (std::size_t{1} << count) - 1;
+  std::vector<double> total(all + 1, -std::numeric_limits<double>::infinity());
+  std::vector<int> newest(all + 1, -1);
+  std::vector<int> size(all + 1, 0);
+  total[0] = 0;
+  for (std::size_t rows = 0; rows < all; ++rows) {
+    for (int row = 0; row < count; ++row) {
+      const std::size_t more = rows | (std::size_t{1} << row);
+      const double sum = total[rows] + gains(row, size[rows]);
+      if (more == rows || (newest[more] >= 0 && !(sum > total[more]))) continue;
+      total[more] = sum;
+      newest[more] = row;
+      size[more] = size[rows] + 1;
+    }
+  }
+  IntVector chosen(count);
+  for (std::size_t rows = all; rows > 0; rows -= std::size_t{1} << newest[rows]) {
+    chosen[size[rows] - 1] = newest[rows];
+  }
+  return chosen;
+}
+
+IntVector slowest_first(const Model& model, Index visits, const Matrix& pivot, bool ends_highest) {
+  Vector speed(model.profiles);
+  for (Index k = 0; k < model.profiles; ++k) {
+    const Matrix chances = MatrixView(&pivot(0, k), visits, model.states).array().square();
+    const Vector codes = Vector::LinSpaced(model.states, 0, ends_highest ? 1 : -1);
+    speed[k] = (chances * codes).cwiseQuotient(chances.rowwise().sum()).sum();
+  }
+  IntVector order(model.profiles);
+  std::iota(order.data(), order.data() + order.size(), 0);
+  std::stable_sort(order.data(), order.data() + order.size(),
+                   [&](int a, int b) { return speed[a] < speed[b]; });
+  return order;
+}
+
+}  // namespace
+
+Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws, bool ends_highest,
+               TaskRunner& runner) {
+  // For each draw, which of its profiles matches each of the pivot's.
+  Eigen::MatrixXi matches = Eigen::MatrixXi::Constant(model.profiles, draws.cols(), -1);
+  Matrix pivot = predictions(model, probes, model.parameters(draws, 0));
+  for (int round = 0; round < kMostRounds; ++round) {
+    const Eigen::MatrixXi before = matches;
+    // Only the pivot's direction matters to a match, so a sum serves as well as a mean.
+    pivot = runner.sum_ranges(draws.cols(), kDrawsPerTask, [&](Index first, Index end) {
+      Matrix sum = Matrix::Zero(pivot.rows(), pivot.cols());
+      for (Index draw = first; draw < end; ++draw) {
+        const Matrix own = predictions(model, probes, model.parameters(draws, draw));
+        matches.col(draw) = best_assignment(own.transpose().lazyProduct(pivot));
+        for (Index k = 0; k < model.profiles; ++k) sum.col(k) += own.col(matches(k, draw));
+      }
+      return sum;
+    });
+    if (matches == before) break;
+  }
+
+  const IntVector order = slowest_first(model, probes.terms.rows(), pivot, ends_highest);
+  Matrix sorted(draws.rows(), draws.cols());
+  for (Index draw = 0; draw < draws.cols(); ++draw) {
+    for (Index k = 0; k < model.profiles; ++k) {
+      sorted.col(draw).segment(k * model.rows(), model.rows()) =
+          model.parameters(draws, draw).col(matches(order[k], draw));
+    }
+  }
   return sorted;
 }
 

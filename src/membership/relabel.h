@@ -1,10 +1,21 @@
 #pragma once
 
-#include "membership/panel.h"
+#include "core/task_runner.h"
+#include "membership/model.h"
 
 namespace cogtraj::membership {
 
-// The profiles in order of their mean probability, over the visits, of the highest or lowest state.
-Matrix slowest_first(const Panel& panel, const Matrix& parameters, bool highest);
+// Where the profiles' predictions are compared.
+struct Probes {
+  MatrixView terms;  // a row for each of some visits
+  VectorView times;  // some positive times from the origin, for a model with a survival part
+};
+
+// The draws, with each one's profiles matched to a common pivot on their state probabilities and
+// survival. The pivot's profiles are in order of their mean state: ascending if `ends_highest`.
+//
+// The membership coefficients take no part, or duplicate profiles would seem to differ in them.
+Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws, bool ends_highest,
+               TaskRunner& runner);
 
 }  // namespace cogtraj::membership

@@ -14,16 +14,9 @@ namespace {
 // Far more than a wider search has been seen to add to a statistic.
 constexpr double kWithinReach = 25;
 
-// As search_mixture() in R, which can spread the heats over a cluster instead.
-void improve(const Likelihood& likelihood, const SearchPlan& plan, std::optional<Parameters> base,
-             const RandomStream& random, Solution& best) {
-  const Search search(likelihood, plan, fit_one_class(likelihood, plan).point, random);
-  for (Index heat = 0; heat < plan.finals; ++heat) {
-    if (heat == plan.opening_heats && best.flaw == Flaw::kNone) {
-      base = decode(likelihood.shape, best.point);
-    }
-    const Solution found = search.run_heat(heat, base ? &*base : nullptr).back();
-    if (found.beats(best)) best = found;
+void keep_best(const std::vector<Solution>& runs, Solution& best) {
+  for (const Solution& run : runs) {
+    if (run.beats(best)) best = run;
   }
 }
 
@@ -32,9 +25,13 @@ Solution refit_null(const BootstrapTest& test, const VectorView& outcome,
   const Candidate& null = test.null;
   const PackedCohort cohort = pack_cohort(null.design, outcome, null.shape, null.scaling, runner);
   const Likelihood likelihood{null.shape, cohort, runner};
-  if (null.shape.classes == 1) return fit_one_class(likelihood, null.plan);
+  Solution single = fit_one_class(likelihood, null.plan);
+  if (null.shape.classes == 1) return single;
   Solution best = refit(likelihood, null.plan, test.null_point);
-  improve(likelihood, null.plan, std::nullopt, random, best);
+  const Search search(likelihood, null.plan, single.point, std::nullopt, random);
+  for (Index number = 0; number < null.searches.size(); ++number) {
+    keep_best(search.run(number, null.searches[number]), best);
+  }
   return best;
 }
 
@@ -62,11 +59,13 @@ double run_replicate(const BootstrapTest& test, const RandomStream& random, Task
   const auto statistic = [&] {
     return std::max(0.0, 2 * (best.log_likelihood - null.log_likelihood + change_of_scale));
   };
-  improve(likelihood, model.plan, base, random.child(2), best);
-  const double shortfall = test.observed - statistic();
-  const bool undecided = best.flaw != Flaw::kNone || (shortfall > 0 && shortfall < kWithinReach);
-  if (undecided && test.widest_plan.starts > model.plan.starts) {
-    improve(likelihood, test.widest_plan, base, random.child(3), best);
+  const Search search(likelihood, model.plan, fit_one_class(likelihood, model.plan).point, base,
+                      random.child(2));
+  for (Index number = 0; number < model.searches.size(); ++number) {
+    const double shortfall = test.observed - statistic();
+    const bool undecided = best.flaw != Flaw::kNone || (shortfall > 0 && shortfall < kWithinReach);
+    if (number >= test.first_searches && !undecided) break;
+    keep_best(search.run(number, model.searches[number]), best);
   }
   return best.flaw == Flaw::kNone ? statistic() : failed;
 }

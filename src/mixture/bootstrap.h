@@ -13,6 +13,8 @@ struct Candidate {
   Shape shape;
   Scaling scaling;
   SearchPlan plan;
+  // The patience of each search.
+  IntVector searches;
 };
 
 struct BootstrapTest {
@@ -24,9 +26,9 @@ struct BootstrapTest {
   // Whether the two differ in nothing but their number of classes.
   bool same_form;
 
-  // The search that found the observed statistic, if it was wider than the alternative's plan. A
-  // replicate gets it too whenever that might lift it past the observed statistic.
-  SearchPlan widest_plan;
+  // How many of the alternative's searches every replicate gets. It gets the rest, which the
+  // observed statistic needed, whenever they might lift it past that.
+  Index first_searches;
   double observed;
 };
 

@@ -1,6 +1,8 @@
 #include "mixture/flaws.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace cogtraj::mixture {
 
@@ -25,6 +27,20 @@ bool has_collapsed(const Shape& shape, const Standards& standards, const Paramet
   return false;
 }
 
+bool has_too_few(const Standards& standards, const Parameters& parameters,
+                 const Expectations& expected) {
+  double noise_of_few = std::numeric_limits<double>::infinity();
+  double noise_of_many = noise_of_few;
+  for (Index k = 0; k < parameters.class_count(); ++k) {
+    // A class of two clear members comes to a little under two.
+    const double people = expected.classes[k].people + 0.5;
+    if (people < standards.min_class_size) return true;
+    double& noise = people < standards.min_tight_size ? noise_of_few : noise_of_many;
+    noise = std::min(noise, parameters.classes[k].variances.mean());
+  }
+  return noise_of_few < noise_of_many;
+}
+
 // About the divergence between two classes for one typical person.
 double separation(const Likelihood& likelihood, const ClassParameters& a, const ClassParameters& b,
                   const Matrix& information) {
@@ -44,10 +60,7 @@ Flaw find_flaw(const Likelihood& likelihood, const Standards& standards, const V
   const Expectations expected = likelihood.expect(parameters);
   if (!std::isfinite(expected.log_likelihood)) return Flaw::kFailed;
   if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
-  for (const ClassSums& sums : expected.classes) {
-    // A class of two clear members comes to a little under two.
-    if (shape.classes > 1 && sums.people < standards.min_class_size - 0.5) return Flaw::kTooSmall;
-  }
+  if (shape.classes > 1 && has_too_few(standards, parameters, expected)) return Flaw::kTooSmall;
   for (Index k = 1; k < shape.classes; ++k) {
     const Matrix information = expected.classes[k].information / expected.classes[k].size;
     for (Index j = 0; j < k; ++j) {

@@ -11,6 +11,9 @@ enum class Flaw : std::uint8_t { kNone, kCollapsed, kTooSmall, kDuplicate, kFail
 
 struct Standards {
   double min_class_size;
+  // A few people who happen to lie close to one curve always give a maximum. So a class with less
+  // noise than all the larger ones needs this many.
+  double min_tight_size;
   // The variance of rounding to the outcome's grid of values. A class with less noise than this is
   // a spike on tied scores, such as a test's ceiling.
   double rounding_variance;

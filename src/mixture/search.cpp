@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "core/linear_algebra.h"
@@ -13,6 +14,8 @@ namespace {
 
 constexpr int kIterationsPerRestart = 60;
 constexpr std::size_t kFinishesPerHeat = 3;
+// Log-likelihoods that differ by less are taken to be of one maximum.
+constexpr double kSameMaximum = 0.01;
 
 // BFGS, from the curvature that the people's scores suggest. The ridge covers coordinates whose
 // scores vanish, as they do on a boundary.
@@ -68,21 +71,46 @@ Solution fit_one_class(const Likelihood& likelihood, const SearchPlan& plan) {
 }
 
 Search::Search(const Likelihood& likelihood, const SearchPlan& plan, const Vector& one_class_point,
-               const RandomStream& random)
-    : likelihood_(likelihood), plan_(plan), maker_(likelihood, one_class_point), random_(random) {}
+               std::optional<Parameters> base, const RandomStream& random)
+    : likelihood_(likelihood),
+      plan_(plan),
+      maker_(likelihood, one_class_point),
+      base_(std::move(base)),
+      random_(random) {}
 
 Solution Search::short_run(Parameters start) const {
   const Vector point = run_em(likelihood_, std::move(start), plan_.em_iterations);
   return judge(likelihood_, plan_, climb(likelihood_, point, plan_.short_iterations, 1e-3));
 }
 
-std::vector<Solution> Search::run_heat(Index heat, const Parameters* base) const {
-  const bool varies =
-      base != nullptr && (base->class_count() == likelihood_.shape.classes || heat % 2 == 0);
+std::vector<Solution> Search::run(Index number, Index patience) const {
+  RandomStream random = random_.child(number);
   std::vector<Solution> runs;
-  for (Index start = heat; start < plan_.starts; start += plan_.finals) {
-    RandomStream random = random_.child(start);
-    const Solution run = short_run(varies ? maker_.vary(*base, random) : maker_.fresh(random));
+  Solution best{{}, -std::numeric_limits<double>::infinity(), Flaw::kFailed, false};
+  for (Index heat = 0, failures = -1; failures < patience; ++heat) {
+    const bool varies = best.flaw == Flaw::kNone;
+    // A heat keeps to one move, since the short runs would always favour the same one.
+    const auto move = static_cast<Move>((number + heat) % kMoves);
+    std::optional<Parameters> from = number % 2 == 0 ? base_ : std::nullopt;
+    if (varies) from = decode(likelihood_.shape, best.point);
+    for (Solution& run :
+         run_heat([&] { return from ? maker_.vary(*from, move, random) : maker_.fresh(random); })) {
+      run.varied = varies;
+      runs.push_back(std::move(run));
+    }
+    const Solution& found = runs.back();
+    const bool gains =
+        found.flaw == Flaw::kNone && found.log_likelihood > best.log_likelihood + kSameMaximum;
+    failures = gains ? 0 : failures + 1;
+    if (gains) best = found;
+  }
+  return runs;
+}
+
+std::vector<Solution> Search::run_heat(const std::function<Parameters()>& draw_start) const {
+  std::vector<Solution> runs;
+  for (Index start = 0; start < plan_.heat_size; ++start) {
+    const Solution run = short_run(draw_start());
     const auto is_worse = [&](const Solution& other) { return run.beats(other); };
     runs.insert(std::find_if(runs.begin(), runs.end(), is_worse), run);
     if (runs.size() > kFinishesPerHeat) runs.pop_back();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/random.h"
@@ -14,6 +16,8 @@ struct Solution {
   double log_likelihood;
   Flaw flaw;
   bool converged;
+  // Whether its start was made from another solution of the same search.
+  bool varied = false;
 
   // A proper solution beats any flawed one.
   bool beats(const Solution& other) const {
@@ -22,12 +26,9 @@ struct Solution {
   }
 };
 
-// The starts are dealt into `finals` heats. Each start gets a short run, and the best of each heat
-// is run to convergence, so heats are independent tasks.
 struct SearchPlan {
-  Index starts;
-  Index finals;
-  Index opening_heats;  // the later ones vary the best solution of these
+  // Each of a heat's starts gets a short run, and the best of them is run to convergence.
+  Index heat_size;
   int em_iterations;
   int short_iterations;
   int max_iterations;
@@ -44,21 +45,26 @@ Solution refit(const Likelihood& likelihood, const SearchPlan& plan, const Vecto
 
 Solution fit_one_class(const Likelihood& likelihood, const SearchPlan& plan);
 
+// Independent searches for the highest maximum, each known by its number.
 class Search {
  public:
+  // Every other search begins by adding classes to `base`, if there is one.
   Search(const Likelihood& likelihood, const SearchPlan& plan, const Vector& one_class_point,
-         const RandomStream& random);
+         std::optional<Parameters> base, const RandomStream& random);
 
-  // A heat's finished runs: it goes on to its next best start if one ends in a flaw. Its starts
-  // vary `base`, which may be null. If that has too few classes, only every other heat uses it.
-  std::vector<Solution> run_heat(Index heat, const Parameters* base) const;
+  // A search's finished runs. Its first heat starts afresh. Later ones vary its best solution,
+  // until `patience` of them in a row have found nothing higher.
+  std::vector<Solution> run(Index number, Index patience) const;
 
  private:
+  // A heat's finished runs: it goes on to its next best start if one ends in a flaw.
+  std::vector<Solution> run_heat(const std::function<Parameters()>& draw_start) const;
   Solution short_run(Parameters start) const;
 
   const Likelihood& likelihood_;
   const SearchPlan& plan_;
   const StartMaker maker_;
+  const std::optional<Parameters> base_;
   const RandomStream random_;
 };
 

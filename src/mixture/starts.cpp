@@ -71,14 +71,20 @@ Parameters StartMaker::fresh(RandomStream& random) const {
   return result;
 }
 
-void StartMaker::add_class(Parameters& parameters, RandomStream& random) const {
+void StartMaker::add_class(Parameters& parameters, Move move, RandomStream& random) const {
   ClassParameters& parent = parameters.classes[random.below(parameters.class_count())];
   ClassParameters child = parent;
-  if (random.uniform() < 0.5) {
+  if (move == Move::kSplit) {
     const Vector step = 0.5 * random.uniform() * deviation(1, random);
     parent.mean -= step;
     child.mean += step;
     child.logits[0] = parent.logits[0] -= std::log(2.0);
+  } else if (move == Move::kTight) {
+    child.mean = single_.classes[0].mean + deviation(Index{1} << random.below(3), random);
+    child.logits[0] -= 2 + 2 * random.uniform();
+    if (shape_.class_residual) child.variances *= 0.3;
+    if (shape_.covariance == Covariance::kProportional) child.scale *= 0.3;
+    if (shape_.covariance == Covariance::kClass) child.factor *= 0.3;
   } else {
     child.mean = single_.classes[0].mean + deviation(Index{1} << random.below(6), random);
     child.logits[0] -= 1 + 2 * random.uniform();
@@ -87,12 +93,12 @@ void StartMaker::add_class(Parameters& parameters, RandomStream& random) const {
   parameters.classes.push_back(child);
 }
 
-Parameters StartMaker::vary(Parameters base, RandomStream& random) const {
+Parameters StartMaker::vary(Parameters base, Move move, RandomStream& random) const {
   if (base.class_count() == shape_.classes) {
     base.classes.erase(base.classes.begin() + random.below(shape_.classes));
   }
   leave_boundaries(base);
-  while (base.class_count() < shape_.classes) add_class(base, random);
+  while (base.class_count() < shape_.classes) add_class(base, move, random);
   return base;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 
 #include "core/packed_triangle.h"
 #include "core/types.h"
@@ -15,9 +16,10 @@ enum class CurveKind { kExponential, kLogistic, kSpline };
 // an independent normal vector with a triangular factor. Standard deviations carry a sign, which
 // makes zero an ordinary point of the likelihood and not an edge.
 //
-// At disease time T a curve is read at T exp(-g) - centre exp(-g0) + location. Here g0 is the rate
-// at the mean covariates and `centre` the cohort's mean disease time, so that the origin of time
-// and of the stage covariates does not affect the search.
+// At disease time T a curve is read at (T - O) exp(-g) - (centre - O) exp(-g0) + location. Here g0
+// is the rate at the mean covariates and `centre` the cohort's mean disease time, so that the origin
+// of time and of the stage covariates does not affect the search. The rate covariates stretch time
+// about O, which is `rate_origin` or else the centre.
 struct Model {
   CurveKind curve;
   Index outcomes;
@@ -30,6 +32,7 @@ struct Model {
   Vector direction;
   double mean_time;
   Vector mean_stage;
+  std::optional<double> rate_origin;
 
   Index shift() const { return stage_terms; }
   Index location(Index outcome) const {
@@ -64,6 +67,7 @@ struct Parameters {
       : model(shape),
         values(point),
         centre(model.mean_time + model.mean_stage.dot(values.head(model.stage_terms))),
+        past_origin(centre - model.rate_origin.value_or(centre)),
         speed(model.outcomes),
         factor(unpack_lower(values.tail(triangle_size(model.outcomes)), model.outcomes)),
         level_covariance(factor.lazyProduct(factor.transpose())) {
@@ -80,6 +84,8 @@ struct Parameters {
   const Model& model;
   Vector values;
   double centre;
+  // The centre less O.
+  double past_origin;
   // exp(-g0) for each outcome.
   Vector speed;
   Matrix factor;

@@ -66,7 +66,7 @@ class ShiftPosterior {
         cell.score = window(visit, columns_.scores + outcome);
         cell.level = combine(visit, columns_.level, model.level(outcome), model.level_terms);
         cell.speed = model.rate_terms > 1 ? mean_speed * exp(-slowing) : P(mean_speed);
-        cell.position = time * cell.speed + parameters.centre * (cell.speed - mean_speed) +
+        cell.position = time * cell.speed + parameters.past_origin * (cell.speed - mean_speed) +
                         parameters[model.location(outcome)];
       }
     }

@@ -158,7 +158,7 @@ class PersonScores {
       const Pull& pull = pulls_[outcome * visits + visit];
       const P on_shift = pull.shift * cell.speed;
       const P scaled_time =
-          cell.position + (parameters.centre * mean_speed - parameters[model_.location(outcome)]);
+          cell.position + (parameters.past_origin * mean_speed - parameters[model_.location(outcome)]);
       const P on_rate = -(pull.position * scaled_time + parameters[model_.shift()] * on_shift);
       spread(visit, columns_.stage, 0, model_.stage_terms, pull.position * cell.speed);
       spread(visit, columns_.rate, model_.rate(outcome), model_.rate_terms, on_rate);
@@ -168,8 +168,8 @@ class PersonScores {
       on_centre += pull.position * (cell.speed - mean_speed);
     }
     scores_[model_.location(outcome)] = on_location;
-    scores_[model_.rate(outcome)] += parameters.centre * mean_speed * on_location;
-    for (Index k = 0; k < model_.stage_terms; ++k) {
+    scores_[model_.rate(outcome)] += parameters.past_origin * mean_speed * on_location;
+    for (Index k = 0; model_.rate_origin && k < model_.stage_terms; ++k) {
       scores_[k] += model_.mean_stage.data()[k] * on_centre;
     }
   }

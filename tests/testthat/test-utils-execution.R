@@ -1,7 +1,5 @@
 for_each_model("one seed gives one result on any threads", function(case, fit) {
   skip_on_cran()
-  # Otherwise RcppParallel starts no more threads than there are cores.
-  withr::local_envvar(RCPP_PARALLEL_NUM_THREADS = "8")
   for (threads in c(1, 2, 8)) {
     expect_identical(published(case$fit(case$data, threads = threads)), published(fit))
   }
@@ -45,4 +43,9 @@ test_that("an interrupt reaches R, and the next fit works", {
   })
   expect_equal(result[[1]], "interrupted")
   expect_identical(published(result[[2]]), published(fit))
+})
+
+test_that("a job gets as many threads as it asks for", {
+  skip_on_cran()
+  for (threads in c(2, 3, 6)) expect_equal(core_count_threads(threads, execution(threads)), threads)
 })

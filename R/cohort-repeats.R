@@ -1,0 +1,86 @@
+#' The positions in a cohort of scored visits that have the person and time of the one before
+#' @param cohort The arranged cohort.
+#' @param times The result of `visit_times()`.
+#' @param scores The outcomes' columns, on the cohort's rows.
+#' @noRd
+repeated_visits <- function(cohort, times, scores) {
+  if (is.null(times) || length(scores) == 0) {
+    return(integer())
+  }
+  later <- which(diff(times[cohort$rows]) == 0) + 1L
+  later <- later[cohort$person[later] == cohort$person[later - 1L]]
+  # Different outcomes may well be on different rows.
+  in_both <- function(x) !is.na(x[later]) & !is.na(x[later - 1L])
+  later[Reduce(`|`, lapply(scores, in_both))]
+}
+
+#' Refuse scored rows that are copies of others
+#'
+#' Two measurements at one time can agree by chance, so a row that differs in a column that the
+#' model does not use is a copy only if most repeats are like it. A merge leaves such rows.
+#'
+#' @inheritParams repeated_visits
+#' @param data The user's data frame.
+#' @param columns The model's columns, on the cohort's rows.
+#' @param scores The names of the outcomes' columns.
+#' @param repeated The result of `repeated_visits()`.
+#' @noRd
+check_copies <- function(cohort, data, columns, scores, repeated) {
+  scored <- which(Reduce(`|`, lapply(columns[scores], Negate(is.na)), FALSE))
+  first_alike <- function(frame, rows) rows[vctrs::vec_duplicate_id(vctrs::vec_slice(frame, rows))]
+  if (length(scored) == 0) {
+    return(invisible())
+  }
+  original <- first_alike(list2DF(c(list(person = cohort$person), lapply(columns, unclass))), scored)
+  alike <- sort(cohort$rows[scored[original %in% original[original != scored]]])
+  source <- first_alike(plain_data_frame(data), alike)
+  if (sum(original != scored) > max(length(repeated) / 2, 2) && length(repeated) > 0) {
+    source <- alike[vctrs::vec_duplicate_id(original[match(match(alike, cohort$rows), scored)])]
+  }
+  copies <- alike[source != alike]
+  if (length(copies) > 0) {
+    stop_input(c(
+      "{length(copies)} row{?s} {?is a copy/are copies} of {?another/others}, and would count twice.",
+      x = "Row {copies[1]} repeats row {source[source != alike][1]}. The copies are in rows
+           {list_some(copies)}.",
+      i = "Remove them. If they are separate measurements, use {.code {accepting('copies', TRUE)}}."
+    ))
+  }
+}
+
+#' Refuse to copy a covariate into visits from before it was first recorded
+#'
+#' A column of a per-person part, such as an exit time, may stand on any row.
+#'
+#' @param cohort The arranged cohort, with its counts of `filled` values.
+#' @param given,filled The columns before and after `fill_within_people()`.
+#' @param person Each row's person.
+#' @param parts Bound parts.
+#' @param blueprint A blueprint, of which `time` and `accepted` are used.
+#' @noRd
+check_filled_back <- function(cohort, given, filled, person, parts, blueprint) {
+  per_person <- part_columns(Filter(function(part) part$per == "person", parts))
+  names <- setdiff(names(cohort$filled), c(per_person, blueprint$accepted$fill_back))
+  if (length(names) == 0) {
+    return(invisible())
+  }
+  clock <- intersect(c(blueprint$time$column, blueprint$time$candidates), names(given))
+  untimed <- which(Reduce(`|`, lapply(filled[parts$time$columns], is.na), FALSE))
+  times <- visit_times(filled, parts, untimed) %||%
+    if (length(clock) > 0) as.double(given[[clock[1]]]) else seq_along(person)
+  # A row with no time holds what is known of the person throughout.
+  in_time <- order(times, na.last = FALSE)
+  for (name in names) {
+    x <- given[[name]]
+    recorded <- times[first_row_of_each(person, in_time[!is.na(x[in_time])])][person]
+    rows <- intersect(which(is.na(x) & times < recorded), cohort$rows)
+    if (length(rows) > 0) {
+      stop_input(c(
+        "{.val {name}} is missing at {length(rows)} visit{?s} and known only at the same person's
+         later ones: rows {list_some(rows)}.",
+        i = "If it began later, as a treatment does, give those rows their own value, such as 0.",
+        i = "If it never changes, use {.code {accepting('fill_back', name)}}."
+      ))
+    }
+  }
+}

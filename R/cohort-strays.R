@@ -1,0 +1,158 @@
+# How many distinct values are looked at, at each end of a column.
+tail_values <- 40L
+
+#' Refuse values that stand apart from all the rest of their column
+#'
+#' Any column is searched for codes such as -9 and 999. Only outcomes are searched for other distant
+#' values, since a covariate or a time can rightly have them.
+#'
+#' @param columns Cleaned columns, on the cohort's rows.
+#' @param cohort The arranged cohort, of which only `rows` is used.
+#' @param parts Bound parts.
+#' @param accepted Names of columns to pass.
+#' @return The range of each column that was searched, widened to round numbers.
+#' @noRd
+check_stray_values <- function(columns, cohort, parts, accepted) {
+  scores <- part_columns(Filter(function(part) part$outcome, parts))
+  names <- setdiff(measured_columns(columns, parts), accepted)
+  lapply(rlang::set_names(names), function(name) {
+    x <- as.double(columns[[name]])
+    tails <- lapply(c(-1, 1), function(sign) cohort_upper_tail(x, sign, tail_values))
+    if (nrow(tails[[1]]) == 0) {
+      return(c(-Inf, Inf))
+    }
+    # Codes at one end must not hide those at the other.
+    plain_ends <- vapply(tails, function(tail) {
+      c(tail[abs(tail[, 1]) < 10 | !is_code(tail[, 1]), 1], tail)[1]
+    }, numeric(1))
+    strays <- c(
+      -stray_tail(tails[[1]], -plain_ends[2], -1, length(x), name %in% scores),
+      stray_tail(tails[[2]], -plain_ends[1], 1, length(x), name %in% scores)
+    )
+    if (length(strays) > 0) {
+      stop_strays(name, x, x %in% strays, cohort, range(x[!x %in% strays], na.rm = TRUE))
+    }
+    range(pretty(c(-tails[[1]][1], tails[[2]][1]), 20))
+  })
+}
+
+#' The names of the columns that are read as numbers
+#' @inheritParams check_stray_values
+#' @noRd
+measured_columns <- function(columns, parts) {
+  parts <- Filter(function(part) !part$kind %in% c("category", "event", "weight"), parts)
+  names <- unlist(lapply(parts, function(part) {
+    if (part$outcome) part$columns else lapply(part$variables, unfactored_columns)
+  }))
+  intersect(names, names(Filter(function(x) is.numeric(x) && !is_categorical(x), columns)))
+}
+
+#' Whether each number is one that is commonly written for a missing value
+#' @param x Numbers.
+#' @noRd
+is_code <- function(x) {
+  nines <- 10^(1:7) - 1
+  codes <- c(nines, outer(nines[-1], 1:3, `-`), outer(nines[-1], 7:8) / 9, 99.9, 999.9, 99.99)
+  x %in% c(codes, -codes, -8:-1)
+}
+
+#' The values at one end of a column that stand apart, as `sign` times themselves
+#' @param tail The result of `cohort_upper_tail()`.
+#' @param far_end `sign` times the column's other end.
+#' @param sign 1 for the upper end, and -1 for the lower.
+#' @param rows The column's length.
+#' @param is_score Whether any distant value counts, and not only a code.
+#' @noRd
+stray_tail <- function(tail, far_end, sign, rows, is_score) {
+  tail <- tail[tail[, 1] >= far_end, , drop = FALSE]
+  values <- tail[, 1]
+  is_apart <- function(count) {
+    outer <- seq_len(count)
+    rest <- tail[-outer, , drop = FALSE]
+    held <- sum(tail[outer, 2])
+    codes <- all(is_code(sign * values[outer]))
+    (codes && codes_stand_apart(values[count], held, rest, far_end, sign)) ||
+      (is_score && held <= rows / 20 && is_distant(values[count], count, rest[, 1], far_end))
+  }
+  # Only a wide gap, or the step down from zero, can part strays from the rest.
+  inner <- values[-1]
+  outer <- values[-length(values)]
+  open <- outer - inner > (inner - far_end) / 5 | (sign < 0 & inner <= 0 & outer > 0)
+  values[seq_len(max(0, Filter(is_apart, which(open & inner > far_end))))]
+}
+
+#' Whether code-like values are too far out, or too many, to be measurements
+#' @param nearest The one of them that is nearest to the rest.
+#' @param held How many rows hold them.
+#' @param rest The rest of the tail.
+#' @inheritParams stray_tail
+#' @noRd
+codes_stand_apart <- function(nearest, held, rest, far_end, sign) {
+  gap <- nearest - rest[1, 1]
+  width <- rest[1, 1] - far_end
+  isolated <- gap > 2 * max(-diff(rest[, 1]), 0)
+  graded <- nrow(rest) > 8
+  # A scale that starts at zero or above has no negative scores, unless they merely continue it.
+  if (sign < 0 && rest[1, 1] <= 0 && graded) {
+    return(isolated || held > 3 * max(rest[1:3, 2]))
+  }
+  # Among fractions any code is a coincidence. Among whole numbers only a heap of large ones is.
+  fractions <- graded && any(rest[, 1] %% 1 != 0) && (held >= 3 || abs(nearest) >= 9)
+  heaped <- held >= 3 && abs(nearest) >= 9 && nrow(rest) > 2
+  gap >= width * if (!isolated) 2 else if (fractions || heaped) 1 / 4 else if (graded) 1 else 2
+}
+
+#' Whether a value is much further out than even a heavy tail would put it
+#'
+#' In a Pareto tail, the i-th gap between logs, times i, has the same exponential distribution for
+#' every i. So the gaps among the rest say how wide the outer one may be.
+#'
+#' @inheritParams codes_stand_apart
+#' @param count How many distinct values lie so far out.
+#' @param rest The other distinct values of the tail.
+#' @noRd
+is_distant <- function(nearest, count, rest, far_end) {
+  width <- rest[1] - far_end
+  if (length(rest) < 6 || nearest - rest[1] < 2 * width) {
+    return(FALSE)
+  }
+  logs <- log(c(nearest, utils::head(rest, min(20, length(rest) %/% 2))) - far_end)
+  gaps <- -diff(logs) * (count - 1 + seq_along(logs[-1]))
+  gaps[1] > 9 * mean(gaps[-1])
+}
+
+#' Refuse values in new data that are far outside those of the fit
+#' @inheritParams check_stray_values
+#' @param blueprint The fit's blueprint.
+#' @noRd
+check_new_values <- function(columns, cohort, parts, blueprint) {
+  scores <- part_columns(Filter(function(part) part$outcome, parts))
+  # A forecast may be for any time.
+  times <- c(blueprint$parts$time$columns, names(blueprint$time$followers))
+  names <- intersect(measured_columns(columns, parts), names(blueprint$ranges))
+  for (name in setdiff(names, c(times, blueprint$accepted$values))) {
+    x <- as.double(columns[[name]])
+    range <- blueprint$ranges[[name]]
+    beyond <- pmax(range[1] - x, x - range[2]) / diff(range)
+    odd <- which(beyond > 0)
+    reach <- if (name %in% scores) 0.25 else 1
+    stray <- is_code(x[odd]) & (beyond[odd] > reach | (x[odd] < 0 & range[1] >= 0))
+    if (name %in% scores) stray <- stray | beyond[odd] > 4
+    if (any(stray)) stop_strays(name, x, seq_along(x) %in% odd[stray], cohort, range)
+  }
+}
+
+#' Name the rows that hold stray values
+#' @param name,x A column's name, and its numbers on the cohort's rows.
+#' @param stray Which of them stand apart.
+#' @inheritParams check_stray_values
+#' @param range That of the others.
+#' @noRd
+stop_strays <- function(name, x, stray, cohort, range) {
+  stop_input(c(
+    "Column {.val {name}} holds {list_some(format_number(sort(unique(x[stray])), 6))}, far from its
+     usual values of {format_number(range[1])} to {format_number(range[2])}.",
+    x = "{sum(stray)} row{?s}: {list_some(sort(cohort$rows[stray]))}.",
+    i = "Set codes and slips to NA. If the values are real, use {.code {accepting('values', name)}}."
+  ))
+}

@@ -1,0 +1,142 @@
+#' What a model needs of time
+#' @param column The user's `time`: a column's name, or `NULL` to find it.
+#' @param among The names of the design parts whose columns may be time.
+#' @param hints Columns to prefer, where several behave as time does.
+#' @param required Whether the model is impossible without a time.
+#' @noRd
+time_request <- function(column, among, hints = character(), required = FALSE) {
+  if (!is.null(column)) check_name(column, "time")
+  list(column = column, among = among, hints = hints, required = required)
+}
+
+#' @describeIn time_request The part that reads that column.
+#' @noRd
+time_part <- function(column) {
+  value_part(as.name(column), "time")
+}
+
+#' Settle which column is time
+#' @param request The result of `time_request()`.
+#' @param parts Bound parts.
+#' @param columns Cleaned columns.
+#' @param person Each row's person.
+#' @param constant The names of the columns that change within nobody.
+#' @return As from `time_axis()`; or, if it is unclear, a list of the `candidates`.
+#' @noRd
+find_time <- function(request, parts, columns, person, constant) {
+  designs <- parts[request$among]
+  is_number <- function(x) inherits(x, "difftime") || (is.numeric(x) && !is_categorical(x))
+  numbers <- names(Filter(is_number, columns[part_columns(designs)]))
+  changing <- setdiff(numbers, constant)
+  # With one visit each, nothing changes within people.
+  if (request$required && anyDuplicated(person) == 0) changing <- numbers
+  found <- request$column %||% time_candidates(columns[changing], person, request)
+  if (length(found) != 1 || isTRUE(attr(found, "doubtful"))) {
+    if (request$required) stop_unclear_time(found)
+    return(list(candidates = as.character(found)))
+  }
+  if (found %in% constant && anyDuplicated(person) > 0) {
+    stop_input("{.arg time} is {.val {found}}, which does not change within anybody.")
+  }
+  axis <- time_axis(found, designs, columns, constant)
+  follows <- any(c(found, names(axis$followers)) %in% part_columns(designs))
+  if (!follows && (request$required || length(changing) > 0)) {
+    stop_input(c(
+      "{.arg time} is {.val {found}}, but the formula has neither it nor a function of it.",
+      i = "Put it in the formula, or name as {.arg time} a column that is there."
+    ))
+  }
+  axis
+}
+
+#' The columns that could be time, which are one if it is clear
+#'
+#' Time differs at each of a person's visits, and by fairly even steps. A score or an exposure, once
+#' sorted, has ties and near ties.
+#'
+#' @inheritParams find_time
+#' @param columns The numeric columns that change within people.
+#' @return Names, with the attribute `doubtful` if a lone one does not behave as time does.
+#' @noRd
+time_candidates <- function(columns, person, request) {
+  if (length(columns) == 0) {
+    return(character())
+  }
+  rows <- which(person %in% thin_evenly(seq_len(max(person, na.rm = TRUE)), 500))
+  columns <- lapply(columns, function(x) as.double(x[rows]))
+  person <- person[rows]
+  spacing <- vapply(columns, visit_spacing, numeric(3), person)
+  pool <- names(columns)[spacing["crowded", ] < 0.1]
+  # In a small cohort, noise can lack near ties by chance, but its steps are still uneven.
+  if (any(spacing["uneven", pool] < 0.4)) pool <- pool[spacing["uneven", pool] < 0.45]
+  if (length(pool) > 0) {
+    in_step <- vapply(columns, moves_with, logical(1), columns[[pool[1]]], person)
+    pool <- union(pool, names(columns)[in_step])
+  } else {
+    graded <- vapply(columns, function(x) length(unique(x[!is.na(x)])) > 2, logical(1))
+    pool <- names(columns)[graded | !any(graded)]
+  }
+  pool <- drop_time_followers(columns[pool], spacing["uneven", pool])
+  if (any(pool %in% request$hints)) pool <- intersect(pool, request$hints)
+  doubtful <- !request$required && all(spacing["tied", pool] >= 0.15 & !pool %in% request$hints)
+  if (doubtful) structure(sort(pool), doubtful = TRUE) else sort(pool)
+}
+
+#' How a column's sorted values are spaced within people
+#' @param x Numbers.
+#' @inheritParams find_time
+#' @return The shares of steps that are `tied`, and `crowded` (under a quarter of the usual one);
+#'   and how `uneven` they are.
+#' @noRd
+visit_spacing <- function(x, person) {
+  rows <- order(person, x, na.last = NA)
+  steps <- diff(x[rows])[diff(person[rows]) == 0]
+  if (!any(steps > 0)) {
+    return(c(tied = 1, crowded = 1, uneven = Inf))
+  }
+  c(
+    tied = mean(steps == 0), crowded = mean(steps <= stats::median(steps) / 4),
+    uneven = mean(abs(steps / mean(steps) - 1))
+  )
+}
+
+#' @describeIn visit_spacing Whether `x` nearly always rises, or nearly always falls, as `time` does.
+#' @noRd
+moves_with <- function(x, time, person) {
+  rows <- order(person, time, x, na.last = NA)
+  isTRUE(abs(mean(sign(diff(x[rows]))[diff(person[rows]) == 0])) > 0.9)
+}
+
+#' The names of the columns that are left, when those that are functions of another are taken out
+#' @param columns A named list of numbers.
+#' @param uneven How unevenly each is spaced.
+#' @noRd
+drop_time_followers <- function(columns, uneven) {
+  if (length(columns) < 2 || length(columns) > 10) {
+    return(names(columns))
+  }
+  families <- lapply(columns, function(time) time_followers(time, columns))
+  powers <- vapply(families, function(maps) sum(vapply(maps, is_polynomial, logical(1))), 0L)
+  left <- names(columns)[order(-lengths(families), -powers, signif(uneven, 6), names(columns))]
+  for (name in left) {
+    if (name %in% left) left <- setdiff(left, setdiff(names(families[[name]]), name))
+  }
+  left
+}
+
+#' Ask which column is time
+#' @param candidates Names of columns.
+#' @param otherwise A further way out, as a cli template.
+#' @noRd
+stop_unclear_time <- function(candidates, otherwise = NULL) {
+  if (length(candidates) == 0) {
+    stop_input(c(
+      "The formula has no time: none of its columns is a number that changes within people.",
+      i = "Add one, as in {.code ~ age}, or name with {.arg time} the column that its terms follow."
+    ))
+  }
+  stop_input(c(
+    "It is not clear which column is time. It could be {.or {.val {c(candidates)}}}.",
+    i = "Say which, as in {.code time = {deparse1(candidates[[1]])}}.", i = otherwise
+  ))
+}

@@ -1,0 +1,41 @@
+# nolint start: object_name_linter. These are methods of generics in fit-*.R.
+
+#' @export
+upgrade_fit.mixed_membership <- function(fit) {
+  fit <- NextMethod()
+  blueprint <- fit$cohort$blueprint
+  column <- blueprint$parts$time$columns
+  columns <- fitted_columns(fit)
+  fit$cohort$blueprint$time <-
+    time_axis(column, blueprint$parts["trajectory"], columns, blueprint$constant)
+  # Format 1 took the first term for time, even if it was a fact about the person.
+  if (length(constant_columns(columns[column], fit$cohort$person)) == 0) {
+    fit$arguments$time <- column
+  } else if (max(fit$cohort$visits) > 1) {
+    fit$notes <- c(fit$notes, sprintf(
+      "This fit took %s for time, so its curves and survival are wrong. update() fits it again.",
+      column
+    ))
+  }
+  fit
+}
+
+#' @export
+summarise_people.mixed_membership <- function(fit) {
+  values <- fit$cohort$values
+  blueprint <- fit$cohort$blueprint
+  columns <- fitted_columns(fit, blueprint$parts[c("time", "trajectory", "membership")])
+  list(
+    typical = lapply(columns, function(x) take_rows(x, usual_row(x))),
+    grid = curve_times(values$time, 80, blueprint$parts$trajectory, blueprint$time),
+    deaths = sum(values$died),
+    follow_up = if (fit$model$survival) c(min(values$entry), max(values$exit))
+  )
+}
+
+#' @export
+idle_arguments.mixed_membership <- function(fit, arguments) {
+  if (is.null(arguments$survival)) c("origin", "delayed_entry")
+}
+
+# nolint end
