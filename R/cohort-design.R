@@ -114,3 +114,19 @@ term_variables <- function(terms) {
 term_keys <- function(terms) {
   vapply(term_variables(terms), function(set) paste(sort(names(set)), collapse = ":"), "")
 }
+
+#' Refuse a factor that changes within people and has so many levels that it must be a measurement
+#' @param x A design's variable.
+#' @param person Each row's person.
+#' @param label The variable's name.
+#' @noRd
+check_visit_levels <- function(x, person, label) {
+  most <- 100
+  if (nlevels(x) > most && length(constant_columns(list(x = x), person)) == 0) {
+    stop_cogtraj(c(
+      "{.code {label}} has {nlevels(x)} levels. For a factor that changes within people, the limit
+       is {most}.",
+      i = "Use the number itself or a spline of it, or round it to fewer values."
+    ), "cogtraj_error_limit")
+  }
+}

@@ -52,7 +52,7 @@ format_ids <- function(ids) {
   if (!is.double(ids) || is.object(ids)) {
     return(enc2utf8(as.character(ids)))
   }
-  sprintf(c("%.15g", "%.0f")[1 + (ids %% 1) %in% 0], ids)
+  sprintf(c("%.15g", "%.0f")[1 + (ids == round(ids)) %in% TRUE], ids)
 }
 
 #' Each row's value taken from the first of that person's rows that has one

@@ -27,7 +27,8 @@ check_stray_values <- function(columns, cohort, parts, accepted) {
     }, numeric(1))
     strays <- c(
       -stray_tail(tails[[1]], -plain_ends[2], -1, length(x), name %in% scores),
-      stray_tail(tails[[2]], -plain_ends[1], 1, length(x), name %in% scores)
+      stray_tail(tails[[2]], -plain_ends[1], 1, length(x), name %in% scores),
+      -heaped_codes(tails[[1]], -1), heaped_codes(tails[[2]], 1)
     )
     if (length(strays) > 0) {
       stop_strays(name, x, x %in% strays, cohort, range(x[!x %in% strays], na.rm = TRUE))
@@ -44,7 +45,8 @@ measured_columns <- function(columns, parts) {
   names <- unlist(lapply(parts, function(part) {
     if (part$outcome) part$columns else lapply(part$variables, unfactored_columns)
   }))
-  intersect(names, names(Filter(function(x) is.numeric(x) && !is_categorical(x), columns)))
+  numbers <- Filter(function(x) is.numeric(x) && !is_categorical(x), columns)
+  as.character(intersect(names, names(numbers)))
 }
 
 #' Whether each number is one that is commonly written for a missing value
@@ -81,6 +83,16 @@ stray_tail <- function(tail, far_end, sign, rows, is_score) {
   values[seq_len(max(0, Filter(is_apart, which(open & inner > far_end))))]
 }
 
+#' @describeIn stray_tail The codes that many rows share, in a tail of fractions that few do.
+#' @noRd
+heaped_codes <- function(tail, sign) {
+  code <- is_code(sign * tail[, 1]) & abs(tail[, 1]) >= 9
+  others <- tail[!code, , drop = FALSE]
+  fractions <- nrow(others) > 20 && mean(others[, 1] == round(others[, 1])) < 0.3
+  # Measurements that are rounded by hand heap on whole numbers, and on more than one.
+  tail[code & fractions & tail[, 2] >= max(5, 3 * others[, 2]), 1]
+}
+
 #' Whether code-like values are too far out, or too many, to be measurements
 #' @param nearest The one of them that is nearest to the rest.
 #' @param held How many rows hold them.
@@ -96,10 +108,11 @@ codes_stand_apart <- function(nearest, held, rest, far_end, sign) {
   if (sign < 0 && rest[1, 1] <= 0 && graded) {
     return(isolated || held > 3 * max(rest[1:3, 2]))
   }
-  # Among fractions any code is a coincidence. Among whole numbers only a heap of large ones is.
-  fractions <- graded && any(rest[, 1] %% 1 != 0) && (held >= 3 || abs(nearest) >= 9)
-  heaped <- held >= 3 && abs(nearest) >= 9 && nrow(rest) > 2
-  gap >= width * if (!isolated) 2 else if (fractions || heaped) 1 / 4 else if (graded) 1 else 2
+  large <- abs(nearest) >= 9
+  fractions <- graded && any(rest[, 1] != round(rest[, 1]))
+  heaped <- held >= 3 && nrow(rest) > 2 && (large || fractions)
+  # The less likely a code is to be a coincidence, the narrower the gap may be.
+  gap >= width * min(2, c(1, 1 / 2, 1 / 4)[isolated & c(graded, fractions && large, heaped)])
 }
 
 #' Whether a value is much further out than even a heavy tail would put it
@@ -149,9 +162,10 @@ check_new_values <- function(columns, cohort, parts, blueprint) {
 #' @param range That of the others.
 #' @noRd
 stop_strays <- function(name, x, stray, cohort, range) {
+  values <- list_some(format_number(sort(unique(x[stray])), 6))
   stop_input(c(
-    "Column {.val {name}} holds {list_some(format_number(sort(unique(x[stray])), 6))}, far from its
-     usual values of {format_number(range[1])} to {format_number(range[2])}.",
+    "Column {.val {name}} holds {values}, unlike its other values, which run from
+     {format_number(range[1])} to {format_number(range[2])}.",
     x = "{sum(stray)} row{?s}: {list_some(sort(cohort$rows[stray]))}.",
     i = "Set codes and slips to NA. If the values are real, use {.code {accepting('values', name)}}."
   ))

@@ -31,9 +31,11 @@ find_time <- function(request, parts, columns, person, constant) {
   # With one visit each, nothing changes within people.
   if (request$required && anyDuplicated(person) == 0) changing <- numbers
   found <- request$column %||% time_candidates(columns[changing], person, request)
-  if (length(found) != 1 || isTRUE(attr(found, "doubtful"))) {
+  doubtful <- isTRUE(attr(found, "doubtful"))
+  found <- as.character(found)
+  if (length(found) != 1 || doubtful) {
     if (request$required) stop_unclear_time(found)
-    return(list(candidates = as.character(found)))
+    return(list(candidates = found))
   }
   if (found %in% constant && anyDuplicated(person) > 0) {
     stop_input("{.arg time} is {.val {found}}, which does not change within anybody.")
@@ -56,7 +58,7 @@ find_time <- function(request, parts, columns, person, constant) {
 #'
 #' @inheritParams find_time
 #' @param columns The numeric columns that change within people.
-#' @return Names, with the attribute `doubtful` if a lone one does not behave as time does.
+#' @return Names, with the attribute `doubtful`, which says that none of them is clearly a time.
 #' @noRd
 time_candidates <- function(columns, person, request) {
   if (length(columns) == 0) {
@@ -65,39 +67,48 @@ time_candidates <- function(columns, person, request) {
   rows <- which(person %in% thin_evenly(seq_len(max(person, na.rm = TRUE)), 500))
   columns <- lapply(columns, function(x) as.double(x[rows]))
   person <- person[rows]
-  spacing <- vapply(columns, visit_spacing, numeric(3), person)
+  spacing <- vapply(columns, visit_spacing, numeric(2), person)
   pool <- names(columns)[spacing["crowded", ] < 0.1]
   # In a small cohort, noise can lack near ties by chance, but its steps are still uneven.
   if (any(spacing["uneven", pool] < 0.4)) pool <- pool[spacing["uneven", pool] < 0.45]
-  if (length(pool) > 0) {
+  even <- length(pool) > 0
+  if (even) {
     in_step <- vapply(columns, moves_with, logical(1), columns[[pool[1]]], person)
     pool <- union(pool, names(columns)[in_step])
   } else {
     graded <- vapply(columns, function(x) length(unique(x[!is.na(x)])) > 2, logical(1))
     pool <- names(columns)[graded | !any(graded)]
+    # Irregular visits look like any measurement, so the name is all that is left to go on.
+    if (any(has_time_name(pool))) pool <- pool[has_time_name(pool)]
   }
   pool <- drop_time_followers(columns[pool], spacing["uneven", pool])
-  if (any(pool %in% request$hints)) pool <- intersect(pool, request$hints)
-  doubtful <- !request$required && all(spacing["tied", pool] >= 0.15 & !pool %in% request$hints)
-  if (doubtful) structure(sort(pool), doubtful = TRUE) else sort(pool)
+  hinted <- pool %in% request$hints
+  if (any(hinted)) pool <- pool[hinted]
+  doubtful <- !(even || any(hinted) || request$required || any(has_time_name(pool)))
+  structure(sort(pool), doubtful = doubtful)
+}
+
+#' Whether each name is one that people give to time
+#' @param names Names of columns.
+#' @noRd
+has_time_name <- function(names) {
+  words <- "(^|[^a-z])(t|age|yrs?|(obs|fu)?time|(day|week|month|year|wave|visit)s?)($|[^a-z])"
+  grepl(words, gsub("([a-z])([A-Z])", "\\1_\\2", names), ignore.case = TRUE)
 }
 
 #' How a column's sorted values are spaced within people
 #' @param x Numbers.
 #' @inheritParams find_time
-#' @return The shares of steps that are `tied`, and `crowded` (under a quarter of the usual one);
-#'   and how `uneven` they are.
+#' @return The share of steps that are `crowded`, at under a quarter of the usual one; and how
+#'   `uneven` they are.
 #' @noRd
 visit_spacing <- function(x, person) {
   rows <- order(person, x, na.last = NA)
   steps <- diff(x[rows])[diff(person[rows]) == 0]
   if (!any(steps > 0)) {
-    return(c(tied = 1, crowded = 1, uneven = Inf))
+    return(c(crowded = 1, uneven = Inf))
   }
-  c(
-    tied = mean(steps == 0), crowded = mean(steps <= stats::median(steps) / 4),
-    uneven = mean(abs(steps / mean(steps) - 1))
-  )
+  c(crowded = mean(steps <= stats::median(steps) / 4), uneven = mean(abs(steps / mean(steps) - 1)))
 }
 
 #' @describeIn visit_spacing Whether `x` nearly always rises, or nearly always falls, as `time` does.
@@ -117,7 +128,8 @@ drop_time_followers <- function(columns, uneven) {
   }
   families <- lapply(columns, function(time) time_followers(time, columns))
   powers <- vapply(families, function(maps) sum(vapply(maps, is_polynomial, logical(1))), 0L)
-  left <- names(columns)[order(-lengths(families), -powers, signif(uneven, 6), names(columns))]
+  left <- names(columns)
+  left <- left[order(-lengths(families), -powers, !has_time_name(left), signif(uneven, 6), left)]
   for (name in left) {
     if (name %in% left) left <- setdiff(left, setdiff(names(families[[name]]), name))
   }
@@ -136,7 +148,7 @@ stop_unclear_time <- function(candidates, otherwise = NULL) {
     ))
   }
   stop_input(c(
-    "It is not clear which column is time. It could be {.or {.val {c(candidates)}}}.",
+    "It is not clear which column is time. It could be {.or {.val {candidates}}}.",
     i = "Say which, as in {.code time = {deparse1(candidates[[1]])}}.", i = otherwise
   ))
 }

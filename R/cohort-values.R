@@ -13,6 +13,7 @@ learn_part <- function(part, columns, cohort) {
     if (nlevels(converted) == 1 && part$kind %in% c("design", "state")) {
       stop_constant(label, levels(converted))
     }
+    if (part$kind == "design") check_visit_levels(converted, cohort$person, label)
     form_of(raw, converted)
   }, part$variables, names(part$variables))
   part

@@ -14,8 +14,8 @@
 #' @param formula. Changes to the formula, as for [stats::update.formula()].
 #' @param ... For `update()`, arguments of the fitter to change, such as `classes = 3` or `data`.
 #'   The rest, the seed too, stay as they were. Otherwise not used.
-#' @param complete,use.fallback For code that passes them to any model. No fit has an aliased
-#'   coefficient or needs a fallback, so both values give the same result.
+#' @param complete `FALSE` leaves out any coefficient that is `NA`, for not being identified.
+#' @param use.fallback For code that passes it to any model. No fit needs a fallback.
 #' @return `coef()` gives a named vector: the estimates or, for a Bayesian fit, the posterior
 #'   medians. `vcov()` gives their covariance matrix, `nobs()` the number of visits used,
 #'   `df.residual()` the number of people less the number of parameters (for `mice::pool()`),
@@ -32,8 +32,8 @@ NULL
 #' @export
 coef.cogtraj_fit <- function(object, complete = TRUE, ...) {
   check_dots(...)
-  check_flag(complete)
-  check_fit(object)$coefficients
+  coefficients <- check_fit(object)$coefficients
+  coefficients[check_flag(complete) | !is.na(coefficients)]
 }
 
 #' @rdname cogtraj_fit
@@ -41,8 +41,8 @@ coef.cogtraj_fit <- function(object, complete = TRUE, ...) {
 #' @export
 vcov.cogtraj_fit <- function(object, complete = TRUE, ...) {
   check_dots(...)
-  check_flag(complete)
-  check_fit(object)$covariance
+  kept <- names(stats::coef(object, complete))
+  check_fit(object)$covariance[kept, kept, drop = FALSE]
 }
 
 #' @rdname cogtraj_fit

@@ -63,7 +63,7 @@
 #'   * `extend`: the most times longer that a second run may be (8); 1 allows none.
 #'   * `acceptance`: the rate that the step size is tuned to (0.8).
 #'   * `max_depth`: the most doublings of a no-U-turn orbit (8).
-#'   * `starts`: the number of searches for modes (4 for each profile).
+#'   * `starts`: the number of searches for modes (6 for each profile, and at least 24).
 #' @inheritParams growth_mixture
 #' @return A fit of class `mixed_membership`. Its parameters are `trajectory[term,k]`, `gap[m,k]`,
 #'   `shape[k]`, `scale[k]` and `membership[term,k]`, for profile `k`.

@@ -6,7 +6,7 @@ membership_settings <- function(problem, arguments) {
   gibbs <- choose_sampler(problem, arguments$sampler) == "gibbs"
   control <- resolve_control(arguments$control, list(
     warm_up = 200, thin = if (gibbs) 4 else 1, extend = 8, acceptance = 0.8, max_depth = 8,
-    starts = 4 * arguments$profiles
+    starts = max(24, 6 * arguments$profiles)
   ))
   settings <- c(arguments[c("chains", "draws", "seed", "prior_only")], list(
     gibbs = gibbs, warm_up = check_count(control$warm_up, lower = 20, upper = 1e4),

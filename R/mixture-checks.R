@@ -46,7 +46,7 @@ check_mixture_model <- function(model, cohort, arguments) {
   check_limit(shape$effects, mixture_limits$effects, "random effects")
   check_limit(shape$levels, mixture_limits$levels, "levels of `residual_by`")
   span <- max(shape$effects, model$own_in_span)
-  check_limit(span, mixture_limits$span, "random and class-specific columns")
+  check_limit(span, mixture_limits$span, "random and class-specific columns (see `mixture`)")
   if (length(model$labels$fixed) == 0) stop_input("The formula needs a term or an intercept.")
   if (!identical(model$labels$membership[1], "(Intercept)")) {
     stop_input("{.arg membership} needs its intercept.")

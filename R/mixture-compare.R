@@ -46,15 +46,15 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
   threads <- resolve_threads(threads)
   if (check_choice(test, c("none", "bootstrap", "lmr")) == "bootstrap") check_unweighted(fit)
   if (!any(diff(classes) == 1)) check_idle("test", "unless two of `classes` are neighbours")
-  largest <- with_classes(fit$model, max(classes))
-  check_mixture_model(largest, fit$cohort, fit$arguments)
-  mixture_plan(fit$arguments, largest, fit$cohort)
+  largest <- replace(fit$arguments, c("classes", "threads"), list(max(classes), threads))
+  model <- mixture_model(largest, fit$cohort)
+  mixture_plan(fit$arguments, model, fit$cohort)
 
   fits <- rows <- vector("list", length(classes))
   notes <- cautions <- character()
   previous <- NULL
   for (i in seq_along(classes)) {
-    found <- refit_classes(fit, classes[i], previous, threads)
+    found <- refit_classes(fit, with_classes(model, classes[i]), previous, threads)
     remark <- function(sentences) sprintf("With %d classes: %s", classes[i], sentences)
     if (is.character(found)) {
       cautions <- c(cautions, remark(found))
@@ -86,21 +86,23 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
 
 #' A fit's model with another number of classes
 #' @inheritParams compare_classes
+#' @param model The model, with that number.
 #' @param previous `NULL`, or a fit with fewer classes to build on.
 #' @return A fit, or else a sentence on why there is none.
 #' @noRd
-refit_classes <- function(fit, classes, previous, threads) {
+refit_classes <- function(fit, model, previous, threads) {
+  classes <- model$shape$classes
   arguments <- source_arguments(fit)
   arguments[c("classes", "start", "threads")] <- list(classes, NULL, threads)
   if (isTRUE(arguments[["starts"]] == 0)) arguments["starts"] <- list(NULL)
   base <- if (!is.null(previous)) {
     list(point = previous$point, classes = previous$model$shape$classes)
   }
-  known <- if (classes == fit$model$shape$classes) fit$point
+  known <- if (classes == fit$model$shape$classes && classes > 1) fit$point
   reported <- c("cogtraj_warning_convergence", "cogtraj_warning_search")
   found <- tryCatch(
     suppressWarnings(classes = reported, estimate_mixture(
-      arguments, source_data(fit), fit$cohort, with_classes(fit$model, classes), base, known
+      arguments, source_data(fit), fit$cohort, model, base, known
     )),
     cogtraj_error_fit = function(error) {
       cli::ansi_strip(paste(c(error$message, error$body), collapse = " "))

@@ -62,6 +62,9 @@ class_specific_columns <- function(arguments, cohort) {
   design <- cohort$values$fixed
   if (is.null(arguments$mixture)) {
     of_time <- is_time_term(parts$fixed, cohort$blueprint$time)
+    # One class needs no terms of its own, so it is not held to the limit on them.
+    wide <- sum(attr(design, "assign") %in% which(of_time)) > mixture_limits$span - 4
+    if (wide && arguments$classes == 1) of_time[] <- FALSE
     terms <- c(0, which(of_time | available %in% term_keys(parts$random$terms)))
   } else {
     wanted <- stats::terms(arguments$mixture)

@@ -23,21 +23,20 @@ is_identified <- function(estimate) {
 
 #' How the search failed, if it did, and what to try
 #' @param estimate The result of `search_progression()`.
+#' @param advice The result of `logistic_advice()`.
 #' @noRd
-progression_problems <- function(estimate) {
+progression_problems <- function(estimate, advice) {
   model <- estimate$model
-  advice <- if (!estimate$curved) {
-    "The likelihood has no clear peak without curvature."
-  } else if (model$curve == "logistic" && anyNA(model$asymptotes)) {
-    "If scores do not reach a plateau, fix it with `asymptotes` or use the exponential curve."
-  } else if (!estimate$converged) {
-    "Try fewer covariates, or a larger `control$max_iterations`."
-  } else {
-    paste(
-      "Try fewer covariates, a simpler curve, or `brownian = FALSE`.",
-      "A group whose scores have not begun to change cannot be given a stage."
-    )
-  }
+  remedies <- c(
+    if (estimate$evaluations >= model$control$max_iterations) "a larger `control$max_iterations`",
+    if (model$curve == "logistic" && anyNA(model$asymptotes[2, ])) {
+      "fixing the curve's end with `asymptotes`"
+    },
+    if (model$curve == "spline" && model$slopes > 2) "fewer `slopes`",
+    if (model$curve != "exponential") "the exponential curve" else "`curve = \"spline\"`",
+    if (sum(lengths(model$terms)) > 2) "fewer covariates"
+  )
+  advice <- advice %||% sprintf("Try %s.", join_or(remedies))
   c(
     if (!estimate$converged) {
       paste("The search stopped before the likelihood did.", advice)

@@ -1,13 +1,31 @@
 no_curvature_text <- paste(
-  "The data show no clear curvature, so a later stage cannot be told from a different level.",
-  "Stage effects and shifts are not interpretable, and no disease times are given.",
-  "A linear mixed model suits these data; longer follow-up may show a curve."
+  "This curve finds no clear curvature, so a later stage cannot be told from a different level.",
+  "Stage effects and shifts are not interpretable, and no disease times are given."
 )
 
 #' Warn that people cannot be staged
+#' @param advice Further plain sentences.
 #' @noRd
-warn_no_curvature <- function() {
-  warn_cogtraj("{no_curvature_text}", "cogtraj_warning_curvature")
+warn_no_curvature <- function(advice = NULL) {
+  warn_cogtraj("{paste(c(no_curvature_text, advice), collapse = ' ')}", "cogtraj_warning_curvature")
+}
+
+#' A sentence that advises the logistic curve, if it fits far better than an exponential that failed
+#' @param estimate The result of `search_progression()`.
+#' @inheritParams search_progression
+#' @noRd
+logistic_advice <- function(estimate, visits, running) {
+  if (estimate$model$curve != "exponential" || (estimate$curved && is_identified(estimate))) {
+    return(NULL)
+  }
+  model <- with_curve(estimate$model, "logistic")
+  pilot <- search_pilot(model, visits)
+  starts <- c(list(estimate), lapply(crude_timelines(pilot)[1:3], start_on_timeline, model, pilot))
+  found <- climb_progression(pilot, starts, running, rough = TRUE)
+  heights <- vapply(found, `[[`, numeric(1), "log_likelihood")
+  if (isTRUE(2 * (max(heights[-1]) - heights[1]) > stats::qchisq(0.999, length(model$at$shape)))) {
+    "A curve that levels off fits these data far better: use `curve = \"logistic\"`."
+  }
 }
 
 #' Whether any outcome's exponential curve is distinct from a straight line

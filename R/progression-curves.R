@@ -73,19 +73,3 @@ closest_curve <- function(curves) {
 time_spread <- function(time) {
   max(stats::sd(time), 0.1, na.rm = TRUE)
 }
-
-#' Where each outcome's spline starts to move, and where it becomes straight
-#'
-#' The knots span the visits, less any stretch where the exponential curve is still flat.
-#'
-#' @param exponential The estimate under the exponential curve.
-#' @param timelines Its timeline, followed by the crude ones.
-#' @return A matrix of two rows and a column per outcome, in scaled disease time.
-#' @noRd
-knot_ranges <- function(exponential, timelines) {
-  # Without curvature the exponential's timeline is arbitrary, and the straightest guess is better.
-  time <- timelines[[if (exponential$curved) 1 else 4]]$time
-  ends <- stats::quantile(time, c(0.005, 0.998), names = FALSE) + c(-0.01, 0.01)
-  spans <- exp(exponential$parameters[exponential$model$at$rate[1, ]])
-  rbind(pmax(ends[1], ends[2] - pmax(5 * spans, 0.2 * diff(ends))), ends[2])
-}

@@ -33,7 +33,8 @@
 #' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
 #'
 #' Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
-#' fit warns and [disease_time()] gives no stages.
+#' fit warns and [disease_time()] gives no stages. Likewise, a group whose scores do not follow the
+#' curve could be anywhere on its flat part: the fit warns, and that group's stage is `NA`.
 #'
 #' The limits are 12 outcomes, 20 spline slopes and 600 parameters.
 #' `vignette("methods-progression")` has the curves, the algorithm and the validation.
@@ -92,7 +93,7 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
   cohort <- read_cohort(data, id, progression_parts(arguments), threads)
   model <- progression_model(cohort, arguments)
   visits <- progression_visits(model, cohort)
-  new_progression_fit(arguments, data, cohort, search_progression(model, visits, running))
+  new_progression_fit(arguments, data, cohort, search_progression(model, visits, running), running)
 }
 
 #' The checked settings of the search
@@ -146,20 +147,29 @@ progression_parts <- function(arguments) {
 #' @param data The user's data frame.
 #' @param cohort The cohort read from it.
 #' @param found The result of `search_progression()`.
+#' @param running The result of `execution()`.
 #' @noRd
-new_progression_fit <- function(arguments, data, cohort, found) {
+new_progression_fit <- function(arguments, data, cohort, found, running) {
   model <- found$model
   boundaries <- progression_boundaries(found)
   edges <- which(!is.na(boundaries))
   parameters <- replace(found$parameters, edges, boundaries[edges])
   errors <- progression_errors(found, edges)
   report <- progression_report(model, parameters, errors)
-  if (!found$curved) warn_no_curvature()
+  advice <- logistic_advice(found, progression_visits(model, cohort), running)
+  if (!found$curved) warn_no_curvature(advice)
+  groups <- doubtful_stages(found, cohort)
+  notes <- c(
+    if (!found$curved) paste(c(no_curvature_text, advice), collapse = " "),
+    boundary_notes(model, edges, report), groups$note
+  )
+  unknown <- unidentified_coefficients(report, model, groups)
+  report$coefficients[unknown] <- report$covariance[unknown, ] <- report$covariance[, unknown] <- NA
   new_fit(
     c("disease_progression", "cogtraj_likelihood"), arguments, data, cohort,
     report$coefficients, report$covariance,
-    problems = progression_problems(found),
-    notes = c(if (!found$curved) no_curvature_text, boundary_notes(model, edges, report)),
+    problems = c(groups$problem, progression_problems(found, advice)), notes = notes,
+    unstaged = groups$unstaged,
     log_likelihood = unscaled_likelihood(model, found$log_likelihood),
     n_parameters = ncol(progression_freedom(model)), n_bic = length(cohort$rows),
     links = report$links, curved = found$curved, knots = spline_knots(model, parameters),

@@ -11,6 +11,7 @@ plot_covariate_effects <- function(fit, by, level) {
     stop_input("{.arg by} must name covariates of the fit: {.val {covariates}}.")
   }
   cohort <- fit$cohort
+  if (!is.null(fit$unstaged)) stop_fit("{fit$problems[1]}")
   times <- timeline_grid(cohort$values$time + stage_effects(fit, cohort))
   columns <- clean_columns(fit$data, parts)
   baseline <- cohort$rows[first_visits(cohort)]

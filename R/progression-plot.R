@@ -125,7 +125,7 @@ by_measure <- function(table, matrices) {
 #' @param times Disease times.
 #' @noRd
 timeline_grid <- function(times) {
-  ends <- stats::quantile(times, c(0.001, 0.999), names = FALSE)
+  ends <- stats::quantile(times, c(0.001, 0.999), names = FALSE, na.rm = TRUE)
   seq(ends[1], ends[2], length.out = 100)
 }
 
@@ -151,7 +151,8 @@ plot_timeline <- function(fit, newdata, by, people, data) {
   scores <- by_measure(visits[shown, ], list(value = take_rows(cohort$values$outcome, shown)))
   if (all(is.na(scores$value))) stop_input("{.arg newdata} has no scores to draw.")
 
-  times <- timeline_grid(if (fit$curved) visits$disease else visits$study)
+  staged <- !all(is.na(visits$disease))
+  times <- timeline_grid(if (staged) visits$disease else visits$study)
   values <- list(time = times, stage = matrix(0, length(times), length(fit$model$at$stage)))
   grid <- complete_cohort(fit$model, list(visits = length(times), values = values))
   curve <- by_measure(
@@ -159,14 +160,15 @@ plot_timeline <- function(fit, newdata, by, people, data) {
     list(value = forecast_cohort(fit, grid, "curve")$estimate)
   )
   paths <- on_both_timescales(scores[!is.na(scores$value), ], people)
-  plot_timescales(paths, curve[fit$curved, ], by)
+  plot_timescales(paths, curve[staged, ], by)
 }
 
 #' @describeIn plot.disease_progression One type of plot.
 #' @noRd
 plot_progression_residuals <- function(fit, people) {
   cohort <- fit$cohort
-  time <- if (fit$curved) visit_disease_times(fit, cohort) else cohort$values$time
+  staged <- all(can_be_staged(fit, cohort))
+  time <- if (staged) visit_disease_times(fit, cohort) else cohort$values$time
   bins <- findInterval(time, stats::quantile(time, 1:19 / 20))
   residuals <- cohort$values$outcome - forecast_cohort(fit, cohort, "path")$estimate
   scored <- !is.na(residuals)
@@ -182,7 +184,7 @@ plot_progression_residuals <- function(fit, people) {
     ggplot2::geom_line(data = stats::na.omit(means), colour = group_colours(2)[2], linewidth = 1) +
     ggplot2::facet_wrap(~measure, scales = "free_y") +
     ggplot2::labs(
-      x = timescales[[1 + fit$curved]], y = "Score less the person's fitted path",
+      x = timescales[[1 + staged]], y = "Score less the person's fitted path",
       caption = "The line joins the means of 20 equal groups of visits."
     ) +
     theme_cogtraj()

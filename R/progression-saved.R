@@ -5,6 +5,8 @@ upgrade_fit.disease_progression <- function(fit) {
   fit <- NextMethod()
   fit$arguments$rate_origin <- fit$model$rate_origin <- fit$rate_origin <- 0
   fit$arguments$control$asymptotes_at <- fit$model$control$asymptotes_at <- "zero"
+  # This note of format 1 gave advice that was often untrue.
+  if (!fit$curved) fit$notes[1] <- no_curvature_text
   fit
 }
 

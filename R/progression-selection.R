@@ -102,7 +102,7 @@ finish_selection <- function(scope, steps, path, tried, running) {
   found <- conclude_search(carry_over(steps[[best]], chosen$model), visits, running)
   path$chosen <- seq_len(nrow(path)) == best
   path$added <- tried$added <- NULL
-  fit <- new_progression_fit(chosen$arguments, scope$data, chosen$cohort, found)
+  fit <- new_progression_fit(chosen$arguments, scope$data, chosen$cohort, found, running)
   structure(list(fit = fit, path = path, candidates = tried), class = "covariate_selection")
 }
 

@@ -57,14 +57,21 @@ staging_rows <- function(fit, newdata, threads) {
   complete_cohort(fit$model, cohort)
 }
 
-#' People's stages as a list of vectors, or `NA` and a warning if the fit found no curvature
+#' People's stages as a list of vectors, with `NA` and a warning for those who cannot be staged
 #' @param fit A fit.
 #' @param cohort A cohort.
 #' @param ... Passed to `forecast_cohort()`.
 #' @noRd
 forecast_stages <- function(fit, cohort, ...) {
   if (!fit$curved) warn_no_curvature()
-  lapply(forecast_cohort(fit, cohort, "stage", ...), function(x) x[, 1] * if (fit$curved) 1 else NA)
+  staged <- can_be_staged(fit, cohort)
+  if (fit$curved && !all(staged)) {
+    warn_cogtraj(
+      "{sum(!staged)} {?person gets/people get} no disease time. {fit$problems[1]}",
+      "cogtraj_warning_curvature"
+    )
+  }
+  lapply(forecast_cohort(fit, cohort, "stage", ...), function(x) replace(x[, 1], !staged, NA))
 }
 
 #' The stage covariates' effect at each visit, in units of time

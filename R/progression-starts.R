@@ -134,3 +134,31 @@ vary_spline <- function(summit) {
     list(model = model, parameters = parameters)
   }, turns = c(1, 2, 2, 3), widening = c(0.6, 0.6, 1.6, 1.6))
 }
+
+#' Starts that are moved at random, in the same way for any seed
+#'
+#' The covariates' coefficients stay, so that their order and coding cannot matter.
+#' @param starts A list of starts or estimates.
+#' @param round A number that picks the moves.
+#' @noRd
+scatter_starts <- function(starts, round) {
+  with_fixed_seed(round, lapply(starts, function(start) {
+    model <- start$model
+    at <- model$at
+    parameters <- start$parameters
+    noise <- function(positions, sd) stats::rnorm(length(positions), sd = sd)
+    moved <- c(at$loading, if (model$curve != "spline") c(at$location, at$rate[1, ]))
+    parameters[moved] <- parameters[moved] + noise(moved, 0.6)
+    # A standard deviation or a slope that is at zero could not leave it.
+    lifted <- c(at$shift, factor_diagonal(model), if (model$brownian) at$brownian)
+    parameters[lifted] <- pmax(abs(parameters[lifted]), 0.2) * exp(noise(lifted, 0.5))
+    if (model$curve == "spline") {
+      slopes <- abs(parameters[at$shape])
+      parameters[at$shape] <- pmax(slopes, 0.3 * mean(slopes)) * exp(noise(slopes, 0.5))
+    }
+    if (model$curve == "logistic") {
+      parameters[at$shape[2, ]] <- stats::runif(ncol(at$shape), 0.05, 1.4)
+    }
+    list(model = model, parameters = parameters)
+  }))
+}

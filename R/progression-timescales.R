@@ -41,7 +41,7 @@ compare_timescales <- function(fit, variables, group = NULL, data = NULL) {
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
     group = person_groups(cohort, data, group)[cohort$person]
   )
-  usable <- count_scores(cohort)[cohort$person] > 0 & !is.na(visits$group)
+  usable <- count_scores(cohort)[cohort$person] > 0 & !is.na(visits$group) & !is.na(visits$disease)
   lost <- sum(Reduce(`|`, lapply(measures, Negate(is.na)))[-cohort$rows[usable]])
   if (lost > 0) {
     inform_cogtraj(

@@ -12,6 +12,6 @@ for (model in names(model_cases)) {
   newdata <- head(case$data, 20)
   saveRDS(compress = "xz", file = file, list(
     fit = fit, tidy = tidy(fit, conf.int = TRUE), fitted = fitted(fit),
-    newdata = newdata, predicted = predict(fit, newdata)$estimate
+    newdata = newdata, predicted = predict(fit, newdata, type = "population")$estimate
   ))
 }

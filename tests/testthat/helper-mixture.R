@@ -18,6 +18,8 @@ quick_mixture <- function(data = mixture_cohort(), formula = cognition ~ time + 
   )
 }
 
+class_curves <- function(fit, time = NULL) mean_curves(fit, mixture_axis(fit, time))
+
 paquid_cohort <- function() {
   testthat::skip_if_not_installed("lcmm")
   cohort <- lcmm::paquid

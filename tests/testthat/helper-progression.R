@@ -25,7 +25,11 @@ reference_curve <- function(fit, data, outcome, shifts) {
     names <- paste0(part, ":", colnames(design))
     drop(design %*% if (part == "stage") c(0, coef(fit)[names[-1]]) else own(names))
   }
-  x <- outer(data$month + linear("stage"), shifts, "+") / exp(linear("rate"))
+  fitted <- fit$cohort$values
+  stages <- coef(fit)[paste0("stage:", colnames(fitted$stage), recycle0 = TRUE)]
+  origin <- fit$arguments$rate_origin %||% mean(fitted$time + fitted$stage %*% stages)
+  x <- outer(data$month + linear("stage") - origin, shifts, "+") / exp(linear("rate")) +
+    origin / exp(own("rate:(Intercept)"))
   linear("level") + switch(fit$arguments$curve,
     exponential = own("scale") * exp(x),
     logistic = {

@@ -36,7 +36,7 @@ test_that("the layout does not depend on the order of rows or on the ids, which 
 
 test_that("a person's rows are in time order, and ties and single visits are kept", {
   data <- with_value(toy, "time", 6, toy$time[5])[-(2:4), ]
-  cohort <- read_toy(data, time = value_part(quote(time), "time"))
+  expect_message(cohort <- read_toy(data, time = value_part(quote(time), "time")), "1 row repeats")
   expect_equal(cohort$visits, c(1, rep(4, 11)))
   expect_false(any(tapply(cohort$values$time, cohort$person, is.unsorted)))
 })
@@ -61,14 +61,15 @@ test_that("a row is kept if it has any of several outcomes", {
 
 test_that("a per-person value may stand on any one of the person's rows", {
   sparse <- with_value(with_value(toy, "educ", 1:48 %% 4 != 1, NA), "group", 1:48 %% 4 != 0, "")
-  expect_message(expect_identical(toy_values(sparse), clean), "Filled in")
+  sparse <- accept_data(sparse, fill_back = "group")
+  expect_message(expect_identical(toy_values(sparse), clean), "36 of educ, 36 of group")
 
-  unscored <- rbind(with_column(toy, "educ", NA), with_column(toy[1:12 * 4, ], "score", NA))
+  unscored <- rbind(with_column(toy[1:12 * 4 - 3, ], "score", NA), with_column(toy, "educ", NA))
   expect_message(expect_equal(toy_values(unscored), clean), "12 rows and 0 people")
 })
 
 test_that("a value that varies by visit is never filled in", {
-  data <- with_value(with_value(toy, "educ", 1, 99), "educ", 6, NA)
+  data <- with_value(with_value(toy, "educ", 1, 21), "educ", 6, NA)
   expect_message(cohort <- read_toy(data), "Dropped 1 row")
   expect_false(6 %in% cohort$rows)
 })
@@ -77,8 +78,8 @@ test_that("a per-person part has a row per person, and must not change within on
   part <- design_part(~educ, "person")
   cohort <- read_toy(toy, person = part)
   expect_equal(person_table(cohort, cohort$values$person)$educ, toy$educ[1:12 * 4])
-  changed <- with_value(toy, "educ", 10, 99)
-  expect_input_error(read_toy(changed, person = part), "educ", "\"3\"", "99")
+  changed <- with_value(toy, "educ", 10, 21)
+  expect_input_error(read_toy(changed, person = part), "educ", "\"3\"", "21")
 })
 
 test_that("faults in ids name the column and an example", {

@@ -70,10 +70,10 @@ for_each_model("a covariate may be given on one row per person", function(case, 
 })
 
 for_each_model("predictions follow the rows of new data", function(case, fit) {
-  all_rows <- predict(fit, case$data)
+  all_rows <- predict(fit, case$data, type = "population")
   expect_equal(nrow(all_rows), nrow(case$data))
   rows <- rev(which(case$data$id %in% unique(case$data$id)[c(2, 9)]))
-  expect_equal(predict(fit, case$data[rows, ])$estimate, all_rows$estimate[rows])
+  expect_equal(predict(fit, case$data[rows, ], "population")$estimate, all_rows$estimate[rows])
   expect_equal(nrow(predict(fit, case$data[5, ])), 1)
   expect_input_error(predict(fit, with_value(case$data, case$time, 2, "n/a")), case$time, "n/a")
 })

@@ -40,7 +40,8 @@ for_each_model("fits saved in every released format still open, whole", function
   for (format in seq_len(fit_format)) {
     saved <- readRDS(test_path("fixtures", sprintf("%s-format-%d.rds", case$model, format)))
     expect_equal(tidy(saved$fit, conf.int = TRUE)[names(saved$tidy)], saved$tidy)
-    expect_equal(predict(saved$fit, saved$newdata)$estimate, saved$predicted, tolerance = 1e-6)
+    predicted <- predict(saved$fit, saved$newdata, type = "population")
+    expect_equal(predicted$estimate, saved$predicted, tolerance = 1e-6)
     expect_equal(fitted(saved$fit), saved$fitted, tolerance = 1e-6)
     expect_output(print(summary(saved$fit)), "people")
     expect_s3_class(plot(saved$fit), "ggplot")

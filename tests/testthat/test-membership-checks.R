@@ -44,7 +44,7 @@ test_that("the predictive check passes the true model and fails a wrong one", {
 test_that("a computed outcome is replicated under its own name", {
   fit <- quick_membership(few_people(), I(diagnosis != "normal") ~ age, draws = 20)
   cohort <- simulate(fit, seed = 1)[[1]]
-  expect_identical(setdiff(names(cohort), names(fit$data)), "I(diagnosis != \"normal\")")
+  expect_identical(setdiff(names(cohort), names(simulated_community)), "I(diagnosis != \"normal\")")
   expect_false("diagnosis" %in% names(cohort))
   expect_named(predictive_check(fit, replicates = 5)$observed, "people ever TRUE")
 })

@@ -75,7 +75,7 @@ test_that("impossible follow-up is refused, naming the person", {
 test_that("formulas that do not describe this model are refused", {
   data <- few_people(30)
   expect_refusal(quick_membership(data, as.character(diagnosis) ~ age), "ordered = TRUE")
-  expect_refusal(quick_membership(data, diagnosis ~ 1), "must be time")
+  expect_refusal(quick_membership(data, diagnosis ~ 1), "has no time")
   expect_refusal(quick_membership(data, diagnosis ~ 0 + age), "intercept")
   expect_refusal(quick_membership(data, membership = ~ 0 + apoe4), "intercept")
   expect_refusal(quick_membership(data, membership = ~age), "age.*same")

@@ -38,8 +38,8 @@ test_that("log_lik() equals integration over the weights, whatever the survival 
   )
   for (i in seq_along(models)) {
     fit <- do.call(quick_membership, c(models[[i]], list(
-      data = data, profiles = 3, membership = ~apoe4, origin = 70, priors = narrow_priors,
-      draws = 10
+      data = data, profiles = 3, membership = ~apoe4, origin = if (i > 1) 70 else 0,
+      priors = narrow_priors, draws = 10
     )))
     some <- data[data$id %in% c(1, 4), setdiff(names(data), if (i < 4) "entry_age")]
     expected <- reference_log_lik(as.matrix(fit)[7, ], fit, some, integrated_expectation)

@@ -82,7 +82,7 @@ test_that("somebody with no scored visit gets the spread for their covariates", 
 test_that("predictions follow the rows of newdata, and do not depend on the other rows", {
   fit <- quick_membership(small, diagnosis ~ splines::ns(age, 2) + scale(female), draws = 30)
   rows <- c(50, 3, 200)
-  expect_equal(predict(fit, small[rows, ]), predict(fit)[rows, ], ignore_attr = TRUE)
+  expect_equal(predict(fit, small[rows, ], "population"), predict(fit)[rows, ], ignore_attr = TRUE)
   expect_equal(
     predict(fit, small[small$id == 9, ], "individual")$estimate, fitted(fit)[small$id == 9]
   )

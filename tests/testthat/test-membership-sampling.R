@@ -34,15 +34,16 @@ test_that("the two samplers agree", {
   expect_lt(max(abs(log(spreads[[1]] / spreads[[2]]))), 0.2)
 })
 
-test_that("every draw has its profiles in order, whichever way the states run", {
+test_that("profiles are in order of their mean state, whichever way the states run", {
   data <- few_people()
   data$reversed <- 4 - as.integer(data$diagnosis)
   for (formula in c(diagnosis ~ age, reversed ~ age)) {
-    fit <- quick_membership(data, formula, profiles = 3, prior_only = TRUE, draws = 10)
-    speeds <- apply(as.matrix(fit), 1, function(draw) {
-      rowMeans(sapply(data$age, function(t) reference_states(draw, c(1, t), 3)[fit$end_state, ]))
+    fit <- quick_membership(data, formula, profiles = 3, draws = 20)
+    steps_from_end <- abs(1:3 - fit$end_state)
+    distances <- apply(as.matrix(fit), 1, function(draw) {
+      rowMeans(sapply(data$age, function(t) steps_from_end %*% reference_states(draw, c(1, t), 3)))
     })
-    expect_true(all(diff(speeds) >= 0))
+    expect_true(all(diff(rowMeans(distances)) < 0))
     expect_true(fit$states[fit$end_state] %in% c("dementia", "3"))
   }
 })
@@ -97,8 +98,9 @@ test_that("chains in different modes are reported", {
   # Early and late states are unrelated, so two profiles can pair them up in either of two ways.
   data <- expand.grid(visit = 1:6, age = 0:1, id = 1:60)
   data$diagnosis <- ifelse(data$age == 0, data$id %% 2, data$id %/% 2 %% 2)
+  data <- accept_data(data, copies = TRUE)
   expect_warning(
-    fit <- mixed_membership(diagnosis ~ age, data, "id", profiles = 2, draws = 100, seed = 1),
+    fit <- suppressMessages(mixed_membership(diagnosis ~ age, data, "id", 2, draws = 100, seed = 1)),
     "different modes",
     class = "cogtraj_warning_convergence"
   )

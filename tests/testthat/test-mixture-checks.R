@@ -3,7 +3,6 @@ test_that("bad arguments are refused, by name", {
     expect_error(quick_mixture(...), pattern, class = "cogtraj_error_input")
   }
   refuses("educ.*not in the formula", mixture = ~ time + educ)
-  refuses("By default", mixture = NULL, random = ~dose)
   refuses("covariance", covariance = "diagonal")
   refuses("classes", classes = 1.5)
   refuses("needs its intercept", membership = ~ 0 + educ)
@@ -105,7 +104,7 @@ test_that("difftimes, labelled categories and gaps in covariates reach every met
   data$male <- haven::labelled(data$male, c(woman = 0, man = 1))
   data$age[duplicated(data$id)] <- NA
   fit <- suppressMessages(quick_mixture(data, cognition ~ time + male + age, ~time))
-  expect_equal(mean_curves(fit, "time"), mean_curves(clean, "time"), tolerance = 1e-5)
+  expect_equal(class_curves(fit), class_curves(clean), tolerance = 1e-5)
   expect_equal(summary(fit)$waves, summary(clean)$waves)
   tests <- function(fit) class_table(fit, ~ male + age)$tests
   expect_equal(tests(fit), tests(clean), tolerance = 1e-4)

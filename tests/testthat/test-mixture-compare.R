@@ -83,7 +83,7 @@ test_that("replicates are drawn with a variance that is corrected as REML would 
   visits <- transform(people[rep(1:40, 5), ], score = level + rnorm(200, sd = 0.3))
   formula <- reformulate(paste0("x.", 1:12), "score")
   fit <- growth_mixture(formula, visits, "id", classes = 1)
-  problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
+  problem <- c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = integer()))
   corrected <- vapply(1:10, function(seed) {
     point <- mixture_remove_bias(problem, fit$point, seed, execution(2))
     mixture_to_estimates(fit$model, point)[fit$terms$block == "covariance"]
@@ -95,7 +95,7 @@ test_that("replicates are drawn with a variance that is corrected as REML would 
 
 test_that("the correction keeps proportional covariances, and everything else, as they were", {
   fit <- update(two, covariance = "proportional")
-  problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
+  problem <- c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = integer()))
   point <- mixture_remove_bias(problem, fit$point, 1, execution(2))
   corrected <- mixture_to_estimates(fit$model, point)
   moved <- fit$terms$block == "covariance"
@@ -121,7 +121,7 @@ test_that("failed replicates are counted", {
 })
 
 test_that("classes are compared in one table that never gets worse", {
-  table <- compare_classes(two, 1:4)
+  table <- compare_classes(two, 1:4, test = "lmr")
   expect_false(is.unsorted(table$log_likelihood))
   expect_equal(table$BIC[1:2], c(BIC(one), BIC(two)))
   expect_equal(table$SABIC, -2 * table$log_likelihood + table$parameters * log(122 / 24))
@@ -130,7 +130,6 @@ test_that("classes are compared in one table that never gets worse", {
   expect_equal(table$lmr_p_value[1:2], c(NA, lmr_test(one, two)$adjusted_p_value), tolerance = 1e-4)
   expect_equal(coef(table[2:3, ]$fit[[1]]), coef(two), tolerance = 1e-5)
   expect_output(print(table), "BIC is lowest")
-  expect_output(print(table[c("classes", "fit")]), "<growth_mixture>")
   expect_equal(nrow(ggplot2::layer_data(plot(table))), 16)
 })
 

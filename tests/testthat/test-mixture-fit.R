@@ -101,7 +101,7 @@ test_that("empty and duplicate classes are discarded", {
   one <- quick_mixture(classes = 1)
   from <- function(...) update(one, classes = 2, starts = 0, start = c(coef(one), ...))
   expect_error(from(`class2:membership:(Intercept)` = 0), "two classes were the same")
-  expect_error(from(`class2:(Intercept)` = 500), "fewer than 5 people")
+  expect_error(from(`class2:(Intercept)` = 500), "fewer than 2 people")
 })
 
 test_that("a heavy weight does not make a class of one person", {
@@ -109,7 +109,7 @@ test_that("a heavy weight does not make a class of one person", {
   data$weight <- ifelse(data$id == 1, 30, 1)
   data$cognition[data$id == 1] <- data$cognition[data$id == 1] + 20
   alone <- c(`class2:(Intercept)` = 20, `class1:(Intercept)` = 0)
-  expect_error(quick_mixture(data, weights = "weight", start = alone, starts = 0), "fewer than 5")
+  expect_error(quick_mixture(data, weights = "weight", start = alone, starts = 0), "fewer than 2")
 })
 
 test_that("a variance on its boundary is reported as one", {

@@ -13,10 +13,10 @@ test_that("every type of plot draws, for one class or several", {
 })
 
 test_that("a class's curve is the mean prediction for its members", {
-  curve <- mean_curves(fit, "time")
+  curve <- class_curves(fit)
   point <- curve[curve$class == 2, ][10, ]
   people <- transform(data[!duplicated(data$id), ], time = point$time)
-  expected <- weighted.mean(predict(fit, people)$estimate_class2, membership(fit)$class2)
+  expected <- weighted.mean(predict(fit, people, "population")$estimate_class2, membership(fit)$class2)
   expect_equal(point$estimate, expected)
 })
 
@@ -24,13 +24,13 @@ test_that("a squared time that was computed beforehand follows time", {
   stored <- quick_mixture(
     transform(data, square = time^2), cognition ~ time + square + age, ~ time + square
   )
-  curve <- function(fit) mean_curves(fit, "time")$estimate
-  expect_equal(curve(stored), curve(fit), tolerance = 0.01)
+  curve <- function(fit) class_curves(fit)$estimate
+  expect_equal(curve(stored), curve(fit), tolerance = 1e-5)
 })
 
 test_that("time as a category is drawn at its own values", {
   data$wave <- pmin(round(data$time), 3)
-  curve <- mean_curves(quick_mixture(data, cognition ~ factor(wave), ~1, ~1), "wave")
+  curve <- class_curves(quick_mixture(data, cognition ~ factor(wave), ~1, ~1), "wave")
   expect_equal(unique(curve$time), 0:3)
 })
 
@@ -43,6 +43,6 @@ test_that("the summary has the sizes, the search and every estimate", {
   expect_equal(summary$classes$share_se, c(error, error))
   expect_equal(summary$coefficients$term, names(coef(fit)))
   expect_equal(summary$waves$people[1], 120)
-  expect_output(print(summary), "Entropy.*20 starts.*Shared by all.*By class.*Classification")
+  expect_output(print(summary), "Entropy.*5 random starts.*Shared by all.*By class.*Classification")
   expect_output(print(summary(update(fit, classes = 1))), "Estimates")
 })

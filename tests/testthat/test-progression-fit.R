@@ -33,8 +33,8 @@ test_that("the logistic curve recovers the truth, with asymptotes free or fixed"
 
   data$x <- data$id %% 7
   end <- fit_clinic(data, curve = "logistic", asymptotes = c(NA, 10), level = ~x)
-  expect_equal(sum(coef(end)[ends]), 10)
-  start <- fit_clinic(data, curve = "logistic", asymptotes = c(70, NA), level = ~x)
+  expect_equal(sum(coef(end)[ends]) + coef(end)[["level:x"]] * mean(data$x), 10)
+  start <- update(end, asymptotes = c(70, NA), control = list(asymptotes_at = "zero"))
   expect_equal(coef(start)[["level:(Intercept)"]], 70)
 })
 
@@ -106,7 +106,7 @@ test_that("row order, id labels and threads change nothing", {
   shuffled$id <- paste0("p", 1000 - shuffled$id)
   expect_identical(coef(fit_clinic(shuffled)), coef(fit))
   expect_identical(fitted(fit_clinic(shuffled)), fitted(fit)[as.integer(rownames(shuffled))])
-  expect_identical(fit_clinic(clinic, threads = 1)[c("coefficients", "covariance")], fit[5:6])
+  expect_identical(published(fit_clinic(clinic, threads = 1)), published(fit))
 })
 
 test_that("the unit and origin of time and the scale of the outcome only rescale the fit", {
@@ -193,7 +193,7 @@ test_that("bad input is refused by name", {
   refuses("keep its intercept", level = ~ 0 + sex)
   refuses("given twice", formula = cbind(adas, adas) ~ month)
   refuses("curve", curve = "linear")
-  refuses("logistic", asymptotes = c(0, 85))
+  refuses("no effect on the exponential", asymptotes = c(0, 85))
   refuses("two different scores", curve = "logistic", asymptotes = c(5, 5))
   refuses("two different scores", curve = "logistic", asymptotes = list(mmse = c(30, 0)))
   refuses("limit is 20", curve = "spline", slopes = 21)

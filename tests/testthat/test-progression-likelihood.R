@@ -5,6 +5,8 @@ variants <- list(
   plain = list(),
   no_brownian = list(brownian = FALSE),
   person_covariates = list(rate = ~age, level = ~sex),
+  about_zero = list(rate = ~age, rate_origin = 0),
+  about_fifty = list(rate = ~ age + treated, rate_origin = 50),
   visit_covariates = list(stage = ~ status + treated, rate = ~treated, level = ~treated),
   logistic = list(curve = "logistic", asymptotes = c(NA, 85), level = ~sex, rate = ~educ),
   spline = list(curve = "spline", slopes = 4, rate = ~sex),

@@ -51,5 +51,5 @@ test_that("time as a difftime gives the same fit, and new times may come in anot
   timed <- fit_clinic(clinic)
   expect_equal(coef(timed), coef(fit))
   units(clinic$month) <- "weeks"
-  expect_equal(predict(timed, clinic), predict(fit))
+  expect_equal(predict(timed, clinic, "population"), predict(fit))
 })

@@ -55,7 +55,8 @@ test_that("a person's random level is their path less the curve, at the first vi
 test_that("a wild score finds the narrow peak far out, and not the broad one opposite", {
   for (score in c(300, 999, 1e4)) {
     # The prior's cost is small beside the misfit's, so the curve all but passes through the score.
-    stage <- disease_time(fit, data.frame(status = "CN", month = 0, treated = 0, adas = score))
+    wild <- data.frame(status = "CN", month = 0, treated = 0, adas = score)
+    stage <- disease_time(fit, accept_data(wild, "adas"))
     typical <- predict(fit, data.frame(status = "CN", month = stage$estimate, treated = 0))
     expect_equal(typical$estimate, score, tolerance = 0.1)
   }
@@ -81,11 +82,11 @@ test_that("population curves follow the formula, with intervals by the delta met
   jacobian <- vapply(seq_along(coef(fit)), function(j) {
     (curve(coef(fit) + replace(0 * coef(fit), j, 1e-6)) - curve(coef(fit))) / 1e-6
   }, numeric(nrow(patient)))
-  found <- predict(fit, patient, interval = "confidence")
+  found <- predict(fit, patient, "population", interval = "confidence")
   expect_equal(found$estimate, curve(coef(fit)))
   expect_equal(found$sd^2, diag(jacobian %*% vcov(fit) %*% t(jacobian)), tolerance = 5e-3)
 
-  wide <- predict(fit, patient, interval = "prediction")
+  wide <- predict(fit, patient, "population", interval = "prediction")
   expect_equal(wide$estimate, found$estimate)
   expect_true(all(wide$lower < found$lower & wide$upper > found$upper))
   expect_equal(predict(fit, patient[6, -1], interval = "prediction"), wide[6, ],

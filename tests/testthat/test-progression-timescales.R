@@ -15,7 +15,7 @@ test_that("both models equal lme4's", {
       c(nobs(study), AIC(study), BIC(study), AIC(disease), BIC(disease)),
       ignore_attr = TRUE, tolerance = 1e-6
     )
-    curve <- attr(comparison, "details")[[i]]$curves$disease
+    curve <- recall(attr(comparison, "details"))[[i]]$curves$disease
     expected <- predict(disease, data.frame(.disease_time = curve$time[2:49]), re.form = NA)
     expect_equal(curve$value[2:49], unname(expected), tolerance = 1e-3)
   }
