@@ -71,10 +71,10 @@ stray_tail <- function(tail, far_end, sign, rows, is_score) {
   is_apart <- function(count) {
     outer <- seq_len(count)
     rest <- tail[-outer, , drop = FALSE]
-    held <- sum(tail[outer, 2])
+    few <- sum(tail[outer, 2]) <= rows / 20
     codes <- all(is_code(sign * values[outer]))
-    (codes && codes_stand_apart(values[count], held, rest, far_end, sign)) ||
-      (is_score && held <= rows / 20 && is_distant(values[count], count, rest[, 1], far_end))
+    (codes && codes_stand_apart(tail[outer, , drop = FALSE], rest, far_end, sign)) ||
+      (is_score && few && is_distant(values[count], count, rest, far_end))
   }
   # Only a wide gap, or the step down from zero, can part strays from the rest.
   inner <- values[-1]
@@ -94,23 +94,22 @@ heaped_codes <- function(tail, sign) {
 }
 
 #' Whether code-like values are too far out, or too many, to be measurements
-#' @param nearest The one of them that is nearest to the rest.
-#' @param held How many rows hold them.
-#' @param rest The rest of the tail.
+#' @param codes,rest Their rows of the tail, and the others.
 #' @inheritParams stray_tail
 #' @noRd
-codes_stand_apart <- function(nearest, held, rest, far_end, sign) {
+codes_stand_apart <- function(codes, rest, far_end, sign) {
+  nearest <- codes[nrow(codes), 1]
   gap <- nearest - rest[1, 1]
   width <- rest[1, 1] - far_end
   isolated <- gap > 2 * max(-diff(rest[, 1]), 0)
   graded <- nrow(rest) > 8
   # A scale that starts at zero or above has no negative scores, unless they merely continue it.
   if (sign < 0 && rest[1, 1] <= 0 && graded) {
-    return(isolated || held > 3 * max(rest[1:3, 2]))
+    return(isolated || codes[nrow(codes), 2] > max(3 * rest[1:3, 2], 9))
   }
   large <- abs(nearest) >= 9
   fractions <- graded && any(rest[, 1] != round(rest[, 1]))
-  heaped <- held >= 3 && nrow(rest) > 2 && (large || fractions)
+  heaped <- sum(codes[, 2]) >= 3 && nrow(rest) > 2 && (large || fractions)
   # The less likely a code is to be a coincidence, the narrower the gap may be.
   gap >= width * min(2, c(1, 1 / 2, 1 / 4)[isolated & c(graded, fractions && large, heaped)])
 }
@@ -120,16 +119,17 @@ codes_stand_apart <- function(nearest, held, rest, far_end, sign) {
 #' In a Pareto tail, the i-th gap between logs, times i, has the same exponential distribution for
 #' every i. So the gaps among the rest say how wide the outer one may be.
 #'
-#' @inheritParams codes_stand_apart
+#' @inheritParams stray_tail
+#' @param nearest The distant value that is nearest to the rest.
 #' @param count How many distinct values lie so far out.
-#' @param rest The other distinct values of the tail.
+#' @param rest The rest of the tail.
 #' @noRd
 is_distant <- function(nearest, count, rest, far_end) {
-  width <- rest[1] - far_end
-  if (length(rest) < 6 || nearest - rest[1] < 2 * width) {
+  if (nrow(rest) < 6 || nearest - rest[1, 1] < 2 * (rest[1, 1] - far_end)) {
     return(FALSE)
   }
-  logs <- log(c(nearest, utils::head(rest, min(20, length(rest) %/% 2))) - far_end)
+  upper <- rest[seq_len(nrow(rest) %/% 2), ]
+  logs <- log(c(nearest, utils::head(rep(upper[, 1], pmin(upper[, 2], 20)), 20)) - far_end)
   gaps <- -diff(logs) * (count - 1 + seq_along(logs[-1]))
   gaps[1] > 9 * mean(gaps[-1])
 }

@@ -26,6 +26,7 @@ read_membership_cohort <- function(data, arguments, threads = 1L) {
     stop_input("{length(cohort$ids)} {?person/people} cannot carry {arguments$profiles} profiles.")
   }
   if (!is.null(arguments$survival)) {
+    check_not_from_future(cohort$blueprint$parts)
     cohort <- complete_follow_up(cohort, arguments$origin)
     check_one_time_scale(cohort)
     if (!any(cohort$values$died == 1)) {

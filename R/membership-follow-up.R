@@ -57,6 +57,21 @@ check_exits <- function(cohort, last, origin) {
   cohort
 }
 
+#' Refuse a trajectory that is told the time of death, which the model is to predict
+#' @param parts A cohort's parts.
+#' @noRd
+check_not_from_future <- function(parts) {
+  known <- part_columns(parts[intersect(c("entry", "time"), names(parts))])
+  future <- setdiff(part_columns(parts[c("exit", "died")]), known)
+  future <- intersect(future, parts$trajectory$columns)
+  if (length(future) > 0) {
+    stop_input(c(
+      "The formula uses {.val {future}}, which {.arg survival} models as an outcome.",
+      i = "Leave it out of the formula, or use {.code survival = NULL}."
+    ))
+  }
+}
+
 #' Refuse exit times that are all far past the visits, as ages are past years of study
 #' @inheritParams part_label
 #' @noRd

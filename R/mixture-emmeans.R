@@ -33,10 +33,13 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
   data <- data %||% list2DF(columns, length(cohort$rows))
   terms <- part$terms
   environment(terms) <- part$env
-  attr(terms, "predvars") <- as.call(c(as.name("list"), unname(part$variables)))
   call <- call("growth_mixture", object$arguments$formula)
   axis <- cohort$blueprint$time
   powers <- if (isTRUE(axis$column %in% part$columns)) names(Filter(is_polynomial, axis$followers))
+  # emmeans evaluates these on a grid that has no powers, though only emm_basis() uses their values.
+  stand_ins <- lapply(rlang::set_names(as.character(powers)), function(name) as.name(axis$column))
+  variables <- as.call(c(as.name("list"), unname(part$variables)))
+  attr(terms, "predvars") <- do.call(substitute, list(variables, stand_ins))
   constants <- c(setdiff(all.vars(terms), part$columns), powers)
   table <- emmeans::recover_data(call, terms, NULL, data = data, params = constants)
   # This is where `pwts` goes, which emmeans has only since version 1.8.6.

@@ -23,20 +23,20 @@ is_identified <- function(estimate) {
 
 #' How the search failed, if it did, and what to try
 #' @param estimate The result of `search_progression()`.
-#' @param advice The result of `logistic_advice()`.
+#' @param advice The result of `curve_advice()`.
 #' @noRd
 progression_problems <- function(estimate, advice) {
   model <- estimate$model
   remedies <- c(
     if (estimate$evaluations >= model$control$max_iterations) "a larger `control$max_iterations`",
     if (model$curve == "logistic" && anyNA(model$asymptotes[2, ])) {
-      "fixing the curve's end with `asymptotes`"
+      "`asymptotes` that fix the curve's end"
     },
     if (model$curve == "spline" && model$slopes > 2) "fewer `slopes`",
-    if (model$curve != "exponential") "the exponential curve" else "`curve = \"spline\"`",
+    if (model$curve != "spline") "`curve = \"spline\"`" else "another `curve`",
     if (sum(lengths(model$terms)) > 2) "fewer covariates"
   )
-  advice <- advice %||% sprintf("Try %s.", join_or(remedies))
+  advice <- c(advice, sprintf("Try %s.", join_or(remedies)))[1]
   c(
     if (!estimate$converged) {
       paste("The search stopped before the likelihood did.", advice)

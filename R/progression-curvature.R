@@ -10,11 +10,11 @@ warn_no_curvature <- function(advice = NULL) {
   warn_cogtraj("{paste(c(no_curvature_text, advice), collapse = ' ')}", "cogtraj_warning_curvature")
 }
 
-#' A sentence that advises the logistic curve, if it fits far better than an exponential that failed
+#' A sentence that advises another curve, if one does far better than an exponential that failed
 #' @param estimate The result of `search_progression()`.
 #' @inheritParams search_progression
 #' @noRd
-logistic_advice <- function(estimate, visits, running) {
+curve_advice <- function(estimate, visits, running) {
   if (estimate$model$curve != "exponential" || (estimate$curved && is_identified(estimate))) {
     return(NULL)
   }
@@ -23,9 +23,15 @@ logistic_advice <- function(estimate, visits, running) {
   starts <- c(list(estimate), lapply(crude_timelines(pilot)[1:3], start_on_timeline, model, pilot))
   found <- climb_progression(pilot, starts, running, rough = TRUE)
   heights <- vapply(found, `[[`, numeric(1), "log_likelihood")
-  if (isTRUE(2 * (max(heights[-1]) - heights[1]) > stats::qchisq(0.999, length(model$at$shape)))) {
-    "A curve that levels off fits these data far better: use `curve = \"logistic\"`."
+  if (!isTRUE(2 * (max(heights[-1]) - heights[1]) > stats::qchisq(0.999, length(model$at$shape)))) {
+    return(NULL)
   }
+  succeeds <- function(curve) {
+    other <- search_progression(with_curve(model, curve), pilot, running)
+    other$curved && other$converged && other$resolved && is_identified(other)
+  }
+  curve <- Find(succeeds, c("logistic", "spline"))
+  sprintf("A curve that can level off fits these data far better: use `curve = \"%s\"`.", curve)
 }
 
 #' Whether any outcome's exponential curve is distinct from a straight line

@@ -156,7 +156,7 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
   parameters <- replace(found$parameters, edges, boundaries[edges])
   errors <- progression_errors(found, edges)
   report <- progression_report(model, parameters, errors)
-  advice <- logistic_advice(found, progression_visits(model, cohort), running)
+  advice <- curve_advice(found, progression_visits(model, cohort), running)
   if (!found$curved) warn_no_curvature(advice)
   groups <- doubtful_stages(found, cohort)
   notes <- c(

@@ -37,4 +37,5 @@ expect_input_error <- function(code, ...) {
   error <- testthat::expect_error(code, class = "cogtraj_error_input")
   text <- gsub("\\s+", " ", conditionMessage(error))
   for (part in c(...)) testthat::expect_match(text, part, fixed = TRUE)
+  invisible(error)
 }

@@ -51,3 +51,63 @@ for_each_model <- local({
 published <- function(fit) {
   list(coef(fit), vcov(fit))
 }
+
+# An object as another R process would read it from a file.
+reloaded <- function(x) unserialize(serialize(x, NULL))
+
+is_saved_with <- function(x, value) {
+  bytes <- if (is.character(value)) charToRaw(value) else writeBin(value, raw(), endian = "big")
+  length(grepRaw(bytes, serialize(x, NULL), fixed = TRUE)) > 0
+}
+
+quietly <- function(code) suppressMessages(code, classes = "cogtraj_message_rows")
+
+# The calls that a message offers in backticks, of those that match `pattern`.
+offered <- function(condition, pattern) {
+  text <- gsub("\\s+", " ", cli::ansi_strip(conditionMessage(condition)))
+  grep(pattern, gsub("`", "", regmatches(text, gregexpr("`[^`]+`", text))[[1]]), value = TRUE)
+}
+
+# Fits again with the arguments that a message offers, such as `time = "age"`.
+with_offered <- function(condition, pattern, fit) {
+  eval(str2lang(sprintf("fit(%s)", offered(condition, pattern)[1])))
+}
+
+# Expects `use(data)` to be refused, and returns its result once the data are accepted as offered.
+accepted_after_refusal <- function(data, use, ...) {
+  error <- expect_input_error(use(data), ...) # nolint: object_usage_linter.
+  quietly(use(eval(str2lang(offered(error, "^accept_data")))))
+}
+
+# A call of every function that takes `fit`, each giving something that can be compared.
+method_calls <- function(model) {
+  plots <- function(...) lapply(c(...), function(x) bquote(ggplot2::layer_data(plot(fit, .(x)))))
+  likelihood <- alist(
+    logLik(fit), BIC(fit), AIC(fit, fit), fixef(fit), ranef(fit), VarCorr(fit), anova(fit, fit)
+  )
+  c(
+    alist(
+      coef(fit), vcov(fit), confint(fit), nobs(fit), tidy(fit), glance(fit), fitted(fit),
+      residuals(fit), predict(fit), augment(fit), simulate(fit, seed = 1), coef(update(fit)),
+      capture.output(print(summary(fit))), coef(strip_data(fit))
+    ),
+    switch(model,
+      mixture = c(likelihood, alist(
+        membership(fit), classification_table(fit), class_table(fit, ~educ),
+        compare_classes(fit, 1:2)$BIC, lmr_test(update(fit, classes = 1), fit),
+        bootstrap_lrt(update(fit, classes = 1), fit, 2, seed = 1),
+        coef(align_classes(list(fit))[[1]])
+      ), plots("classes", "means", "individuals", "classification", "residuals", "starts")),
+      progression = c(likelihood, alist(
+        disease_time(fit), select_covariates(fit, level = ~status)$path,
+        ggplot2::layer_data(plot(fit, "forecast", id = 1))
+      ), plots("timeline", "effects", "residuals")),
+      membership = c(alist(
+        membership(fit), membership_effects(fit), profile_landmarks(fit), log_lik(fit),
+        as.matrix(fit), loo::loo(fit)$estimates, coef(select_chains(fit, 1)),
+        predictive_check(fit, replicates = 3, seed = 1),
+        compare_profiles(fit, 1:2, NULL, 3)$elpd_loo
+      ), plots("profiles", "patterns", "individuals", "survival", "simplex", "effects", "trace"))
+    )
+  )
+}

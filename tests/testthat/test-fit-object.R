@@ -49,3 +49,16 @@ for_each_model("fits saved in every released format still open, whole", function
     expect_named(coef(suppressWarnings(update(saved$fit))), saved$tidy$term)
   }
 })
+
+for_each_model("a fit of format 1 goes through every method", function(case, fit) {
+  fit <- readRDS(test_path("fixtures", paste0(case$model, "-format-1.rds")))$fit
+  for (call in method_calls(case$model)) expect_no_error(suppressWarnings(quietly(eval(call))))
+  if (case$model != "membership") expect_equal(coef(update(fit)), coef(fit), tolerance = 1e-3)
+})
+
+test_that("a fit of format 1 keeps the defaults that it was made with", {
+  read <- function(model) readRDS(test_path("fixtures", paste0(model, "-format-1.rds")))$fit
+  curved <- update(read("mixture"), . ~ . + I(time^2))
+  expect_true("I(time^2)" %in% names(coef(curved)))
+  expect_equal(update(read("progression"), rate = ~status)$rate_origin, 0)
+})

@@ -82,7 +82,7 @@ test_that("formulas that do not describe this model are refused", {
   expect_refusal(quick_membership(data, diagnosis ~ years), "no column")
   expect_refusal(quick_membership(data, survival = ~exit_age), "Surv")
   expect_refusal(quick_membership(data, survival = ~ Surv(exit_age, died, type = "left")), "Surv")
-  expect_refusal(quick_joint(data, formula = diagnosis ~ I(exit_age - age)), "one column")
+  expect_refusal(quick_joint(data, formula = diagnosis ~ I(exit_age - age)), "as an outcome")
   expect_refusal(quick_membership(data, control = list(warmup = 10)), "warm_up")
   expect_refusal(quick_membership(data[data$id <= 2, ], profiles = 3), "2 people")
 })

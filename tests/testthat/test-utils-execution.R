@@ -25,6 +25,9 @@ test_that("a socket cluster gives the same results as threads", {
   expect_equal(vapply(workers, `[`, numeric(1), 1), 1:5)
   expect_length(setdiff(vapply(workers, `[`, numeric(1), 2), Sys.getpid()), 2)
   expect_identical(run_all(), threaded)
+
+  withr::local_options(cogtraj.memory_gb = 123)
+  expect_equal(spread_tasks(2, function(indices, threads) list(memory_limit()), 2), list(123, 123))
 })
 
 test_that("an interrupt reaches R, and the next fit works", {
