@@ -127,7 +127,7 @@ clean_columns <- function(data, parts, names = part_columns(parts)) {
     x <- columns[[name]]
     labels <- attr(x, "labels", exact = TRUE)
     if (is.ordered(x)) labels <- rlang::set_names(seq_along(levels(x)), levels(x))[unique(x)]
-    check_undeclared_missing(labels, NULL, name)
+    if (!is.null(labels)) check_undeclared_missing(labels, NULL, name)
   }
   columns
 }

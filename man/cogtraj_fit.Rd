@@ -25,11 +25,12 @@
 \arguments{
 \item{object, x}{A fit.}
 
-\item{complete, use.fallback}{For code that passes them to any model. No fit has an aliased
-coefficient or needs a fallback, so both values give the same result.}
+\item{complete}{\code{FALSE} leaves out any coefficient that is \code{NA}, for not being identified.}
 
 \item{...}{For \code{update()}, arguments of the fitter to change, such as \code{classes = 3} or \code{data}.
 The rest, the seed too, stay as they were. Otherwise not used.}
+
+\item{use.fallback}{For code that passes it to any model. No fit needs a fallback.}
 
 \item{formula.}{Changes to the formula, as for \code{\link[stats:update.formula]{stats::update.formula()}}.}
 }

@@ -97,7 +97,8 @@ start with its name, as in \code{adas:scale}.\tabular{ll}{
 
 
 Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
-fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages.
+fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages. Likewise, a group whose scores do not follow the
+curve could be anywhere on its flat part: the fit warns, and that group's stage is \code{NA}.
 
 The limits are 12 outcomes, 20 spline slopes and 600 parameters.
 \code{vignette("methods-progression")} has the curves, the algorithm and the validation.

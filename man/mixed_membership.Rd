@@ -69,7 +69,7 @@ result. Under a \code{\link[future:plan]{future::plan()}} the chains go to its w
 \item \code{extend}: the most times longer that a second run may be (8); 1 allows none.
 \item \code{acceptance}: the rate that the step size is tuned to (0.8).
 \item \code{max_depth}: the most doublings of a no-U-turn orbit (8).
-\item \code{starts}: the number of searches for modes (4 for each profile).
+\item \code{starts}: the number of searches for modes (6 for each profile, and at least 24).
 }}
 
 \item{time}{The name of the column that is time, or \code{NULL} to find it. It need not be in the

@@ -4,6 +4,7 @@ with_groups <- function(data, seed) {
   people <- match(data$id, unique(data$id))
   data$site <- factor(sample(c("north", "south", "west"), max(people), replace = TRUE))[people]
   data$extra <- round(rnorm(max(people), 12, 3))[people]
+  data$dose <- rnorm(nrow(data))
   data
 }
 
@@ -23,7 +24,7 @@ invariance_cases <- list(
     )
   },
   membership = function(data, terms, seed) {
-    formula <- reformulate(c("age", "site")[terms[terms < 3]], "diagnosis")
+    formula <- reformulate(c("age", "dose")[terms[terms < 3]], "diagnosis")
     mixed_membership(formula, data, "id", membership = ~ site + apoe4, seed = seed)
   }
 )
