@@ -27,21 +27,27 @@ repeated_visits <- function(cohort, times, scores) {
 #' @noRd
 check_copies <- function(cohort, data, columns, scores, repeated) {
   scored <- which(Reduce(`|`, lapply(columns[scores], Negate(is.na)), FALSE))
-  first_alike <- function(frame, rows) rows[vctrs::vec_duplicate_id(vctrs::vec_slice(frame, rows))]
   if (length(scored) == 0) {
     return(invisible())
   }
-  original <- first_alike(list2DF(c(list(person = cohort$person), lapply(columns, unclass))), scored)
-  alike <- sort(cohort$rows[scored[original %in% original[original != scored]]])
-  source <- first_alike(plain_data_frame(data), alike)
-  if (sum(original != scored) > max(length(repeated) / 2, 2) && length(repeated) > 0) {
-    source <- alike[vctrs::vec_duplicate_id(original[match(match(alike, cohort$rows), scored)])]
+  # For each of some rows of a table, the first of them that is just like it.
+  first_alike <- function(table, rows) rows[vctrs::vec_duplicate_id(vctrs::vec_slice(table, rows))]
+  modelled <- list2DF(c(list(person = cohort$person), lapply(columns, unclass)))
+  twins <- first_alike(modelled, scored)
+  suspects <- scored[twins %in% twins[twins != scored]]
+  suspects <- suspects[order(cohort$rows[suspects])]
+  rows <- cohort$rows[suspects]
+  merged <- length(repeated) > 0 && sum(twins != scored) > max(length(repeated) / 2, 2)
+  originals <- if (merged) {
+    cohort$rows[first_alike(modelled, suspects)]
+  } else {
+    first_alike(plain_data_frame(data), rows)
   }
-  copies <- alike[source != alike]
+  copies <- rows[originals != rows]
   if (length(copies) > 0) {
     stop_input(c(
-      "{length(copies)} row{?s} {?is a copy/are copies} of {?another/others}, and would count twice.",
-      x = "Row {copies[1]} repeats row {source[source != alike][1]}. The copies are in rows
+      "{length(copies)} row{?s} {?is a copy/are copies}, and would count twice.",
+      x = "Row {copies[1]} repeats row {originals[originals != rows][1]}. The copies are in rows
            {list_some(copies)}.",
       i = "Remove them. If they are separate measurements, use {.code {accepting('copies', TRUE)}}."
     ))

@@ -109,7 +109,7 @@ codes_stand_apart <- function(codes, rest, far_end, sign) {
   }
   large <- abs(nearest) >= 9
   fractions <- graded && any(rest[, 1] != round(rest[, 1]))
-  heaped <- sum(codes[, 2]) >= 3 && nrow(rest) > 2 && (large || fractions)
+  heaped <- all(sum(codes[, 2]) >= 3, nrow(rest) > 2, large | fractions)
   # The less likely a code is to be a coincidence, the narrower the gap may be.
   gap >= width * min(2, c(1, 1 / 2, 1 / 4)[isolated & c(graded, fractions && large, heaped)])
 }
@@ -167,6 +167,6 @@ stop_strays <- function(name, x, stray, cohort, range) {
     "Column {.val {name}} holds {values}, unlike its other values, which run from
      {format_number(range[1])} to {format_number(range[2])}.",
     x = "{sum(stray)} row{?s}: {list_some(sort(cohort$rows[stray]))}.",
-    i = "Set codes and slips to NA. If the values are real, use {.code {accepting('values', name)}}."
+    i = "Set codes and slips to NA. If they are real, use {.code {accepting('values', name)}}."
   ))
 }

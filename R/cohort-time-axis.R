@@ -3,8 +3,8 @@
 #' @param parts The bound design parts that may depend on it.
 #' @param columns Cleaned columns.
 #' @param constant The names of the columns that change within nobody.
-#' @return A list: the `column`; its `followers`, as from `time_followers()`; and its `origin`, which
-#'   is the per-person column that the formula always takes from it, or `NULL`.
+#' @return A list: the `column`; its `followers`, as from `time_followers()`; and its `origin`,
+#'   which is the per-person column that the formula always takes from it, or `NULL`.
 #' @noRd
 time_axis <- function(column, parts, columns, constant) {
   origins <- function(code) {
@@ -57,21 +57,28 @@ time_function <- function(x, time) {
   rounding <- 1e-6 * diff(range(codes))
   steps <- diff(codes)
   moves <- abs(steps) > rounding
-  ends <- range(time)
-  tied <- diff(time) <= 1e-9 * diff(ends)
+  tied <- diff(time) <= 1e-9 * diff(range(time))
   # Where few times are tied, anything is a function of them, so it must also be smooth.
   turns <- sum(diff(sign(steps[moves])) != 0)
   if (any(moves & tied) || (mean(tied) < 0.8 && turns > sum(moves) / 10)) {
     return(NULL)
   }
   first <- c(TRUE, !tied)
-  for (degree in seq_len(if (is_categorical(x)) 0 else min(4, max(sum(first) - 2, 0)))) {
-    fit <- stats::.lm.fit(time_powers(time[first], ends, degree), codes[first])
+  polynomial <- if (!is_categorical(x)) exact_polynomial(codes[first], time[first], rounding)
+  polynomial %||% list(times = time[first], values = take_rows(x, first))
+}
+
+#' @describeIn time_function The polynomial of least degree, up to four, that gives `x`; or `NULL`.
+#' @param rounding The most that it may be off.
+#' @noRd
+exact_polynomial <- function(x, time, rounding) {
+  # With no value to spare, any would fit.
+  for (degree in seq_len(max(0, min(4, length(x) - 2)))) {
+    fit <- stats::.lm.fit(time_powers(time, range(time), degree), x)
     if (max(abs(fit$residuals)) <= rounding) {
-      return(list(coefficients = fit$coefficients, ends = ends))
+      return(list(coefficients = fit$coefficients, ends = range(time)))
     }
   }
-  list(times = time[first], values = take_rows(x, first))
 }
 
 #' @describeIn time_function A polynomial's basis.
@@ -126,8 +133,8 @@ add_time_followers <- function(newdata, blueprint, wanted) {
     seen <- follower$times
     unknown <- if (is_sparse(follower)) {
       !signif(times, 10) %in% c(signif(seen, 10), NA)
-    } else {
-      times < min(seen, if (is.null(seen)) -Inf) | times > max(seen, if (is.null(seen)) Inf)
+    } else if (!is_polynomial(follower)) {
+      times < min(seen) | times > max(seen)
     }
     if (any(unknown, na.rm = TRUE)) {
       stop_input(c(

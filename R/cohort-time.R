@@ -27,9 +27,10 @@ find_time <- function(request, parts, columns, person, constant) {
   designs <- parts[request$among]
   is_number <- function(x) inherits(x, "difftime") || (is.numeric(x) && !is_categorical(x))
   numbers <- names(Filter(is_number, columns[part_columns(designs)]))
+  # With one visit each nothing changes within people, and yet there may be a time.
+  exempt <- if (anyDuplicated(person) == 0) c(request$column, if (request$required) numbers)
+  constant <- setdiff(constant, exempt)
   changing <- setdiff(numbers, constant)
-  # With one visit each, nothing changes within people.
-  if (request$required && anyDuplicated(person) == 0) changing <- numbers
   found <- request$column %||% time_candidates(columns[changing], person, request)
   doubtful <- isTRUE(attr(found, "doubtful"))
   found <- as.character(found)
@@ -37,14 +38,23 @@ find_time <- function(request, parts, columns, person, constant) {
     if (request$required) stop_unclear_time(found)
     return(list(candidates = found))
   }
-  if (found %in% constant && anyDuplicated(person) > 0) {
-    stop_input("{.arg time} is {.val {found}}, which does not change within anybody.")
-  }
   axis <- time_axis(found, designs, columns, constant)
-  follows <- any(c(found, names(axis$followers)) %in% part_columns(designs))
-  if (!follows && (request$required || length(changing) > 0)) {
+  needs_term <- request$required || length(changing) > 0
+  check_time_axis(axis, constant, if (needs_term) part_columns(designs) else found)
+}
+
+#' Refuse a time that does not pass, or that nothing in the formula follows
+#' @param axis The result of `time_axis()`, which is returned.
+#' @inheritParams find_time
+#' @param read The names of the formula's columns.
+#' @noRd
+check_time_axis <- function(axis, constant, read) {
+  if (axis$column %in% constant) {
+    stop_input("{.arg time} is {.val {axis$column}}, which does not change within anybody.")
+  }
+  if (!any(c(axis$column, names(axis$followers)) %in% read)) {
     stop_input(c(
-      "{.arg time} is {.val {found}}, but the formula has neither it nor a function of it.",
+      "{.arg time} is {.val {axis$column}}, but the formula has neither it nor a function of it.",
       i = "Put it in the formula, or name as {.arg time} a column that is there."
     ))
   }
@@ -111,7 +121,7 @@ visit_spacing <- function(x, person) {
   c(crowded = mean(steps <= stats::median(steps) / 4), uneven = mean(abs(steps / mean(steps) - 1)))
 }
 
-#' @describeIn visit_spacing Whether `x` nearly always rises, or nearly always falls, as `time` does.
+#' @describeIn visit_spacing Whether `x` nearly always moves one way as `time` rises.
 #' @noRd
 moves_with <- function(x, time, person) {
   rows <- order(person, time, x, na.last = NA)

@@ -3,8 +3,8 @@
 #' @description
 #' A fit holds the ids, and the columns of your data that its model uses, so sharing it shares them.
 #' `strip_data()` takes out everything about any one person. What is left can be sent to another
-#' site. It still prints, gives its `summary()` and coefficients, and predicts, classifies and stages
-#' the people in `newdata`.
+#' site. It still prints, gives its `summary()` and coefficients, and predicts, classifies and
+#' stages the people in `newdata`.
 #'
 #' Anything that needs the original people, such as `residuals()` and most plots, gives an error.
 #' `update(fit, data = )` fits the same model to a cohort.

@@ -34,14 +34,9 @@ check_mixture_arguments <- function(arguments) {
 #' Refuse a model that is past a limit, or that the data cannot carry
 #' @param model A model, with or without its scaling.
 #' @param cohort The cohort being fitted.
-#' @param arguments The checked arguments of [growth_mixture()].
 #' @noRd
-check_mixture_model <- function(model, cohort, arguments) {
+check_mixture_model <- function(model, cohort) {
   shape <- model$shape
-  candidates <- cohort$blueprint$time$candidates
-  if (shape$classes > 1 && is.null(arguments$mixture) && length(candidates) > 0) {
-    stop_unclear_time(candidates, "Or list in {.arg mixture} the terms that differ by class.")
-  }
   check_limit(shape$classes, mixture_limits$classes, "classes")
   check_limit(shape$effects, mixture_limits$effects, "random effects")
   check_limit(shape$levels, mixture_limits$levels, "levels of `residual_by`")

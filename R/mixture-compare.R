@@ -27,9 +27,9 @@
 #' * With a test, `bootstrap_p_value` and `bootstrap_replicates`, or `lmr_statistic` and
 #'   `lmr_p_value`.
 #'
-#' `comparison$fit` lists the fits, named by their numbers of classes. The table holds nobody's data:
-#' once it has been saved and read back, those fits are as from [strip_data()]. To keep a fit whole,
-#' save the fit itself.
+#' `comparison$fit` lists the fits, named by their numbers of classes. The table holds nobody's
+#' data: once it has been saved and read back, those fits are as from [strip_data()]. To keep a fit
+#' whole, save the fit itself.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 #' comparison <- compare_classes(fit, 1:3)

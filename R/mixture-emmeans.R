@@ -3,7 +3,8 @@
 #' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
 #' if the formula has a column of that name). As with any factor, emmeans averages over it with
 #' equal weights. For the mean of the population, ask for `"proportional"` weights, which take the
-#' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling weights.
+#' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling
+#' weights.
 #'
 #' A column that is a power of time, such as a square that was computed beforehand, follows time. A
 #' `vcov.` must be named as [vcov()] names its rows, or be that of [fixef()].

@@ -48,7 +48,7 @@ mixture_model <- function(arguments, cohort) {
     shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
     labels = labels
   )
-  check_mixture_model(model, cohort, arguments)
+  check_mixture_model(model, cohort)
   model$scaling <- mixture_scaling(mixture_arrays(model, cohort), arguments$threads)
   model
 }
@@ -61,11 +61,7 @@ class_specific_columns <- function(arguments, cohort) {
   available <- term_keys(parts$fixed$terms)
   design <- cohort$values$fixed
   if (is.null(arguments$mixture)) {
-    of_time <- is_time_term(parts$fixed, cohort$blueprint$time)
-    # One class needs no terms of its own, so it is not held to the limit on them.
-    wide <- sum(attr(design, "assign") %in% which(of_time)) > mixture_limits$span - 4
-    if (wide && arguments$classes == 1) of_time[] <- FALSE
-    terms <- c(0, which(of_time | available %in% term_keys(parts$random$terms)))
+    terms <- default_class_terms(cohort, arguments$classes)
   } else {
     wanted <- stats::terms(arguments$mixture)
     absent <- setdiff(term_keys(wanted), available)
@@ -82,6 +78,23 @@ class_specific_columns <- function(arguments, cohort) {
     check_class_intercepts(design, own, arguments$mixture)
   }
   own
+}
+
+#' The positions of the terms that differ by class by default, with 0 for the intercept
+#' @inheritParams mixture_model
+#' @param classes The number of classes.
+#' @noRd
+default_class_terms <- function(cohort, classes) {
+  parts <- cohort$blueprint$parts
+  axis <- cohort$blueprint$time
+  if (classes > 1 && length(axis$candidates) > 0) {
+    stop_unclear_time(axis$candidates, "Or list in {.arg mixture} the terms that differ by class.")
+  }
+  of_time <- which(is_time_term(parts$fixed, axis))
+  width <- sum(attr(cohort$values$fixed, "assign") %in% c(0, of_time)) + ncol(cohort$values$random)
+  # One class needs no terms of its own, so it is not held to the limit on them.
+  if (classes == 1 && width > mixture_limits$span) of_time <- integer()
+  c(0, of_time, which(term_keys(parts$fixed$terms) %in% term_keys(parts$random$terms)))
 }
 
 #' Refuse classes that are meant to differ in level, in a formula with no intercept to carry that

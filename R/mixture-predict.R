@@ -40,9 +40,8 @@ predict.growth_mixture <- function(object, newdata = NULL, type = NULL, interval
   check_dots(...)
   object <- check_fit(object)
   individual <- prediction_type(type, object, newdata) == "individual"
-  if (check_choice(interval, c("none", "confidence", "prediction")) == "none") {
-    check_idle("level", "without an interval")
-  }
+  check_choice(interval, c("none", "confidence", "prediction"))
+  check_idle("level"[interval == "none"], "without an interval")
   check_level(level)
   if (is.null(newdata) || individual) {
     cohort <- read_histories(object, newdata)

@@ -58,8 +58,8 @@
 #'   it, since the search is not random.
 #' @param threads The number of threads. Results do not depend on it.
 #' @param control A list that may hold `max_iterations` (default 400); `tolerance` (1e-6, the
-#'   gain in log-likelihood below which the search stops); and `asymptotes_at`, which is `"mean"` or,
-#'   for fixed `asymptotes` that hold where the level covariates are zero, `"zero"`.
+#'   gain in log-likelihood below which the search stops); and `asymptotes_at`, which is `"mean"`
+#'   or, for fixed `asymptotes` that hold where the level covariates are zero, `"zero"`.
 #' @param rate_origin The disease time about which `rate` covariates stretch the curve. The default
 #'   is the mean over the visits. The paper's is 0.
 #' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
@@ -86,7 +86,7 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
     control = progression_control(control),
     rate_origin = if (!is.null(rate_origin)) check_number(rate_origin)
   )
-  check_idle(idle_arguments.disease_progression(NULL, arguments), paste0("on the ", curve, " curve"))
+  check_idle(idle_arguments.disease_progression(NULL, arguments), paste("on the", curve, "curve"))
   check_limit(slopes, 20, "spline slopes")
   threads <- resolve_threads(threads)
   running <- execution(threads, "Fitting the progression model")

@@ -49,9 +49,8 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
   object <- check_fit(object)
   outcomes <- object$model$outcomes
   individual <- prediction_type(type, object, newdata) == "individual"
-  if (check_choice(interval, c("none", "confidence", "prediction")) == "none") {
-    check_idle("level", "without an interval")
-  }
+  check_choice(interval, c("none", "confidence", "prediction"))
+  check_idle("level"[interval == "none"], "without an interval")
   check_level(level)
   shown <- match(check_choice(outcome %||% outcomes[1], outcomes, "outcome"), outcomes)
   cohort <- progression_rows(object, newdata, individual, threads)

@@ -74,13 +74,13 @@ close_search <- function(opening, brownian, visits, pilot, running) {
     }
     conclude_search(summits[[1]], visits, running, exponential)
   }
-  best <- if (length(summits) == 1 && summits[[1]]$model$curve != "spline") conclude(summits)
+  best <- if (all(length(summits) == 1, summits[[1]]$model$curve != "spline")) conclude(summits)
   if (!is.null(best) && is_plain(best)) {
     return(best)
   }
   explored <- explore_summits(summits, opening$timelines, pilot, running)
   gained <- explored[[1]]$log_likelihood > summits[[1]]$log_likelihood + 0.05
-  if (is.null(best) || gained || length(explored) > 1) conclude(explored) else best
+  if (any(is.null(best), gained, length(explored) > 1)) conclude(explored) else best
 }
 
 #' An estimate as a start for the same model without the Brownian motion

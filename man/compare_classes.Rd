@@ -52,9 +52,9 @@ most likely class.
 \code{lmr_p_value}.
 }
 
-\code{comparison$fit} lists the fits, named by their numbers of classes. The table holds nobody's data:
-once it has been saved and read back, those fits are as from \code{\link[=strip_data]{strip_data()}}. To keep a fit whole,
-save the fit itself.
+\code{comparison$fit} lists the fits, named by their numbers of classes. The table holds nobody's
+data: once it has been saved and read back, those fits are as from \code{\link[=strip_data]{strip_data()}}. To keep a fit
+whole, save the fit itself.
 }
 \description{
 Fits the same model with each number of classes. Each search builds on the solution before it as

@@ -52,8 +52,8 @@ it, since the search is not random.}
 \item{threads}{The number of threads. Results do not depend on it.}
 
 \item{control}{A list that may hold \code{max_iterations} (default 400); \code{tolerance} (1e-6, the
-gain in log-likelihood below which the search stops); and \code{asymptotes_at}, which is \code{"mean"} or,
-for fixed \code{asymptotes} that hold where the level covariates are zero, \code{"zero"}.}
+gain in log-likelihood below which the search stops); and \code{asymptotes_at}, which is \code{"mean"}
+or, for fixed \code{asymptotes} that hold where the level covariates are zero, \code{"zero"}.}
 
 \item{rate_origin}{The disease time about which \code{rate} covariates stretch the curve. The default
 is the mean over the visits. The paper's is 0.}

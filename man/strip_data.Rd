@@ -15,8 +15,8 @@ The fit, without its data.
 \description{
 A fit holds the ids, and the columns of your data that its model uses, so sharing it shares them.
 \code{strip_data()} takes out everything about any one person. What is left can be sent to another
-site. It still prints, gives its \code{summary()} and coefficients, and predicts, classifies and stages
-the people in \code{newdata}.
+site. It still prints, gives its \code{summary()} and coefficients, and predicts, classifies and
+stages the people in \code{newdata}.
 
 Anything that needs the original people, such as \code{residuals()} and most plots, gives an error.
 \code{update(fit, data = )} fits the same model to a cohort.

@@ -9,7 +9,7 @@ membership_methods <- c(
   plot_methods(c("profiles", "patterns", "individuals", "survival", "simplex", "effects", "trace")),
   membership = function(fit) summary(membership(fit)),
   forecasts = function(fit) predict(fit, fit$data, "individual"),
-  survival = function(fit) predict(fit, fit$data, outcome = "survival"),
+  survival = function(fit) predict(fit, fit$data, "population", outcome = "survival"),
   profile_landmarks = profile_landmarks, membership_effects = membership_effects,
   select_chains = function(fit) select_chains(fit, 1), as_draws = posterior::as_draws
 )

@@ -18,12 +18,12 @@ shared_methods <- list(
   print = printed, summary = function(fit) printed(summary(fit)), coef = coef, vcov = vcov,
   confint = confint, nobs = nobs, formula = formula, tidy = tidy, glance = glance,
   augment = augment, fitted = fitted, residuals = residuals, simulate = simulate,
-  predict = function(fit) predict(fit, fit$data)
+  predict = function(fit) predict(fit, fit$data, "population")
 )
 
 likelihood_methods <- list(
   logLik = logLik, fixef = fixef, ranef = ranef, VarCorr = VarCorr,
-  "confidence intervals" = function(fit) predict(fit, fit$data, interval = "confidence"),
+  "confidence intervals" = function(fit) predict(fit, fit$data, "population", "confidence"),
   forecasts = function(fit) predict(fit, fit$data, "individual"),
   "forecast intervals" = function(fit) predict(fit, fit$data, "individual", "prediction")
 )

@@ -32,7 +32,7 @@ calls <- alist(
   update(profiles, data = community, profiles = 4, sampler = "gibbs"),
   compare_profiles(profiles, 1:6),
   repeat membership(profiles, community),
-  repeat predict(profiles, community),
+  repeat predict(profiles, community, "population"),
   repeat loo::loo(profiles),
   predictive_check(profiles, replicates = 1e5)
 )

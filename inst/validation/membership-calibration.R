@@ -30,12 +30,12 @@ draw_truth <- function() {
   )
 }
 
-# The fit numbers its profiles by the end state that it finds in the data, so the truth must too.
-relabelled <- function(truth, end_state) {
-  offset <- if (end_state == "normal") truth$gap else 0
-  above <- rowMeans(plogis(truth$intercept - offset + outer(truth$slope, ages)))
-  k <- order(above, decreasing = end_state == "dementia")
-  unlist(lapply(truth, function(x) if (is.matrix(x)) x[, k] else x[k]), use.names = FALSE)
+# Ranks are uniform only if the truth and the draws are labelled by one rule that looks at each
+# alone. The fit's own labels come from all of its draws, so both are sorted again here.
+relabelled <- function(values) {
+  by_row <- matrix(values[seq_len(5 * profiles)], ncol = profiles, byrow = TRUE)
+  k <- order(rowMeans(plogis(by_row[1, ] + outer(by_row[2, ], ages))))
+  c(t(by_row[, k]), matrix(values[-seq_len(5 * profiles)], ncol = profiles)[, k])
 }
 
 rank_truth <- function(seed, sampler) {
@@ -56,7 +56,7 @@ rank_truth <- function(seed, sampler) {
     origin = 70, priors = priors, chains = 1, draws = 99, sampler = sampler, seed = seed,
     control = list(warm_up = 30, thin = if (sampler == "gibbs") 25 else 8, starts = 4)
   ))
-  rowSums(t(as.matrix(fit)) < relabelled(truth, fit$states[fit$end_state]))
+  rowSums(apply(as.matrix(fit), 1, relabelled) < relabelled(unlist(truth, use.names = FALSE)))
 }
 
 for (sampler in c("hamiltonian", "gibbs")) {

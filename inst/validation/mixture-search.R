@@ -10,8 +10,8 @@ source(system.file("cohorts", "mixture.R", package = "cogtraj"))
 study_cohort <- function(seed) {
   cohort <- draw_autopsy_cohort(876, 1000 + seed, markers = FALSE)
   fit <- growth_mixture(autopsy_formula, cohort, "id", 4, ~ time + I(time^2), ~time, seed = seed)
-  wide <- update(fit, starts = 5000, finals = 200, seed = -seed)
-  table <- compare_classes(fit, 1:5)
+  wide <- update(fit, starts = 5000, seed = -seed)
+  table <- suppressWarnings(compare_classes(fit, 1:5, test = "lmr"), "cogtraj_warning_search")
   c(
     shortfall = c(logLik(wide) - logLik(fit)),
     vapply(table[c("AIC", "BIC", "SABIC", "ICL")], which.min, integer(1)),

@@ -79,6 +79,7 @@ accepted_after_refusal <- function(data, use, ...) {
   quietly(use(eval(str2lang(offered(error, "^accept_data")))))
 }
 
+# nolint start: object_usage_linter. These calls are evaluated where `fit` is.
 # A call of every function that takes `fit`, each giving something that can be compared.
 method_calls <- function(model) {
   plots <- function(...) lapply(c(...), function(x) bquote(ggplot2::layer_data(plot(fit, .(x)))))
@@ -111,3 +112,4 @@ method_calls <- function(model) {
     )
   )
 }
+# nolint end

@@ -3,6 +3,7 @@ visits <- transform(
   square = time^2, decades = (time - 5) / 10, late = pmax(time - 4, 0), years = time + age,
   count = id %% 3 + round(dose)
 )
+# nolint start: object_usage_linter. lintr does not see the helpers.
 time_of <- function(formula, data = visits, ...) {
   quietly(growth_mixture(formula, data, "id", classes = 1, ...))$cohort$blueprint$time
 }
@@ -10,6 +11,7 @@ own_terms <- function(formula, ...) {
   fit <- quick_mixture(visits, formula, mixture = NULL, starts = 5, ...)
   fit$model$labels$fixed[fit$model$own]
 }
+# nolint end
 
 test_that("time is found wherever it stands in the formula", {
   formulas <- c(

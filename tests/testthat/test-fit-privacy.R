@@ -1,5 +1,6 @@
 with_secrets <- function(data) {
-  transform(data, id = paste0("patient-", id), address = "12 Elm Road", spare = id %% 7 + 0.123)
+  data <- cbind(data, address = "12 Elm Road", spare = data$id %% 7 + 0.123)
+  replace(data, "id", list(paste0("patient-", data$id)))
 }
 
 for_each_model("a saved fit holds only the columns that its model uses", function(case, fit) {

@@ -100,7 +100,7 @@ test_that("chains in different modes are reported", {
   data$diagnosis <- ifelse(data$age == 0, data$id %% 2, data$id %/% 2 %% 2)
   data <- accept_data(data, copies = TRUE)
   expect_warning(
-    fit <- suppressMessages(mixed_membership(diagnosis ~ age, data, "id", 2, draws = 100, seed = 1)),
+    fit <- quietly(mixed_membership(diagnosis ~ age, data, "id", 2, draws = 100, seed = 1)),
     "different modes",
     class = "cogtraj_warning_convergence"
   )

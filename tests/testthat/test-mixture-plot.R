@@ -16,7 +16,8 @@ test_that("a class's curve is the mean prediction for its members", {
   curve <- class_curves(fit)
   point <- curve[curve$class == 2, ][10, ]
   people <- transform(data[!duplicated(data$id), ], time = point$time)
-  expected <- weighted.mean(predict(fit, people, "population")$estimate_class2, membership(fit)$class2)
+  predicted <- predict(fit, people, "population")$estimate_class2
+  expected <- weighted.mean(predicted, membership(fit)$class2)
   expect_equal(point$estimate, expected)
 })
 

@@ -1,5 +1,5 @@
 heights <- function(seeds, fit) {
-  vapply(seeds, function(seed) c(logLik(quietly(fit(seed)))), numeric(1))
+  vapply(seeds, function(seed) suppressMessages(fit(seed))$log_likelihood, numeric(1))
 }
 
 test_that("every seed finds paquid's narrow maximum of verbal fluency", {
