@@ -4,7 +4,7 @@
 #' The fitters refuse three things that are usually mistakes, and that would move the estimates:
 #'
 #' * Values that look like codes for "missing", such as -9 or 999, or that stand far apart from all
-#'   the rest of a score.
+#'   the rest of their column.
 #' * A covariate that is missing at a person's early visits and known at later ones. Copying it back
 #'   is right for their sex, but wrong for a treatment that began later.
 #' * Rows that are copies of other rows.

@@ -24,6 +24,7 @@ clean_column <- function(data, name, as_codes = FALSE) {
 plain_column <- function(data, name) {
   x <- find_column(data, name)
   if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  if (!is.null(names(x))) x <- unname(x)
   # scale() leaves a matrix of one column.
   if (is.array(x) && length(x) == nrow(data)) x <- as.vector(x)
   if (is.array(x) || !typeof(x) %in% c("logical", "integer", "double", "character")) {
@@ -167,4 +168,17 @@ is_factor_call <- function(code) {
 #' @noRd
 part_columns <- function(parts) {
   unique(as.character(unlist(lapply(parts, `[[`, "columns"))))
+}
+
+#' @describeIn part_columns Those that the outcomes read.
+#' @noRd
+score_columns <- function(parts) {
+  part_columns(Filter(function(part) part$outcome, parts))
+}
+
+#' Whether each row has any score; a lone `FALSE` if there are no such columns
+#' @param scores The outcomes' cleaned columns.
+#' @noRd
+is_scored <- function(scores) {
+  Reduce(`|`, lapply(scores, Negate(is.na)), FALSE)
 }

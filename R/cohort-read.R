@@ -24,7 +24,7 @@ read_cohort <- function(data, id, parts, threads = 1L, time = NULL) {
   given <- clean_columns(data, parts)
   check_ids_present(people$person, given, id)
 
-  scores <- part_columns(Filter(function(part) part$outcome, parts))
+  scores <- score_columns(parts)
   constant <- constant_columns(given[setdiff(names(given), scores)], people$person)
   axis <- if (!is.null(time)) find_time(time, parts, given, people$person, constant)
   if (!is.null(axis$column)) parts$time <- bind_part(time_part(axis$column), data)
@@ -61,7 +61,7 @@ use_rows <- function(data, given, people, parts, blueprint, threads, needed = pa
   check_filled_back(cohort, given, filled, people$person, parts, blueprint)
 
   columns <- lapply(filled, take_rows, cohort$rows)
-  scores <- part_columns(Filter(function(part) part$outcome, parts))
+  scores <- score_columns(parts)
   repeated <- repeated_visits(cohort, times, columns[scores])
   if (!blueprint$accepted$copies && (is.null(times) || length(repeated) > 0)) {
     check_copies(cohort, data, columns, scores, repeated)

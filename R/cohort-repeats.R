@@ -26,7 +26,7 @@ repeated_visits <- function(cohort, times, scores) {
 #' @param repeated The result of `repeated_visits()`.
 #' @noRd
 check_copies <- function(cohort, data, columns, scores, repeated) {
-  scored <- which(Reduce(`|`, lapply(columns[scores], Negate(is.na)), FALSE))
+  scored <- which(is_scored(columns[scores]))
   if (length(scored) == 0) {
     return(invisible())
   }

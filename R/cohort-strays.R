@@ -3,8 +3,7 @@ tail_values <- 40L
 
 #' Refuse values that stand apart from all the rest of their column
 #'
-#' Any column is searched for codes such as -9 and 999. Only outcomes are searched for other distant
-#' values, since a covariate or a time can rightly have them.
+#' They are codes such as -9 and 999, or slips such as a misplaced decimal point.
 #'
 #' @param columns Cleaned columns, on the cohort's rows.
 #' @param cohort The arranged cohort, of which only `rows` is used.
@@ -13,7 +12,6 @@ tail_values <- 40L
 #' @return The range of each column that was searched, widened to round numbers.
 #' @noRd
 check_stray_values <- function(columns, cohort, parts, accepted) {
-  scores <- part_columns(Filter(function(part) part$outcome, parts))
   names <- setdiff(measured_columns(columns, parts), accepted)
   lapply(rlang::set_names(names), function(name) {
     x <- as.double(columns[[name]])
@@ -26,8 +24,8 @@ check_stray_values <- function(columns, cohort, parts, accepted) {
       c(tail[abs(tail[, 1]) < 10 | !is_code(tail[, 1]), 1], tail)[1]
     }, numeric(1))
     strays <- c(
-      -stray_tail(tails[[1]], -plain_ends[2], -1, length(x), name %in% scores),
-      stray_tail(tails[[2]], -plain_ends[1], 1, length(x), name %in% scores),
+      -stray_tail(tails[[1]], -plain_ends[2], -1, length(x)),
+      stray_tail(tails[[2]], -plain_ends[1], 1, length(x)),
       -heaped_codes(tails[[1]], -1), heaped_codes(tails[[2]], 1)
     )
     if (length(strays) > 0) {
@@ -54,8 +52,8 @@ measured_columns <- function(columns, parts) {
 #' @noRd
 is_code <- function(x) {
   nines <- 10^(1:7) - 1
-  codes <- c(nines, outer(nines[-1], 1:3, `-`), outer(nines[-1], 7:8) / 9, 99.9, 999.9, 99.99)
-  x %in% c(codes, -codes, -8:-1)
+  codes <- c(nines, outer(nines[-1], 1:4, `-`), outer(nines[-1], 7:8) / 9, 99.9, 999.9, 99.99)
+  x %in% c(codes, -codes, 7, 8, -8:-1)
 }
 
 #' The values at one end of a column that stand apart, as `sign` times themselves
@@ -63,9 +61,8 @@ is_code <- function(x) {
 #' @param far_end `sign` times the column's other end.
 #' @param sign 1 for the upper end, and -1 for the lower.
 #' @param rows The column's length.
-#' @param is_score Whether any distant value counts, and not only a code.
 #' @noRd
-stray_tail <- function(tail, far_end, sign, rows, is_score) {
+stray_tail <- function(tail, far_end, sign, rows) {
   tail <- tail[tail[, 1] >= far_end, , drop = FALSE]
   values <- tail[, 1]
   is_apart <- function(count) {
@@ -74,7 +71,7 @@ stray_tail <- function(tail, far_end, sign, rows, is_score) {
     few <- sum(tail[outer, 2]) <= rows / 20
     codes <- all(is_code(sign * values[outer]))
     (codes && codes_stand_apart(tail[outer, , drop = FALSE], rest, far_end, sign)) ||
-      (is_score && few && is_distant(values[count], count, rest, far_end))
+      (few && is_distant(values[count], count, rest, far_end))
   }
   # Only a wide gap, or the step down from zero, can part strays from the rest.
   inner <- values[-1]
@@ -139,19 +136,20 @@ is_distant <- function(nearest, count, rest, far_end) {
 #' @param blueprint The fit's blueprint.
 #' @noRd
 check_new_values <- function(columns, cohort, parts, blueprint) {
-  scores <- part_columns(Filter(function(part) part$outcome, parts))
-  # A forecast may be for any time.
-  times <- c(blueprint$parts$time$columns, names(blueprint$time$followers))
+  scores <- score_columns(parts)
+  scored <- is_scored(columns[scores])
+  times <- c(blueprint$parts$time$columns, following_columns(blueprint$time))
   names <- intersect(measured_columns(columns, parts), names(blueprint$ranges))
-  for (name in setdiff(names, c(times, blueprint$accepted$values))) {
+  for (name in setdiff(names, blueprint$accepted$values)) {
     x <- as.double(columns[[name]])
     range <- blueprint$ranges[[name]]
     beyond <- pmax(range[1] - x, x - range[2]) / diff(range)
-    odd <- which(beyond > 0)
+    # A forecast may be for any time.
+    odd <- which(beyond > 0 & (scored | !name %in% times))
     reach <- if (name %in% scores) 0.25 else 1
-    stray <- is_code(x[odd]) & (beyond[odd] > reach | (x[odd] < 0 & range[1] >= 0))
-    if (name %in% scores) stray <- stray | beyond[odd] > 4
-    if (any(stray)) stop_strays(name, x, seq_along(x) %in% odd[stray], cohort, range)
+    code <- is_code(x[odd]) & (beyond[odd] > reach | (x[odd] < 0 & range[1] >= 0))
+    stray <- odd[code | (beyond > 4 & scored)[odd]]
+    if (length(stray) > 0) stop_strays(name, x, seq_along(x) %in% stray, cohort, range)
   }
 }
 

@@ -3,8 +3,9 @@
 #' @param parts The bound design parts that may depend on it.
 #' @param columns Cleaned columns.
 #' @param constant The names of the columns that change within nobody.
-#' @return A list: the `column`; its `followers`, as from `time_followers()`; and its `origin`,
-#'   which is the per-person column that the formula always takes from it, or `NULL`.
+#' @return A list: the `column`; its `followers`, as from `time_followers()`; its `products`, as
+#'   from `time_products()`; and its `origin`, which is the per-person column that the formula
+#'   always takes from it, or `NULL`.
 #' @noRd
 time_axis <- function(column, parts, columns, constant) {
   origins <- function(code) {
@@ -19,10 +20,61 @@ time_axis <- function(column, parts, columns, constant) {
   }
   origin <- unique(unlist(lapply(parts, function(part) lapply(part$variables, origins))))
   others <- columns[setdiff(part_columns(parts), c(column, constant))]
+  followers <- time_followers(as_kind(columns[[column]], "time", column), others)
   list(
     column = column, origin = if (length(origin) == 1 && !is.na(origin)) origin,
-    followers = time_followers(as_kind(columns[[column]], "time", column), others)
+    followers = followers, products = time_products(
+      others[setdiff(names(others), names(followers))], columns[c(column, names(followers))],
+      columns[intersect(part_columns(parts), constant)]
+    )
   )
+}
+
+#' The columns that are interactions with time, computed beforehand
+#' @param columns,times,traits Cleaned columns: those to explain, time and its followers, and those
+#'   that change within nobody.
+#' @return For each that is a product, the names of its two factors.
+#' @noRd
+time_products <- function(columns, times, traits) {
+  numbers <- function(x) lapply(Filter(function(x) !is.factor(x) && !is.character(x), x), as.double)
+  columns <- numbers(columns)
+  if (length(columns) == 0) {
+    return(list())
+  }
+  factors <- c(numbers(times), numbers(traits))
+  pairs <- asplit(as.matrix(expand.grid(names(numbers(times)), names(numbers(traits)))), 1)
+  some <- thin_evenly(seq_along(columns[[1]]), 20)
+  Filter(Negate(is.null), lapply(columns, function(x) {
+    agrees <- function(pair, rows) {
+      gaps <- abs(x[rows] - factors[[pair[1]]][rows] * factors[[pair[2]]][rows])
+      all(gaps <= 1e-6 * abs(x[rows]), na.rm = TRUE)
+    }
+    as.vector(Find(function(pair) agrees(pair, some) && agrees(pair, TRUE), pairs))
+  }))
+}
+
+#' The names of the columns that can be computed from time
+#' @param axis The result of `time_axis()`.
+#' @noRd
+following_columns <- function(axis) {
+  c(names(axis$followers), names(axis$products))
+}
+
+#' Columns moved to other times, along with all that follows time
+#' @param columns A list of cleaned columns, with the traits that any products need.
+#' @param times A number for each of their rows.
+#' @inheritParams following_columns
+#' @param wanted The names of the following columns to compute.
+#' @noRd
+move_in_time <- function(columns, times, axis, wanted = following_columns(axis)) {
+  followers <- intersect(names(axis$followers), wanted)
+  columns[followers] <- lapply(axis$followers[followers], follow_time, times)
+  for (name in intersect(names(axis$products), wanted)) {
+    pair <- axis$products[[name]]
+    timing <- if (pair[1] == axis$column) times else columns[[pair[1]]]
+    columns[[name]] <- as.double(timing) * as.double(columns[[pair[2]]])
+  }
+  columns
 }
 
 #' The columns that are functions of time, such as a square that was computed beforehand
@@ -121,14 +173,13 @@ follow_time <- function(follower, times) {
 #' @noRd
 add_time_followers <- function(newdata, blueprint, wanted) {
   column <- blueprint$time$column
-  absent <- setdiff(intersect(names(blueprint$time$followers), wanted), names(newdata))
+  absent <- setdiff(intersect(following_columns(blueprint$time), wanted), names(newdata))
   if (length(absent) == 0 || !column %in% names(newdata)) {
     return(newdata)
   }
   form <- list(units = blueprint$units[[column]])
   times <- as_kind(clean_column(newdata, column), "time", column, form)
-  newdata <- plain_data_frame(newdata)
-  for (name in absent) {
+  for (name in intersect(absent, names(blueprint$time$followers))) {
     follower <- blueprint$time$followers[[name]]
     seen <- follower$times
     unknown <- if (is_sparse(follower)) {
@@ -139,11 +190,16 @@ add_time_followers <- function(newdata, blueprint, wanted) {
     if (any(unknown, na.rm = TRUE)) {
       stop_input(c(
         "The fit does not know {.val {name}} where {.val {column}} is {times[which(unknown)[1]]}.",
-        i = "Give {.arg newdata} that column too."
+        i = "Give that column too, or keep to times that the fit has seen."
       ))
     }
-    newdata[[name]] <- follow_time(follower, times)
   }
+  factors <- unlist(blueprint$time$products[absent])
+  factors <- lapply(rlang::set_names(setdiff(as.character(factors), absent)), function(name) {
+    as_kind(clean_column(newdata, name), "number", name)
+  })
+  newdata <- plain_data_frame(newdata)
+  newdata[absent] <- move_in_time(factors, times, blueprint$time, absent)[absent]
   newdata
 }
 
@@ -152,7 +208,7 @@ add_time_followers <- function(newdata, blueprint, wanted) {
 #' @param axis The result of `time_axis()`.
 #' @noRd
 is_time_term <- function(part, axis) {
-  moving <- c(axis$column, names(axis$followers))
+  moving <- c(axis$column, axis$waves, names(axis$followers))
   is_time <- vapply(part$variables, function(code) {
     read <- intersect(all.vars(code), part$columns)
     any(read %in% moving) && all(read %in% c(moving, axis$origin))

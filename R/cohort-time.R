@@ -21,7 +21,8 @@ time_part <- function(column) {
 #' @param columns Cleaned columns.
 #' @param person Each row's person.
 #' @param constant The names of the columns that change within nobody.
-#' @return As from `time_axis()`; or, if it is unclear, a list of the `candidates`.
+#' @return As from `time_axis()`; or, if no number is clearly time, a list of the `candidates` and
+#'   of any categories that number the `waves`.
 #' @noRd
 find_time <- function(request, parts, columns, person, constant) {
   designs <- parts[request$among]
@@ -36,7 +37,8 @@ find_time <- function(request, parts, columns, person, constant) {
   found <- as.character(found)
   if (length(found) != 1 || doubtful) {
     if (request$required) stop_unclear_time(found)
-    return(list(candidates = found))
+    waves <- wave_columns(columns[setdiff(part_columns(designs), c(constant, numbers))], person)
+    return(list(candidates = found, waves = waves))
   }
   axis <- time_axis(found, designs, columns, constant)
   needs_term <- request$required || length(changing) > 0
@@ -95,7 +97,20 @@ time_candidates <- function(columns, person, request) {
   hinted <- pool %in% request$hints
   if (any(hinted)) pool <- pool[hinted]
   doubtful <- !(even || any(hinted) || request$required || any(has_time_name(pool)))
-  structure(sort(pool), doubtful = doubtful)
+  # A message offers the first.
+  distinct <- vapply(columns[pool], vctrs::vec_unique_count, integer(1))
+  structure(pool[order(!has_time_name(pool), -distinct, pool)], doubtful = doubtful)
+}
+
+#' The names of the categories that stand for time, by their names or by differing at every visit
+#' @inheritParams find_time
+#' @param columns The categorical columns that change within people.
+#' @noRd
+wave_columns <- function(columns, person) {
+  differs <- vapply(columns, function(x) {
+    mean(vctrs::vec_duplicate_detect(list2DF(list(person = person, x = unclass(x))))) < 0.1
+  }, logical(1))
+  names(columns)[differs | has_time_name(as.character(names(columns)))]
 }
 
 #' Whether each name is one that people give to time

@@ -75,7 +75,7 @@ criterion_table <- function(fits, call, name, criterion) {
     return(values)
   }
   ours <- lapply(Filter(function(fit) inherits(fit, "cogtraj_fit"), fits), check_fit)
-  if (length(ours) > 1) check_same_weights(ours)
+  if (length(unique(lapply(ours, fingerprint))) > 1) check_same_weights(ours)
   visits <- vapply(fits, stats::nobs, numeric(1))
   if (any(visits != visits[1])) stop_different_rows(visits)
   counted <- vapply(likelihoods, stats::nobs, numeric(1))
@@ -101,4 +101,12 @@ check_same_weights <- function(fits) {
   if (!all(vapply(weights, function(x) isTRUE(all.equal(x, weights[[1]])), logical(1)))) {
     stop_input("The fits have different sampling {.arg weights}, so they cannot be compared.")
   }
+}
+
+#' A hash that shows two fits to hold the same scores and weights, even once they are stripped
+#' @param fit A checked likelihood fit.
+#' @noRd
+fingerprint <- function(fit) {
+  cohort <- fit$cohort
+  fit$fingerprint %||% rlang::hash(c(cohort$visits, cohort$values$outcome, cohort$values$weights))
 }

@@ -13,6 +13,7 @@
 #' @param object A fit.
 #' @param parm Names or positions of coefficients. The default is all of them.
 #' @param level The confidence level.
+#' @param REML It must be `FALSE`.
 #' @param k The penalty for each parameter.
 #' @param ... For `AIC()` and `BIC()`, further fits. Otherwise not used.
 #' @return `logLik()` gives a `logLik` object, and `confint()` a matrix with a row per coefficient.
@@ -27,7 +28,8 @@ NULL
 #' @rdname cogtraj_likelihood
 #' @importFrom stats logLik
 #' @export
-logLik.cogtraj_likelihood <- function(object, ...) {
+logLik.cogtraj_likelihood <- function(object, REML = FALSE, ...) { # nolint: object_name_linter.
+  if (check_flag(REML)) stop_input("{.arg REML} must be FALSE: the fit is by maximum likelihood.")
   check_dots(...)
   object <- check_fit(object)
   structure(object$log_likelihood, df = object$n_parameters, nobs = object$n_bic, class = "logLik")
@@ -73,6 +75,7 @@ wald_intervals <- function(estimates, errors, links, level) {
 #' @param heading Lines to print above the table.
 #' @noRd
 likelihood_anova <- function(fits, testable, heading = character()) {
+  if (identical(fits[["test"]], "Chisq")) fits$test <- NULL
   labels <- rlang::names2(fits)
   fits <- unname(Map(check_fit, fits, class(fits[[1]])[1], replace(labels, labels == "", "...")))
   if (length(fits) < 2) stop_input("{.fn anova} compares two or more fits. Give it another.")

@@ -10,7 +10,7 @@
 #' first use [strip_data()]. The R process that made a fit can also reach the other columns of its
 #' data frame. Anywhere else, give `data` to a function that needs them.
 #'
-#' @param object,x A fit.
+#' @param object,x,formula A fit.
 #' @param formula. Changes to the formula, as for [stats::update.formula()].
 #' @param ... For `update()`, arguments of the fitter to change, such as `classes = 3` or `data`.
 #'   The rest, the seed too, stay as they were. Otherwise not used.
@@ -19,7 +19,8 @@
 #' @return `coef()` gives a named vector: the estimates or, for a Bayesian fit, the posterior
 #'   medians. `vcov()` gives their covariance matrix, `nobs()` the number of visits used,
 #'   `df.residual()` the number of people less the number of parameters (for `mice::pool()`),
-#'   `formula()` the main formula, and `update()` a new fit.
+#'   `formula()` the main formula, `model.frame()` the model's columns on the rows used, and
+#'   `update()` a new fit.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 #' coef(fit)
@@ -68,6 +69,17 @@ df.residual.cogtraj_fit <- function(object, ...) {
 formula.cogtraj_fit <- function(x, ...) {
   check_dots(...)
   check_fit(x)$arguments$formula
+}
+
+#' @rdname cogtraj_fit
+#' @importFrom stats model.frame
+#' @export
+model.frame.cogtraj_fit <- function(formula, ...) {
+  check_dots(...)
+  fit <- check_people(check_fit(formula))
+  names <- union(fit$cohort$blueprint$id, part_columns(fit$cohort$blueprint$parts))
+  rows <- sort(fit$cohort$rows)
+  `row.names<-`(list2DF(lapply(fit$data[names], vctrs::vec_slice, rows)), rows)
 }
 
 #' @rdname cogtraj_fit

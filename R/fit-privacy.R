@@ -36,6 +36,7 @@ strip_data <- function(fit) {
 #' @noRd
 without_people <- function(fit) {
   fit$overview <- overview(fit)
+  if (inherits(fit, "cogtraj_likelihood")) fit$fingerprint <- fingerprint(fit)
   fit[c("data", "source", "people")] <- NULL
   fit$cohort <- fit$cohort[c("size", "dropped", "filled", "repeats", "blueprint")]
   # A function of time that is no polynomial is a table of the visits' times.
@@ -81,6 +82,7 @@ check_people <- function(fit) {
 #' @noRd
 model_columns <- function(data, blueprint) {
   kept <- data[names(data) %in% c(blueprint$id, part_columns(blueprint$parts))]
+  kept[] <- lapply(kept, function(x) if (is.atomic(x)) unname(x) else x)
   if (is.factor(kept[[blueprint$id]])) kept[[blueprint$id]] <- droplevels(kept[[blueprint$id]])
   # The rows were checked for copies, and may have differed only in the columns that now go.
   structure(
@@ -117,8 +119,13 @@ source_rows <- function(fit, data = NULL) {
 #' @param fits A named list of fits, with `NULL` for any that failed.
 #' @noRd
 carried_fits <- function(fits) {
-  carry <- function(fit) if (!is.null(fit)) replace(without_people(fit), "whole", list(hold(fit)))
-  structure(lapply(fits, carry), class = c("cogtraj_fits", "list"))
+  structure(lapply(fits, carried_fit), class = c("cogtraj_fits", "list"))
+}
+
+#' @describeIn carried_fits One of them, which `check_fit()` makes whole again.
+#' @noRd
+carried_fit <- function(fit) {
+  if (!is.null(fit)) replace(without_people(fit), "whole", list(hold(fit)))
 }
 
 #' @export

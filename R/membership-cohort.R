@@ -69,9 +69,7 @@ rows_at_times <- function(columns, rows, times, cohort) {
   moved <- lapply(columns, take_rows, rows)
   name <- cohort$blueprint$parts$time$columns
   moved[[name]] <- as_time_column(times, cohort)
-  followers <- cohort$blueprint$time$followers
-  moved[names(followers)] <- lapply(followers, follow_time, times)
-  list2DF(moved)
+  list2DF(move_in_time(moved, times, cohort$blueprint$time))
 }
 
 #' Numbers as a `difftime` if the visit times were one

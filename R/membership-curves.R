@@ -89,3 +89,14 @@ typical_rows <- function(fit, times, given = NULL) {
 time_grid <- function(fit) {
   overview(fit)$grid
 }
+
+#' A sentence on whose times these are, if the formula counts time from each person's own origin
+#' @inheritParams typical_rows
+#' @noRd
+origin_sentence <- function(fit, given) {
+  axis <- fit$cohort$blueprint$time
+  if (!is.null(axis$origin)) {
+    origin <- format_number(as.double(typical_rows(fit, 0, given)[[axis$origin]]))
+    sprintf("Times are values of %s, for someone whose %s is %s.", axis$column, axis$origin, origin)
+  }
+}

@@ -72,17 +72,24 @@ check_not_from_future <- function(parts) {
   }
 }
 
-#' Refuse exit times that are all far past the visits, as ages are past years of study
+#' Refuse exit times that are far past the visits, as ages or months are past years of study
 #' @inheritParams part_label
 #' @noRd
 check_one_time_scale <- function(cohort) {
-  last <- cohort$values$time[last_visits(cohort)]
-  exit <- cohort$values$exit
-  refuse_follow_up(
-    cohort, rep(min(exit - last) > 3 * diff(range(cohort$values$time)), length(last)),
-    "Everybody's exit is long after their last visit. Name as `time` a column on the exits' scale.",
-    list(last, exit), c(part_label(cohort, "time"), part_label(cohort, "exit"))
-  )
+  columns <- cohort$blueprint$parts$exit$columns
+  gaps <- cohort$values$exit - cohort$values$time[last_visits(cohort)]
+  span <- diff(range(cohort$values$time))
+  if ((min(gaps) > span / 2 || stats::median(gaps) > 2 * span) &&
+    !all(columns %in% cohort$blueprint$accepted$values)) {
+    stop_input(c(
+      "{.val {part_label(cohort, 'exit')}} may be on another scale than
+       {.val {part_label(cohort, 'time')}}.",
+      x = "The visits span {format_number(span)}, and the usual exit comes
+           {format_number(stats::median(gaps))} after the person's last one.",
+      i = "Put the exits on the visits' scale, or name as {.arg time} a column on theirs.",
+      i = "If follow-up did go on so long, use {.code {accepting('values', columns)}}."
+    ))
+  }
 }
 
 #' What turns a `difftime` part into the unit of the visit times

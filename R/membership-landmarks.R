@@ -29,6 +29,8 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
   probabilities <- c(0.5, (1 + c(-1, 1) * check_level(level)) / 2)
   draws <- model_draws(fit, check_count(draws))
   rows <- parameter_rows(model)
+  whose <- origin_sentence(fit, newdata)
+  if (!is.null(whose)) inform_cogtraj("{whose}", "cogtraj_message_time")
   times <- time_grid(fit)
   cohort <- read_newdata(
     fit$cohort$blueprint, typical_rows(fit, times, newdata), "trajectory", need_id = FALSE

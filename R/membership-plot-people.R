@@ -22,7 +22,8 @@ plot_between_profiles <- function(fit, curves, given, state) {
     ggplot2::guides(colour = ggplot2::guide_legend(ncol = per_row)) +
     ggplot2::labs(
       x = part_label(fit$cohort, "time"),
-      y = paste("Probability of", state %||% fit$states[fit$end_state])
+      y = paste("Probability of", state %||% fit$states[fit$end_state]),
+      caption = origin_sentence(fit, given)
     ) +
     theme_cogtraj()
 }

@@ -99,7 +99,7 @@ plot_profile_states <- function(fit, given, level) {
   curves$group <- factor(curves$group, states)
   plot_banded_curves(curves, fit) +
     ggplot2::facet_wrap(ggplot2::vars(.data$profile)) +
-    ggplot2::labs(y = "Probability")
+    ggplot2::labs(y = "Probability", caption = origin_sentence(fit, given))
 }
 
 #' @describeIn plot_banded_curves Each profile's survival.

@@ -24,7 +24,10 @@ summary.mixed_membership <- function(object, level = 0.95, ...) {
     draw_intervals(draws, check_level(level)), object$diagnostics
   )
   structure(
-    list(fit = object, parameters = parameters, level = level, modes = mode_medians(object)),
+    list(
+      fit = carried_fit(object), parameters = parameters, level = level,
+      modes = mode_medians(object)
+    ),
     class = "mixed_membership_summary"
   )
 }

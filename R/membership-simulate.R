@@ -113,7 +113,7 @@ draw_plan <- function(fit, template, stop_state) {
     schedule$time - origin, entry - origin, schedule$end - origin, stop_state - 1L
   )
   frame <- vctrs::vec_slice(template$frame, schedule$source)
-  moved <- c(cohort$blueprint$time$column, names(cohort$blueprint$time$followers))
+  moved <- c(cohort$blueprint$time$column, following_columns(cohort$blueprint$time))
   frame[moved] <- visits[moved]
   by_id <- order(order(cohort$id_order)[person])
   list(data = data, columns = as.list(frame), person = person, end = schedule$end, by_id = by_id)

@@ -82,7 +82,7 @@ read_new_people <- function(fit, newdata, needed) {
   blueprint <- fit$cohort$blueprint
   scored <- all(blueprint$parts$outcome$columns %in% names(check_data(newdata)))
   # A state says nothing without its time, so the columns for that must be there too.
-  sources <- setdiff(blueprint$parts$trajectory$columns, names(blueprint$time$followers))
+  sources <- setdiff(blueprint$parts$trajectory$columns, following_columns(blueprint$time))
   if (scored) lapply(c(sources, blueprint$time$column), find_column, data = newdata)
   optional <- c(if (scored) c("outcome", "time", "trajectory"), "exit", "died")
   read_newdata(blueprint, newdata, needed, optional, need_id = scored)

@@ -92,9 +92,6 @@ grid_design <- function(fit, people, axis, times, grid) {
     if (name == axis$column) {
       return(moments)
     }
-    if (name %in% names(axis$followers)) {
-      return(follow_time(axis$followers[[name]], moments))
-    }
     varies <- is.numeric(x) && !name %in% cohort$blueprint$constant && length(unique(x)) > 10
     if (!varies || length(unique(bins)) < 2) {
       return(take_rows(x, rep(first, length(grid))))
@@ -102,6 +99,7 @@ grid_design <- function(fit, people, axis, times, grid) {
     trend <- stats::approx(bin_means(times), bin_means(x), grid, rule = 2)$y
     rep(trend, each = length(people))
   }, columns, names(columns))
+  frame <- move_in_time(frame, moments, axis)
   visits <- list(rows = seq_len(length(people) * length(grid)))
   matrix(part_value(part, frame, visits), length(people))
 }

@@ -6,7 +6,7 @@
 #' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling
 #' weights.
 #'
-#' A column that is a power of time, such as a square that was computed beforehand, follows time. A
+#' A number that is a function of time, such as a square that was computed beforehand, follows time. A
 #' `vcov.` must be named as [vcov()] names its rows, or be that of [fixef()].
 #'
 #' @examplesIf rlang::is_installed("emmeans")
@@ -36,12 +36,14 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
   environment(terms) <- part$env
   call <- call("growth_mixture", object$arguments$formula)
   axis <- cohort$blueprint$time
-  powers <- if (isTRUE(axis$column %in% part$columns)) names(Filter(is_polynomial, axis$followers))
-  # emmeans evaluates these on a grid that has no powers, though only emm_basis() uses their values.
-  stand_ins <- lapply(rlang::set_names(as.character(powers)), function(name) as.name(axis$column))
+  # An indicator stays in the grid, where it can be compared.
+  is_graded <- function(name) is.numeric(columns[[name]]) && length(unique(columns[[name]])) > 2
+  following <- if (isTRUE(axis$column %in% part$columns)) Filter(is_graded, following_columns(axis))
+  # emmeans evaluates these on a grid that lacks them, though only emm_basis() uses their values.
+  stand_ins <- lapply(rlang::set_names(as.character(following)), function(name) as.name(axis$column))
   variables <- as.call(c(as.name("list"), unname(part$variables)))
   attr(terms, "predvars") <- do.call(substitute, list(variables, stand_ins))
-  constants <- c(setdiff(all.vars(terms), part$columns), powers)
+  constants <- c(setdiff(all.vars(terms), part$columns), following)
   table <- emmeans::recover_data(call, terms, NULL, data = data, params = constants)
   # This is where `pwts` goes, which emmeans has only since version 1.8.6.
   table[["(weights)"]] <- weights

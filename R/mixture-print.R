@@ -25,7 +25,7 @@ print.growth_mixture <- function(x, digits = 3, ...) {
 #' @export
 print.summary.growth_mixture <- function(x, digits = 3, ...) {
   check_dots(...)
-  fit <- x$fit
+  fit <- check_fit(x$fit)
   print_mixture_heading(fit, x$indices)
   print_wrapped(describe_mixture(x), indent = 2)
   rows <- x$coefficients

@@ -27,9 +27,10 @@ summary.growth_mixture <- function(object, level = 0.95, ...) {
   terms <- lapply(object$terms, `[`, object$terms$reported)
   coefficients <- as.data.frame(tidy(object, conf.level = check_level(level)))
   coefficients[c("block", "class", "label")] <- terms[c("block", "class", "label")]
+  fit <- carried_fit(object)
   structure(class = "summary.growth_mixture", c(
-    list(coefficients = coefficients, level = level, fit = object),
-    overview(object)[c("classes", "indices", "classification", "waves", "visits")]
+    list(coefficients = coefficients, level = level, fit = fit),
+    fit$overview[c("classes", "indices", "classification", "waves", "visits")]
   ))
 }
 

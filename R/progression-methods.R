@@ -26,7 +26,7 @@ summary.disease_progression <- function(object, level = 0.95, ...) {
   object <- check_fit(object)
   table <- tidy(object, conf.int = TRUE, conf.level = check_level(level))
   structure(
-    list(fit = object, coefficients = table, level = level),
+    list(fit = carried_fit(object), coefficients = table, level = level),
     class = "summary.disease_progression"
   )
 }

@@ -7,6 +7,7 @@
 \alias{nobs.cogtraj_fit}
 \alias{df.residual.cogtraj_fit}
 \alias{formula.cogtraj_fit}
+\alias{model.frame.cogtraj_fit}
 \alias{update.cogtraj_fit}
 \title{Methods that every fit has}
 \usage{
@@ -20,10 +21,12 @@
 
 \method{formula}{cogtraj_fit}(x, ...)
 
+\method{model.frame}{cogtraj_fit}(formula, ...)
+
 \method{update}{cogtraj_fit}(object, formula. = NULL, ...)
 }
 \arguments{
-\item{object, x}{A fit.}
+\item{object, x, formula}{A fit.}
 
 \item{complete}{\code{FALSE} leaves out any coefficient that is \code{NA}, for not being identified.}
 
@@ -38,7 +41,8 @@ The rest, the seed too, stay as they were. Otherwise not used.}
 \code{coef()} gives a named vector: the estimates or, for a Bayesian fit, the posterior
 medians. \code{vcov()} gives their covariance matrix, \code{nobs()} the number of visits used,
 \code{df.residual()} the number of people less the number of parameters (for \code{mice::pool()}),
-\code{formula()} the main formula, and \code{update()} a new fit.
+\code{formula()} the main formula, \code{model.frame()} the model's columns on the rows used, and
+\code{update()} a new fit.
 }
 \description{
 These work alike on fits from \code{\link[=growth_mixture]{growth_mixture()}}, \code{\link[=disease_progression]{disease_progression()}} and

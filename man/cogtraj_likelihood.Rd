@@ -12,7 +12,7 @@
 
 \method{BIC}{cogtraj_likelihood}(object, ...)
 
-\method{logLik}{cogtraj_likelihood}(object, ...)
+\method{logLik}{cogtraj_likelihood}(object, REML = FALSE, ...)
 
 \method{confint}{cogtraj_likelihood}(object, parm = NULL, level = 0.95, ...)
 }
@@ -22,6 +22,8 @@
 \item{...}{For \code{AIC()} and \code{BIC()}, further fits. Otherwise not used.}
 
 \item{k}{The penalty for each parameter.}
+
+\item{REML}{It must be \code{FALSE}.}
 
 \item{parm}{Names or positions of coefficients. The default is all of them.}
 

@@ -11,7 +11,7 @@ classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.gr
 weights.
 }
 \details{
-A column that is a power of time, such as a square that was computed beforehand, follows time. A
+A number that is a function of time, such as a square that was computed beforehand, follows time. A
 \code{vcov.} must be named as \code{\link[=vcov]{vcov()}} names its rows, or be that of \code{\link[=fixef]{fixef()}}.
 }
 \examples{

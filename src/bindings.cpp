@@ -36,7 +36,8 @@ Rcpp::NumericMatrix to_r_matrix(const Matrix& values) {
 void run_job(const Rcpp::List& execution, const std::function<void(TaskRunner&)>& job) {
   const Rcpp::RObject report = execution["report"];
   TaskRunner runner(integer_field(execution, "threads"));
-  std::future<void> done = std::async(std::launch::async, [&] { runner.run([&] { job(runner); }); });
+  std::future<void> done =
+      std::async(std::launch::async, [&] { runner.run([&] { job(runner); }); });
   try {
     while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
       Rcpp::checkUserInterrupt();

@@ -55,9 +55,8 @@ Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra,
 
 // Runs from `point` to convergence or, if it is empty, fits one class.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays,
-                                   const Rcpp::List& plan, SEXP point,
-                                   const Rcpp::List& execution) {
+Rcpp::List mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan,
+                          SEXP point, const Rcpp::List& execution) {
   const SearchPlan settings = read_plan(plan);
   const VectorView given = vector_view(point);
   std::vector<Solution> solutions;

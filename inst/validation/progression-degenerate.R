@@ -37,9 +37,10 @@ is_sound <- function(fit) {
   stages <- disease_time(fit)
   forecasts <- predict(fit, type = "individual", interval = "prediction")[fit$cohort$rows, ]
   capture.output(summary(fit))
+  identified <- !any(grepl("not identified", fit$problems))
   numbers <- c(
-    logLik(fit), forecasts$estimate, if (fit$curved) stages$estimate,
-    if (!any(grepl("too extreme", fit$notes))) coef(fit),
+    logLik(fit), forecasts$estimate, if (fit$curved && identified) stages$estimate,
+    if (identified && !any(grepl("too extreme", fit$notes))) coef(fit),
     if (fit$converged) c(forecasts$lower, forecasts$upper),
     if (fit$converged && fit$curved) c(stages$lower, stages$upper)
   )

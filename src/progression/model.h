@@ -17,9 +17,9 @@ enum class CurveKind { kExponential, kLogistic, kSpline };
 // makes zero an ordinary point of the likelihood and not an edge.
 //
 // At disease time T a curve is read at (T - O) exp(-g) - (centre - O) exp(-g0) + location. Here g0
-// is the rate at the mean covariates and `centre` the cohort's mean disease time, so that the origin
-// of time and of the stage covariates does not affect the search. The rate covariates stretch time
-// about O, which is `rate_origin` or else the centre.
+// is the rate at the mean covariates and `centre` the cohort's mean disease time, so that the
+// origin of time and of the stage covariates does not affect the search. The rate covariates
+// stretch time about O, which is `rate_origin` or else the centre.
 struct Model {
   CurveKind curve;
   Index outcomes;

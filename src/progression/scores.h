@@ -157,8 +157,8 @@ class PersonScores {
       const auto& cell = posterior.cells[outcome * visits + visit];
       const Pull& pull = pulls_[outcome * visits + visit];
       const P on_shift = pull.shift * cell.speed;
-      const P scaled_time =
-          cell.position + (parameters.past_origin * mean_speed - parameters[model_.location(outcome)]);
+      const P scaled_time = cell.position + (parameters.past_origin * mean_speed -
+                                             parameters[model_.location(outcome)]);
       const P on_rate = -(pull.position * scaled_time + parameters[model_.shift()] * on_shift);
       spread(visit, columns_.stage, 0, model_.stage_terms, pull.position * cell.speed);
       spread(visit, columns_.rate, model_.rate(outcome), model_.rate_terms, on_rate);

@@ -90,7 +90,7 @@ method_calls <- function(model) {
     alist(
       coef(fit), vcov(fit), confint(fit), nobs(fit), tidy(fit), glance(fit), fitted(fit),
       residuals(fit), predict(fit), augment(fit), simulate(fit, seed = 1), coef(update(fit)),
-      capture.output(print(summary(fit))), coef(strip_data(fit))
+      capture.output(print(summary(fit))), coef(strip_data(fit)), model.frame(fit)
     ),
     switch(model,
       mixture = c(likelihood, alist(

@@ -50,7 +50,19 @@ test_that("codes and slips are found on scales of every kind", {
   strays(rlnorm(1000), 9999)
 })
 
-test_that("a code in a covariate is refused, but a rare large value is not", {
+test_that("a slip in a time or a covariate is refused, in new data too", {
+  case <- model_cases$mixture
+  fit <- case$fit(case$data)
+  for (name in c("time", "educ")) {
+    slip <- with_value(case$data, name, 2, 420)
+    expect_input_error(case$fit(slip), name, "420")
+    expect_input_error(membership(fit, slip), name, "420")
+  }
+  expect_input_error(case$fit(with_value(case$data, "male", case$data$id < 40, 8)), "male", "8")
+  expect_equal(nrow(predict(fit, data.frame(time = 99, educ = 0, male = 1))), 1)
+})
+
+test_that("a code in a covariate is refused, but a large value is not", {
   toy <- toy_cohort()
   expect_input_error(read_toy(with_value(toy, "educ", 1:4, 99)), "educ", "99")
   expect_length(read_toy(with_value(toy, "educ", 1:4, 60))$rows, 48)

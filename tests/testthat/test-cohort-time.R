@@ -37,7 +37,7 @@ test_that("on real cohorts, other tests and measurements are not taken for time"
 test_that("where time is unclear and matters, the fit asks, and its answers work", {
   fit <- function(...) growth_mixture(cognition ~ time + years, visits, "id", starts = 5, ...)
   error <- expect_input_error(fit(), "not clear", "years")
-  expect_output(print(with_offered(error, "^time =", fit)), "Time: time")
+  expect_output(print(with_offered(error, "^time =", fit)), "Time: years")
   expect_true(fit(mixture = ~years)$converged)
   expect_equal(fit(random = ~years)$cohort$blueprint$time$column, "years")
 
@@ -55,6 +55,9 @@ test_that("by default every term of time alone differs by class", {
     own_terms(cognition ~ square + time + late + dose + I(time * age), random = ~0),
     c("(Intercept)", "square", "time", "late")
   )
+  visits$wave <- visits$phase
+  waves <- quick_mixture(visits, cognition ~ wave + age, NULL, ~1)
+  expect_length(waves$model$own, 3)
   expect_length(own_terms(cognition ~ poly(time, 2) + male), 3)
   expect_length(own_terms(cognition ~ I(years - age) + age, random = ~1), 2)
 })
@@ -83,8 +86,24 @@ test_that("functions of time follow it in plots, predictions and marginal means"
     summary(emmeans::emtrends(fit, ~class, "time", at = list(time = 7)))$time.trend
   }
   expect_equal(
-    means(cognition ~ time + square), means(cognition ~ time + I(time^2)), tolerance = 1e-4
+    means(cognition ~ time + square + late),
+    means(cognition ~ time + I(time^2) + pmax(time - 4, 0)), tolerance = 1e-4
   )
+})
+
+test_that("an interaction with time that was computed beforehand follows time", {
+  visits$product <- visits$time * visits$age
+  stored <- quick_mixture(visits, cognition ~ product + time + age, NULL)
+  written <- quick_mixture(visits, cognition ~ time * age, NULL)
+  expect_equal(class_curves(stored), class_curves(written), tolerance = 1e-4)
+  new <- data.frame(time = 3, age = c(-5, 5))
+  expect_equal(predict(stored, new), predict(written, new), tolerance = 1e-4)
+
+  data <- transform(few_people(), product = age * apoe4)
+  landmarks <- function(formula) {
+    profile_landmarks(quick_membership(data, formula, profiles = 1), data.frame(apoe4 = 1))
+  }
+  expect_equal(landmarks(diagnosis ~ age + apoe4 + product), landmarks(diagnosis ~ age * apoe4))
 })
 
 test_that("a membership model finds time after a covariate, and its powers follow", {
@@ -99,5 +118,8 @@ test_that("a membership model finds time after a covariate, and its powers follo
   expect_equal(profile_landmarks(stored), profile_landmarks(written))
   cohort <- simulate(stored, seed = 1)[[1]]
   expect_equal(cohort$square, ((cohort$age - 80) / 10)^2)
-  expect_input_error(quick_joint(data, formula = diagnosis ~ decades, origin = -5), "exits' scale")
+  expect_input_error(quick_joint(data, formula = diagnosis ~ decades, origin = -5), "another scale")
+  months <- transform(data, age = age - 70, exit_age = 12 * (exit_age - 70))
+  long <- accepted_after_refusal(months, function(x) quick_joint(x, origin = 0), "another scale")
+  expect_true(long$model$survival)
 })

@@ -60,6 +60,7 @@ for_each_model("rows that were not used are counted, and get NA", function(case,
   expect_identical(published(other), published(fit))
   expect_equal(fitted(other), c(NA, fitted(fit), NA))
   expect_equal(residuals(other), c(NA, residuals(fit), NA))
+  expect_equal(model.frame(other)[names(case$data)], case$data, ignore_attr = "row.names")
   expect_output(print(other), "dropped")
 })
 

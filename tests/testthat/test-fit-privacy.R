@@ -10,6 +10,11 @@ for_each_model("a saved fit holds only the columns that its model uses", functio
     expect_false(is_saved_with(object, "Elm Road") || is_saved_with(object, data$spare[1]))
   }
   expect_true(is_saved_with(fit, "patient-"))
+  expect_false(is_saved_with(summary(fit), "patient-"))
+  expect_equal(capture.output(reloaded(summary(fit))), capture.output(summary(fit)))
+  named <- tibble::as_tibble(data)
+  names(named[[case$time]]) <- data$address
+  expect_false(is_saved_with(case$fit(named), "Elm Road"))
   expect_equal(augment(fit)$address, data$address)
 
   saved <- reloaded(fit)
@@ -90,6 +95,8 @@ test_that("no table hides people's data", {
   expect_equal(nrow(membership(classes$fit[[2]])), length(unique(autopsy$id)))
   expect_true(is_saved_with(classes$fit[["2"]], "patient-"))
   expect_equal(coef(reloaded(classes)$fit[[2]]), coef(classes$fit[[2]]))
+  saved <- reloaded(classes)$fit
+  expect_equal(BIC(saved[[1]], saved[[2]])$BIC, classes$BIC)
   expect_input_error(plot(reloaded(timescales)), "again")
 })
 
