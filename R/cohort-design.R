@@ -52,8 +52,15 @@ design_width <- function(terms, variables) {
 #' @param intercept `FALSE` if an intercept is implied but has no column.
 #' @noRd
 check_full_rank <- function(design, intercept = TRUE) {
-  # A calendar year's cube is within 1e-10 of a mixture of its lower powers, and is no fault.
-  decompose <- function(x) qr(if (intercept) x else cbind("(Intercept)" = 1, x), tol = 1e-11)
+  decompose <- function(x) {
+    decomposition <- qr(if (intercept) x else cbind("(Intercept)" = 1, x), tol = 0)
+    # A calendar year's cube is within 1e-10 of a mixture of its lower powers, and is no fault.
+    # qr()'s own test loses its precision before that.
+    upper <- qr.R(decomposition)
+    upper <- t(t(upper) / pmax(apply(abs(upper), 2, max), 1e-300))
+    decomposition$rank <- match(TRUE, c(abs(diag(upper)) < 1e-11, TRUE)) - 1L
+    decomposition
+  }
   is_full <- function(decomposition) decomposition$rank == ncol(decomposition$qr)
   # Full rank on some rows settles it for all, and is far quicker.
   some <- thin_evenly(seq_len(nrow(design)), 200 + 5 * ncol(design))

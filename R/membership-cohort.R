@@ -32,7 +32,7 @@ read_membership_cohort <- function(data, arguments, threads = 1L) {
     if (!any(cohort$values$died == 1)) {
       stop_input(c(
         "Nobody dies in {.val {part_label(cohort, 'died')}}, so survival cannot be estimated.",
-        i = "Use {.code survival = NULL}."
+        i = "Leave out {.arg survival}, with any {.arg origin} and {.arg delayed_entry}."
       ))
     }
   }

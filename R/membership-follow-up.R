@@ -67,7 +67,7 @@ check_not_from_future <- function(parts) {
   if (length(future) > 0) {
     stop_input(c(
       "The formula uses {.val {future}}, which {.arg survival} models as an outcome.",
-      i = "Leave it out of the formula, or use {.code survival = NULL}."
+      i = "Leave it out of the formula, or fit the model without {.arg survival}."
     ))
   }
 }

@@ -48,7 +48,7 @@ boundary_notes <- function(model, edges, report) {
     ),
     sprintf(
       "%s is on its boundary of %g, and has no standard error.",
-      names(values)[on_edge], round(values[on_edge])
+      names(values)[on_edge], round(values[on_edge]) + 0
     ),
     sprintf(
       "The curve of %s is a straight line, so its scale, rate and level mean nothing separately.",
