@@ -18,7 +18,7 @@ upgrade_fit.growth_mixture <- function(fit) {
   fresh <- fit$runs$start == "random"
   fit$runs$search <- ifelse(fresh, cumsum(fresh), NA_integer_)
   fit$plan <- resize_plan(fit$plan, fit$plan$starts, if (fit$plan$finals > 0) fit$plan$finals)
-  fit$plan$min_tight_size <- fit$plan$min_class_size
+  fit$arguments$control$min_class_size <- fit$plan$min_tight_size <- fit$plan$min_class_size
   fit
 }
 
