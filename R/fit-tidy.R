@@ -142,34 +142,3 @@ augment.cogtraj_fit <- function(x, newdata = NULL, data = NULL, ...) {
   table[names(added)] <- added
   table
 }
-
-#' The columns that `augment()` adds
-#' @param fit A checked fit.
-#' @inheritParams cogtraj_tidiers
-#' @noRd
-augmented_columns <- function(fit, newdata, ...) {
-  UseMethod("augmented_columns")
-}
-
-#' @describeIn augmented_columns The predictions among them, and their residuals.
-#' @param observed A function that gives what the predictions are of, as a vector or a matrix with a
-#'   column for each of several outcomes; or `NULL` for no residuals.
-#' @noRd
-predicted_columns <- function(fit, newdata, observed, ..., type = NULL) {
-  type <- type %||% if (is.null(newdata)) "individual"
-  check_choice(type %||% "population", c("population", "individual"), "type")
-  predicted <- stats::predict(fit, newdata, type = type, ...)
-  kept <- paste0("^(estimate|sd|lower|upper", if (!is.null(newdata)) "|scores", ")($|_)")
-  predicted <- predicted[grep(kept, names(predicted))]
-  names(predicted) <- paste0(".", sub("^estimate", "fitted", names(predicted)))
-  if (is.null(observed) || !(is.null(newdata) || has_scores(fit$cohort$blueprint, newdata))) {
-    return(predicted)
-  }
-  observed <- as.matrix(observed())
-  suffixes <- if (ncol(observed) > 1) paste0("_", colnames(observed)) else ""
-  for (k in which(paste0(".fitted", suffixes) %in% names(predicted))) {
-    predicted[paste0(".resid", suffixes[k])] <-
-      observed[, k] - predicted[[paste0(".fitted", suffixes[k])]]
-  }
-  predicted
-}

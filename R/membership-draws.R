@@ -11,9 +11,9 @@
 #' @return `as_draws()` gives a `draws_array`, which posterior's other `as_draws_*()` functions
 #'   convert. They read commas and square brackets as indices, so within a term's name those
 #'   become semicolons and round brackets. `as.array()` gives iterations by chains by parameters,
-#'   and `as.matrix()` pools the chains;
-#'   bayesplot's `mcmc_*()` plots take either, or the fit itself. `confint()` gives a matrix
-#'   of credible intervals. `nuts_params()` gives the sampler's statistics for bayesplot.
+#'   and `as.matrix()` pools the chains; bayesplot's `mcmc_*()` plots take either, or the fit
+#'   itself. `confint()` gives a matrix of credible intervals. `nuts_params()` gives the sampler's
+#'   statistics for bayesplot.
 #' @examples
 #' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
 #' posterior::summarise_draws(posterior::as_draws(fit))

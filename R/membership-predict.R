@@ -83,7 +83,7 @@ residuals.mixed_membership <- function(object, newdata = NULL, ...) {
   seen - stats::fitted(object, newdata)
 }
 
-# nolint start: object_name_linter. These are methods of generics in fit-tidy.R.
+# nolint start: object_name_linter. These are methods of generics in fit-*.R.
 
 #' @export
 augmented_columns.mixed_membership <- function(fit, newdata, ..., outcome = "state", state = NULL,

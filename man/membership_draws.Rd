@@ -34,9 +34,9 @@ nuts_params.mixed_membership(object, pars = NULL, ...)
 \code{as_draws()} gives a \code{draws_array}, which posterior's other \verb{as_draws_*()} functions
 convert. They read commas and square brackets as indices, so within a term's name those
 become semicolons and round brackets. \code{as.array()} gives iterations by chains by parameters,
-and \code{as.matrix()} pools the chains;
-bayesplot's \verb{mcmc_*()} plots take either, or the fit itself. \code{confint()} gives a matrix
-of credible intervals. \code{nuts_params()} gives the sampler's statistics for bayesplot.
+and \code{as.matrix()} pools the chains; bayesplot's \verb{mcmc_*()} plots take either, or the fit
+itself. \code{confint()} gives a matrix of credible intervals. \code{nuts_params()} gives the sampler's
+statistics for bayesplot.
 }
 \description{
 Methods that hand a fit to the posterior and bayesplot packages. The profiles of every draw are

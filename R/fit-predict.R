@@ -1,0 +1,59 @@
+#' The columns that `augment()` adds
+#' @param fit A checked fit.
+#' @inheritParams cogtraj_tidiers
+#' @noRd
+augmented_columns <- function(fit, newdata, ...) {
+  UseMethod("augmented_columns")
+}
+
+#' @describeIn augmented_columns The predictions among them, and their residuals.
+#' @param observed A function that gives what the predictions are of, as a vector or a matrix with a
+#'   column for each of several outcomes; or `NULL` for no residuals.
+#' @noRd
+predicted_columns <- function(fit, newdata, observed, ..., type = NULL) {
+  type <- type %||% if (is.null(newdata)) "individual"
+  check_choice(type %||% "population", c("population", "individual"), "type")
+  predicted <- stats::predict(fit, newdata, type = type, ...)
+  kept <- paste0("^(estimate|sd|lower|upper", if (!is.null(newdata)) "|scores", ")($|_)")
+  predicted <- predicted[grep(kept, names(predicted))]
+  names(predicted) <- paste0(".", sub("^estimate", "fitted", names(predicted)))
+  if (is.null(observed) || !(is.null(newdata) || has_scores(fit$cohort$blueprint, newdata))) {
+    return(predicted)
+  }
+  observed <- as.matrix(observed())
+  suffixes <- if (ncol(observed) > 1) paste0("_", colnames(observed)) else ""
+  for (k in which(paste0(".fitted", suffixes) %in% names(predicted))) {
+    predicted[paste0(".resid", suffixes[k])] <-
+      observed[, k] - predicted[[paste0(".fitted", suffixes[k])]]
+  }
+  predicted
+}
+
+#' The type of prediction: the one asked for, or else a person's own where their scores are given
+#' @param type The user's argument.
+#' @param fit A checked fit.
+#' @param newdata The user's argument.
+#' @param others Further types.
+#' @noRd
+prediction_type <- function(type, fit, newdata, others = character()) {
+  own <- !is.null(newdata) && has_scores(fit$cohort$blueprint, check_data(newdata))
+  type <- type %||% if (own) "individual" else "population"
+  check_choice(type, c("population", "individual", others))
+}
+
+#' The observed outcome on the rows of a data frame: a matrix of scores, or a factor of states
+#' @inheritParams prediction_type
+#' @noRd
+observed_outcome <- function(fit, newdata) {
+  # The prediction that this goes with reports the rows that it drops.
+  cohort <- if (is.null(newdata)) {
+    check_people(fit)$cohort
+  } else {
+    blueprint <- fit$cohort$blueprint
+    if (!has_scores(replace(blueprint, "id", names(newdata)[1]), newdata)) {
+      stop_no_column(blueprint$parts$outcome$columns[1], newdata)
+    }
+    suppressMessages(read_newdata(blueprint, newdata, character(), "outcome", need_id = FALSE))
+  }
+  to_data_rows(cohort, cohort$values$outcome)
+}
