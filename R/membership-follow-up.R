@@ -79,7 +79,7 @@ check_one_time_scale <- function(cohort) {
   columns <- cohort$blueprint$parts$exit$columns
   gaps <- cohort$values$exit - cohort$values$time[last_visits(cohort)]
   span <- diff(range(cohort$values$time))
-  if ((min(gaps) > span / 2 || stats::median(gaps) > 2 * span) &&
+  if ((min(gaps) > span || stats::median(gaps) > 2 * span) &&
     !all(columns %in% cohort$blueprint$accepted$values)) {
     stop_input(c(
       "{.val {part_label(cohort, 'exit')}} may be on another scale than
