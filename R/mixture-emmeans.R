@@ -6,8 +6,8 @@
 #' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling
 #' weights.
 #'
-#' A number that is a function of time, such as a square that was computed beforehand, follows time. A
-#' `vcov.` must be named as [vcov()] names its rows, or be that of [fixef()].
+#' A number that is a function of time, such as a square that was computed beforehand, follows time.
+#' A `vcov.` must have the rows of [vcov()], or those of [fixef()].
 #'
 #' @examplesIf rlang::is_installed("emmeans")
 #' fit <- growth_mixture(cognition ~ time + educ, simulated_autopsy, "id", 2, random = ~time)
@@ -40,7 +40,7 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
   is_graded <- function(name) is.numeric(columns[[name]]) && length(unique(columns[[name]])) > 2
   following <- if (isTRUE(axis$column %in% part$columns)) Filter(is_graded, following_columns(axis))
   # emmeans evaluates these on a grid that lacks them, though only emm_basis() uses their values.
-  stand_ins <- lapply(rlang::set_names(as.character(following)), function(name) as.name(axis$column))
+  stand_ins <- sapply(as.character(following), function(x) as.name(axis$column), simplify = FALSE)
   variables <- as.call(c(as.name("list"), unname(part$variables)))
   attr(terms, "predvars") <- do.call(substitute, list(variables, stand_ins))
   constants <- c(setdiff(all.vars(terms), part$columns), following)

@@ -1,6 +1,6 @@
 # On the flat part of a curve, one stage looks like any other. The error of a group's stage, over
 # the time in which the curve grows e-fold, is the relative error of the height that it has reached.
-# Above a half, that height is not clearly more than zero; above one, it is not known at all.
+# Above a half, that height is not clearly more than zero; above one, it is unknown.
 
 #' The groups whose stage the data do not determine, or barely do
 #' @param estimate The result of `search_progression()`.
@@ -40,6 +40,7 @@ doubtful_stages <- function(estimate, cohort) {
     anchor <- which.min(abs(model$mean_time + stages - inflection))
   }
   errors <- errors_from(anchor)
+  unknown <- errors > 1
 
   describe <- function(rows, sentence) {
     names <- apply(groups[rows, , drop = FALSE] == 1, 1, function(is) {
@@ -48,15 +49,15 @@ doubtful_stages <- function(estimate, cohort) {
     if (any(rows)) sprintf(sentence, list_some(sort(names)))
   }
   list(
-    problem = describe(errors > 1, paste(
+    problem = describe(unknown, paste(
       "The stage of %s is not identified: its scores do not follow the curve, so it could be",
       "anywhere on the flat part. Fit again without that group."
     )),
-    note = describe(errors > 0.5 & errors <= 1, paste(
+    note = describe(errors > 0.5 & !unknown, paste(
       "The scores of %s have barely left the flat part of the curve, so that group may be further",
       "from the others than its interval says."
     )),
-    unstaged = if (any(errors > 1)) list(columns = columns, groups = take_rows(groups, errors > 1))
+    unstaged = if (any(unknown)) list(columns = columns, groups = take_rows(groups, unknown))
   )
 }
 

@@ -11,8 +11,8 @@ classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.gr
 weights.
 }
 \details{
-A number that is a function of time, such as a square that was computed beforehand, follows time. A
-\code{vcov.} must be named as \code{\link[=vcov]{vcov()}} names its rows, or be that of \code{\link[=fixef]{fixef()}}.
+A number that is a function of time, such as a square that was computed beforehand, follows time.
+A \code{vcov.} must have the rows of \code{\link[=vcov]{vcov()}}, or those of \code{\link[=fixef]{fixef()}}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("emmeans")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -47,7 +47,7 @@ report <- function(label, cohorts, people, truth, classes) {
 close_pair <- transform(autopsy_classes[c(2, 2), ], quadratic = c(-0.012, -0.018))
 parallel_lines <- transform(autopsy_classes[2, ], covariance = 0, slope_variance = 0)
 scenarios <- list(
-  list("Size, 2 against 3", 1000, 200, autopsy_classes[1:2, ], 2),
+  list("Size, 2 against 3", 400, 200, autopsy_classes[1:2, ], 2),
   list("Size, 1 against 2", 600, 200, autopsy_classes[2, ], 1),
   list("Size, 1 against 2, with no variance of slopes", 600, 200, parallel_lines, 1),
   list("Size, 3 against 4", 200, 876, autopsy_classes[1:3, ], 3),

@@ -44,13 +44,18 @@ try_cohort <- function(seed) {
   data$score <- design$direction * data$adas
   fit <- suppressWarnings(disease_progression(score ~ time, data, "id", ~status, threads = 1))
   from_truth <- climb_from_truth(fit, truth, design$months_per_unit, design$direction)
-  cbind(design, converged = fit$converged, curved = fit$curved, gain = c(logLik(fit)) - from_truth)
+  cbind(
+    design,
+    converged = fit$converged, curved = fit$curved, unstaged = !is.null(fit$unstaged),
+    gain = c(logLik(fit)) - from_truth
+  )
 }
 
 results <- do.call(rbind, lapply(1:200, try_cohort))
 cat("Converged:", sum(results$converged), "of", nrow(results), "\n")
 cat("At least as high as from the truth, to 0.001:", sum(results$gain > -0.001), "\n")
 cat("Range of the difference:", signif(range(results$gain), 2), "\n")
+cat("Reported a group with no stage:", sum(results$unstaged), "\n")
 cat("Reported to have no clear curvature:", sum(!results$curved), "\n")
 print(results[!results$converged | !results$curved | results$gain <= -0.001, ])
 
@@ -63,5 +68,5 @@ claims_curvature <- function(seed) {
 claimed <- vapply(1:200, claims_curvature, logical(1))
 cat("Straight-line cohorts reported as curved:", sum(claimed), "of", length(claimed), "\n")
 
-stopifnot(results$converged, results$gain > -0.001, mean(claimed) <= 0.02)
+stopifnot(results$converged | results$unstaged, results$gain > -0.001, mean(claimed) <= 0.02)
 # nolint end

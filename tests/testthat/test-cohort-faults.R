@@ -77,6 +77,11 @@ test_that("real skewed measurements pass", {
   }
 })
 
+test_that("follow-up that stops at an age like a code passes", {
+  data <- data.frame(id = 1:200, exit = pmin(seq(80.01, 110, length.out = 200), 95))
+  expect_length(read_cohort(data, "id", list(exit = value_part(quote(exit))))$rows, 200)
+})
+
 test_that("heavy tails are seldom taken for slips", {
   withr::local_seed(1)
   refused <- replicate(300, inherits(what = "error", tryCatch(error = identity, read_cohort(
