@@ -84,8 +84,8 @@ stray_tail <- function(tail, far_end, sign, rows) {
 #' @noRd
 heaped_codes <- function(tail, sign) {
   code <- is_code(sign * tail[, 1]) & abs(tail[, 1]) >= 9
-  # A heap at the very end may be a cap, such as the age at which follow-up stopped.
-  code[1] <- FALSE
+  # A heap at either end may be a cap, such as the age at which follow-up stopped.
+  code[c(1, nrow(tail))] <- FALSE
   others <- tail[!code, , drop = FALSE]
   fractions <- nrow(others) > 20 && mean(others[, 1] == round(others[, 1])) < 0.3
   # Measurements that are rounded by hand heap on whole numbers, and on more than one.

@@ -4,9 +4,8 @@
 #' gains as much as it did in the data.
 #'
 #' A replicate that is searched less thoroughly than the data would make the p-value too small. So
-#' each gets the first eight searches of [growth_mixture()] for the larger model. If `larger` needed
-#' more than those to reach its maximum, a replicate gets as many whenever its statistic is less
-#' than 25 short of the observed one.
+#' each gets the first eight searches of [growth_mixture()] for the larger model. If `larger` had
+#' more, a replicate gets as many whenever its statistic is less than 25 short of the observed one.
 #'
 #' The cohorts are drawn with the covariances of the random effects corrected for bias, which is
 #' measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one
@@ -72,12 +71,12 @@ bootstrap_design <- function(smaller, larger, seed, threads) {
     c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = searches))
   }
   form <- function(fit) with_classes(fit$model, 1L)[c("shape", "own", "labels")]
-  needed <- sort(larger$runs$search[reached_best(larger$runs)])[1]
+  searched <- count_searches(larger$runs)[["total"]]
   # The null model also starts from the truth, and any shortfall there only raises the p-value.
   null <- candidate(smaller, 1)
   list(
     null = null, null_point = mixture_remove_bias(null, smaller$point, seed, execution(threads)),
-    alternative = candidate(larger, max(quick_searches, needed, na.rm = TRUE)),
+    alternative = candidate(larger, max(quick_searches, searched)),
     null_rows = match_visits(larger, smaller) - 1L,
     same_form = identical(form(smaller), form(larger)),
     first_searches = quick_searches, observed = observed

@@ -33,9 +33,8 @@ gains as much as it did in the data.
 }
 \details{
 A replicate that is searched less thoroughly than the data would make the p-value too small. So
-each gets the first eight searches of \code{\link[=growth_mixture]{growth_mixture()}} for the larger model. If \code{larger} needed
-more than those to reach its maximum, a replicate gets as many whenever its statistic is less
-than 25 short of the observed one.
+each gets the first eight searches of \code{\link[=growth_mixture]{growth_mixture()}} for the larger model. If \code{larger} had
+more, a replicate gets as many whenever its statistic is less than 25 short of the observed one.
 
 The cohorts are drawn with the covariances of the random effects corrected for bias, which is
 measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one

@@ -23,16 +23,20 @@ invisible(list(
   predict(two, autopsy, type = "individual")
 ))
 
+# A fit that does not converge is searched far more widely, so these two are kept tiny.
 clinic <- every(simulated_clinic, 40)
-for (curve in c("logistic", "spline", "exponential")) {
+for (curve in c("logistic", "spline")) {
   fit <- disease_progression(
-    adas ~ month, clinic, "id", stage = ~status, curve = curve, control = list(max_iterations = 8)
+    adas ~ month, clinic[clinic$id <= 600, ], "id",
+    curve = curve, brownian = FALSE, control = list(max_iterations = 1)
   )
   invisible(list(disease_time(fit, clinic), predict(fit, clinic, type = "individual")))
 }
+fit <- disease_progression(adas ~ month, every(simulated_clinic, 10), "id", stage = ~status)
 invisible(list(
+  disease_time(fit, clinic), predict(fit, clinic, interval = "prediction"),
   select_covariates(fit, rate = ~age, level = ~age), update(fit, cbind(adas, mmse) ~ .),
-  compare_timescales(disease_progression(adas ~ month, every(simulated_clinic, 3), "id"), ~cdr)
+  compare_timescales(fit, ~cdr)
 ))
 
 community <- every(simulated_community, 25)
@@ -41,7 +45,7 @@ for (sampler in c("hamiltonian", "gibbs")) {
     diagnosis ~ age, community, "id",
     profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
     chains = 2, draws = 20, sampler = sampler,
-    control = list(warm_up = 30, max_depth = 3, extend = 1)
+    control = list(warm_up = 30, max_depth = 3, extend = 1, starts = 4)
   )
 }
 invisible(list(

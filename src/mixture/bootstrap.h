@@ -27,7 +27,7 @@ struct BootstrapTest {
   bool same_form;
 
   // How many of the alternative's searches every replicate gets. It gets the rest, which the
-  // observed statistic needed, whenever they might lift it past that.
+  // observed statistic had, whenever they might lift it past that.
   Index first_searches;
   double observed;
 };

@@ -78,8 +78,10 @@ test_that("real skewed measurements pass", {
 })
 
 test_that("follow-up that stops at an age like a code passes", {
-  data <- data.frame(id = 1:200, exit = pmin(seq(80.01, 110, length.out = 200), 95))
-  expect_length(read_cohort(data, "id", list(exit = value_part(quote(exit))))$rows, 200)
+  for (count in c(50, 200)) {
+    data <- data.frame(id = seq_len(count), exit = pmin(seq(80.01, 110, length.out = count), 95))
+    expect_length(read_cohort(data, "id", list(exit = value_part(quote(exit))))$rows, count)
+  }
 })
 
 test_that("heavy tails are seldom taken for slips", {
