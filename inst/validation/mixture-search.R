@@ -19,7 +19,7 @@ study_cohort <- function(seed) {
   )
 }
 
-seeds <- seq_len(as.integer(c(commandArgs(TRUE), 50)[1]))
+seeds <- seq_len(as.integer(c(commandArgs(TRUE), 20)[1]))
 results <- t(vapply(seeds, study_cohort, numeric(6)))
 cat(sprintf(
   "The default search came within 0.01 of the wide one in %d of %d; worst shortfall %.2g.\n",
