@@ -13,6 +13,10 @@ cohort_upper_tail <- function(values, sign, most) {
     .Call(`_cogtraj_cohort_upper_tail`, values, sign, most)
 }
 
+cohort_root <- function(design, columns, extra, execution) {
+    .Call(`_cogtraj_cohort_root`, design, columns, extra, execution)
+}
+
 core_limit_vector_width <- function(width) {
     .Call(`_cogtraj_core_limit_vector_width`, width)
 }
@@ -71,10 +75,6 @@ membership_survival_curves <- function(model, draws, weights, owner, times, aliv
 
 membership_replicate <- function(model, plan, draw, seed, stream) {
     .Call(`_cogtraj_membership_replicate`, model, plan, draw, seed, stream)
-}
-
-mixture_root <- function(design, columns, extra, execution) {
-    .Call(`_cogtraj_mixture_root`, design, columns, extra, execution)
 }
 
 mixture_finish <- function(model, arrays, plan, point, execution) {

@@ -139,26 +139,19 @@ mixture_arrays <- function(model, cohort) {
 #' @param threads A checked thread count.
 #' @noRd
 mixture_scaling <- function(arrays, threads) {
-  root_of <- function(design, columns = seq_len(ncol(design)) - 1L, extra = design[, 0]) {
-    root <- mixture_root(design, columns, extra, execution(threads))
-    if (!all(is.finite(root))) stop_input("Some values are too large to square. Rescale them.")
-    if (any(colSums(root^2) < 1e-200)) stop_input("Some values are too small. Rescale them.")
-    root
-  }
-  invert <- function(root) if (length(root) == 0) root else backsolve(root, diag(nrow(root)))
-  joint <- root_of(arrays$fixed, arrays$columns, arrays$outcome)
+  joint <- design_root(arrays$fixed, threads, arrays$columns, arrays$outcome)
   last <- ncol(joint)
   if (joint[last, last] <= 1e-9 * sqrt(sum(joint[, last]^2))) {
     stop_input("The formula's terms give the outcome exactly, so there is nothing left to model.")
   }
   roots <- list(
-    fixed = joint[-last, -last, drop = FALSE], span = root_of(arrays$span),
-    membership = root_of(arrays$membership)
+    fixed = joint[-last, -last, drop = FALSE], span = design_root(arrays$span, threads),
+    membership = design_root(arrays$membership, threads)
   )
   # A class-specific column that the random effects already span becomes a column of zeros.
   sizes <- sqrt(colSums(roots$span^2))
   diag(roots$span) <- ifelse(diag(roots$span) < 1e-11 * sizes, sizes, diag(roots$span))
-  inverses <- lapply(roots, invert)
+  inverses <- lapply(roots, invert_root)
   c(
     list(outcome = joint[last, last], least_squares = drop(inverses$fixed %*% joint[-last, last])),
     rlang::set_names(roots, paste0(names(roots), "_root")),

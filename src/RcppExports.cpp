@@ -45,6 +45,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cohort_root
+Rcpp::NumericMatrix cohort_root(SEXP design, SEXP columns, SEXP extra, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_cohort_root(SEXP designSEXP, SEXP columnsSEXP, SEXP extraSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type extra(extraSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_root(design, columns, extra, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_limit_vector_width
 int core_limit_vector_width(int width);
 RcppExport SEXP _cogtraj_core_limit_vector_width(SEXP widthSEXP) {
@@ -247,19 +260,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< int >::type stream(streamSEXP);
     rcpp_result_gen = Rcpp::wrap(membership_replicate(model, plan, draw, seed, stream));
-    return rcpp_result_gen;
-END_RCPP
-}
-// mixture_root
-Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_root(SEXP designSEXP, SEXP columnsSEXP, SEXP extraSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type design(designSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type extra(extraSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_root(design, columns, extra, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -496,6 +496,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 3},
     {"_cogtraj_cohort_summarise_columns", (DL_FUNC) &_cogtraj_cohort_summarise_columns, 1},
     {"_cogtraj_cohort_upper_tail", (DL_FUNC) &_cogtraj_cohort_upper_tail, 3},
+    {"_cogtraj_cohort_root", (DL_FUNC) &_cogtraj_cohort_root, 4},
     {"_cogtraj_core_limit_vector_width", (DL_FUNC) &_cogtraj_core_limit_vector_width, 1},
     {"_cogtraj_core_exp_and_log", (DL_FUNC) &_cogtraj_core_exp_and_log, 1},
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
@@ -511,7 +512,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_membership_state_curves", (DL_FUNC) &_cogtraj_membership_state_curves, 8},
     {"_cogtraj_membership_survival_curves", (DL_FUNC) &_cogtraj_membership_survival_curves, 8},
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
-    {"_cogtraj_mixture_root", (DL_FUNC) &_cogtraj_mixture_root, 4},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
     {"_cogtraj_mixture_searches", (DL_FUNC) &_cogtraj_mixture_searches, 9},
     {"_cogtraj_mixture_remove_bias", (DL_FUNC) &_cogtraj_mixture_remove_bias, 4},

@@ -25,6 +25,21 @@ double number_field(const Rcpp::List& list, const char* name) {
   return Rcpp::as<double>(list[name]);
 }
 
+ParameterTable read_table(const Rcpp::List& model) {
+  const Rcpp::List columns = model["table"];
+  const auto blocks = Rcpp::as<std::vector<std::string>>(columns["block"]);
+  const IntVectorView classes = int_vector_view(columns["class"]);
+  const IntVectorView outcomes = int_vector_view(columns["outcome"]);
+  const auto from_zero = [](int value) {
+    return value == NA_INTEGER ? ParameterTable::kShared : value - 1;
+  };
+  ParameterTable table;
+  for (Index row = 0; row < classes.size(); ++row) {
+    table.rows.push_back({blocks[row], from_zero(classes[row]), from_zero(outcomes[row])});
+  }
+  return table;
+}
+
 Rcpp::NumericVector to_r_vector(const Vector& values) {
   return {values.data(), values.data() + values.size()};
 }

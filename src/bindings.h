@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/cohort.h"
+#include "core/parameter_table.h"
 #include "core/task_runner.h"
 #include "core/types.h"
 
@@ -20,6 +21,9 @@ IntVectorView int_vector_view(SEXP integers);
 // One number from a list, of whichever numeric or logical type.
 int integer_field(const Rcpp::List& list, const char* name);
 double number_field(const Rcpp::List& list, const char* name);
+
+// The `table` of a model.
+ParameterTable read_table(const Rcpp::List& model);
 
 Rcpp::NumericVector to_r_vector(const Vector& values);
 Rcpp::NumericMatrix to_r_matrix(const Matrix& values);

@@ -2,6 +2,7 @@
 
 #include "bindings.h"
 #include "core/column_summary.h"
+#include "core/rotation.h"
 #include "core/row_order.h"
 
 using namespace cogtraj;
@@ -46,4 +47,16 @@ Rcpp::NumericMatrix cohort_upper_tail(SEXP values, double sign, int most) {
   Index row = 0;
   for (const Tally& tally : tail) table.row(row++) << tally.value, static_cast<double>(tally.count);
   return to_r_matrix(table);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cohort_root(SEXP design, SEXP columns, SEXP extra,
+                                const Rcpp::List& execution) {
+  const MatrixView main = matrix_view(design);
+  const IntVectorView chosen = int_vector_view(columns);
+  const MatrixView last = matrix_view(extra);
+  Matrix root;
+  run_job(execution,
+          [&](TaskRunner& runner) { root = mean_square_root(main, chosen, last, runner); });
+  return to_r_matrix(root);
 }

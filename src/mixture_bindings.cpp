@@ -5,7 +5,6 @@
 
 #include "mixture/bias.h"
 #include "mixture/bootstrap.h"
-#include "mixture/rotation.h"
 #include "mixture_reading.h"
 
 using namespace cogtraj;
@@ -40,18 +39,6 @@ Candidate read_candidate(const Rcpp::List& candidate) {
 }
 
 }  // namespace
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix mixture_root(SEXP design, SEXP columns, SEXP extra,
-                                 const Rcpp::List& execution) {
-  const MatrixView main = matrix_view(design);
-  const IntVectorView chosen = int_vector_view(columns);
-  const MatrixView last = matrix_view(extra);
-  Matrix root;
-  run_job(execution,
-          [&](TaskRunner& runner) { root = mean_square_root(main, chosen, last, runner); });
-  return to_r_matrix(root);
-}
 
 // Runs from `point` to convergence or, if it is empty, fits one class.
 // [[Rcpp::export(rng = false)]]

@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "core/lanes.h"
 #include "membership/count_lattice.h"
-#include "membership/lanes.h"
 
 // The inner loops of ExactSum, for K profiles known at compile time.
 

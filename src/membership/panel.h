@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/cohort.h"
-#include "membership/lanes.h"
+#include "core/lanes.h"
 #include "membership/model.h"
 
 namespace cogtraj::membership {

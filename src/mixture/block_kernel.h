@@ -5,7 +5,7 @@
 
 #include "mixture/class_density.h"
 #include "mixture/pass.h"
-#include "mixture/slots.h"
+#include "mixture/span_size.h"
 
 namespace cogtraj::mixture {
 
@@ -13,14 +13,14 @@ namespace cogtraj::mixture {
 template <class P, int Q, Index MaxSpan>
 class BlockKernel : SpanSize<MaxSpan> {
  public:
-  COGTRAJ_INLINE BlockKernel(const Pass& pass, const Block& block, Index lane, double* sums,
-                             double* scratch)
+  COGTRAJ_INLINE BlockKernel(const Pass& pass, const Block& block, Slice<P> slice, LaneArray& sums,
+                             LaneArray& scratch)
       : SpanSize<MaxSpan>(pass.cohort.span),
         pass_(pass),
         block_(block),
-        cohort_{pass.cohort.slots.data() + lane},
-        sums_{sums + lane},
-        scratch_{scratch + lane},
+        cohort_(slice.of(pass.cohort.slots)),
+        sums_(slice.of(sums)),
+        scratch_(slice.of(scratch)),
         classes_(pass.shape.classes),
         segments_(static_cast<Index>(block.segments.size())) {}
 

@@ -1,6 +1,6 @@
 #include "mixture/chain_rule.h"
 
-#include "mixture/slots.h"
+#include "core/lanes.h"
 
 namespace cogtraj::mixture {
 
@@ -50,22 +50,21 @@ void ChainRule::link_class(Index k, const ClassParameters& one, const Vector& po
   }
 }
 
-void ChainRule::apply(const double* sums, Matrix& scores, Index first_row) const {
+void ChainRule::apply(const LaneArray& sums, Matrix& scores, Index first_row) const {
   const Matrix& shared_map = pass_.cohort.shared_map;
-  vectorised([&](auto lanes) COGTRAJ_KERNEL {
-    using P = decltype(lanes);
-    for (Index lane = 0; lane < kLanes; lane += P::width) {
-      const ConstSlots<P> from{sums + lane};
-      for (Index j = 0; j < shared_map.cols(); ++j) {
-        P total = 0;
-        for (Index i = 0; i < shared_map.rows(); ++i) {
-          total += from[SumLayout::kMultipliers + i] * shared_map(i, j);
-        }
-        Slots<P>{&scores(first_row + lane, j)}.add(0, total);
+  for_each_slice([&](auto slice) COGTRAJ_KERNEL {
+    using P = typename decltype(slice)::Pack;
+    const ConstSlots<P> from = slice.of(sums);
+    const Index row = first_row + slice.first;
+    for (Index j = 0; j < shared_map.cols(); ++j) {
+      P total = 0;
+      for (Index i = 0; i < shared_map.rows(); ++i) {
+        total += from[SumLayout::kMultipliers + i] * shared_map(i, j);
       }
-      for (const Link& link : links_) {
-        Slots<P>{&scores(first_row + lane, link.coordinate)}.add(0, from[link.sum] * link.weight);
-      }
+      Slots<P>{&scores(row, j)}.add(0, total);
+    }
+    for (const Link& link : links_) {
+      Slots<P>{&scores(row, link.coordinate)}.add(0, from[link.sum] * link.weight);
     }
   });
 }

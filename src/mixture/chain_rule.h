@@ -12,7 +12,7 @@ class ChainRule {
   ChainRule(const Pass& pass, const Parameters& parameters, const Vector& point);
 
   // Adds the gradient of each lane of `sums` to kLanes adjacent rows of `scores`.
-  void apply(const double* sums, Matrix& scores, Index first_row) const;
+  void apply(const LaneArray& sums, Matrix& scores, Index first_row) const;
 
  private:
   struct Link {

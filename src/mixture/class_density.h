@@ -3,7 +3,7 @@
 #include <array>
 
 #include "mixture/pass.h"
-#include "mixture/slots.h"
+#include "mixture/span_size.h"
 
 namespace cogtraj::mixture {
 

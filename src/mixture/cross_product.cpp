@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "mixture/slots.h"
+#include "core/lanes.h"
 
 namespace cogtraj::mixture {
 

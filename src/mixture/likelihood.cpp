@@ -13,24 +13,24 @@ namespace {
 constexpr Index kBlocksPerTask = 256;
 constexpr Index kBlocksPerTile = 16;
 
-SlotArray run_pass(const Likelihood& likelihood, const Pass& pass) {
+LaneArray run_pass(const Likelihood& likelihood, const Pass& pass) {
   return likelihood.runner.sum_ranges(likelihood.cohort.block_count(), kBlocksPerTask,
                                       [&](Index first, Index last) {
-                                        SlotArray sums(pass.sum.total);
-                                        SlotArray scratch(pass.memory.total);
-                                        pass.run(first, last, sums.data(), scratch.data());
+                                        LaneArray sums(pass.sum.total);
+                                        LaneArray scratch(pass.memory.total);
+                                        pass.run(first, last, sums, scratch);
                                         return sums;
                                       });
 }
 
 Matrix score_blocks(const Pass& pass, const ChainRule& chain, Index first, Index last) {
   Matrix scores = Matrix::Zero((last - first) * kLanes, pass.shape.size());
-  SlotArray sums(pass.sum.total);
-  SlotArray scratch(pass.memory.total);
+  LaneArray sums(pass.sum.total);
+  LaneArray scratch(pass.memory.total);
   for (Index block = first; block < last; ++block) {
-    sums.matrix().setZero();
-    pass.run(block, block + 1, sums.data(), scratch.data());
-    chain.apply(sums.data(), scores, (block - first) * kLanes);
+    as_matrix(sums).setZero();
+    pass.run(block, block + 1, sums, scratch);
+    chain.apply(sums, scores, (block - first) * kLanes);
   }
   return scores;
 }
@@ -61,11 +61,11 @@ ClassSums read_class(const Pass& pass, const ClassParameters& one, const Vector&
 double Likelihood::evaluate(const Vector& point, Vector& gradient) const {
   const Parameters parameters = decode(shape, point);
   const Pass pass(shape, cohort, parameters);
-  SlotArray sums = run_pass(*this, pass);
+  LaneArray sums = run_pass(*this, pass);
   Matrix by_lane = Matrix::Zero(kLanes, shape.size());
-  ChainRule(pass, parameters, point).apply(sums.data(), by_lane, 0);
+  ChainRule(pass, parameters, point).apply(sums, by_lane, 0);
   gradient = by_lane.colwise().sum();
-  return sums.matrix().col(SumLayout::kLogLikelihood).sum();
+  return as_matrix(sums).col(SumLayout::kLogLikelihood).sum();
 }
 
 Objective Likelihood::objective() const {
@@ -76,7 +76,8 @@ Expectations Likelihood::expect(const Parameters& parameters) const {
   Pass pass(shape, cohort, parameters);
   pass.wants_shared_gradient = false;
   pass.wants_effects = shape.levels > 1;
-  const Vector totals = run_pass(*this, pass).matrix().colwise().sum();
+  LaneArray sums = run_pass(*this, pass);
+  const Vector totals = as_matrix(sums).colwise().sum();
   Expectations result{totals[SumLayout::kLogLikelihood], {}};
   result.classes.reserve(shape.classes);
   for (Index k = 0; k < shape.classes; ++k) {

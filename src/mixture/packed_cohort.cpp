@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/rotation.h"
 #include "mixture/factoring.h"
-#include "mixture/rotation.h"
 
 namespace cogtraj::mixture {
 
@@ -34,15 +34,14 @@ class Packer {
     for (Index first = 0; first < cohort.people; first += kLanes) {
       cohort.blocks.push_back(lay_out_block(first, next_slot));
     }
-    cohort.slots = SlotArray(next_slot);
+    cohort.slots = LaneArray(next_slot);
     add_maps(cohort);
     return cohort;
   }
 
   void fill(Index person, PackedCohort& cohort, Matrix& rows) const {
     const Block& block = cohort.blocks[person / kLanes];
-    double* const lane = cohort.slots.data() + person % kLanes;
-    Writer write{lane + block.first_slot * kLanes};
+    Writer write{&cohort.slots[block.first_slot], person % kLanes};
     write(design_.weights[person]);
     for (Index j = 0; j < shape_.predictors; ++j) {
       write(design_.membership.row(person).dot(scaling_.membership_inverse.col(j)));
@@ -50,17 +49,15 @@ class Packer {
     for (const Index j : factoring_.order) write(factoring_.multipliers(person, j));
     for (const Segment& segment : block.segments) {
       const Index visits = gather(person, segment.level, rows);
-      fill_segment(rows.topRows(visits), Writer{lane + segment.first_slot * kLanes});
+      fill_segment(rows.topRows(visits), Writer{&cohort.slots[segment.first_slot], write.lane});
     }
   }
 
  private:
   struct Writer {
-    double* next;
-    void operator()(double value) {
-      *next = value;
-      next += kLanes;
-    }
+    Lanes* next;
+    Index lane;
+    void operator()(double value) { (next++)->person[lane] = value; }
   };
 
   Block lay_out_block(Index first_person, Index& next_slot) const {

@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include "core/lanes.h"
 #include "core/simd.h"
 #include "core/task_runner.h"
 #include "mixture/design.h"
 #include "mixture/parameters.h"
 #include "mixture/scaling.h"
-#include "mixture/slot_array.h"
 
 namespace cogtraj::mixture {
 
@@ -46,7 +46,7 @@ struct PackedCohort {
   Index basis;
   std::vector<Index> first_multiple;
   std::vector<Block> blocks;
-  SlotArray slots;
+  LaneArray slots;
 
   // The coefficients of the multipliers are origin + shared_map * shared.
   Vector origin;

@@ -79,8 +79,8 @@ struct ScratchLayout {
 struct Pass {
   Pass(const Shape& model_shape, const PackedCohort& packed, const Parameters& parameters);
 
-  // Adds the blocks from `first` to before `last` into `sums`. Both arrays are of slots.
-  void run(Index first, Index last, double* sums, double* scratch) const;
+  // Adds the blocks from `first` to before `last` into `sums`.
+  void run(Index first, Index last, LaneArray& sums, LaneArray& scratch) const;
 
   const Shape& shape;
   const PackedCohort& cohort;

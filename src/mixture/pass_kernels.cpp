@@ -8,13 +8,12 @@ namespace cogtraj::mixture {
 namespace {
 
 template <int Q, Index MaxSpan>
-// NOLINTNEXTLINE(readability-non-const-parameter): the check does not see into the generic lambda.
-void run_blocks(const Pass& pass, Index first, Index last, double* sums, double* scratch) {
+void run_blocks(const Pass& pass, Index first, Index last, LaneArray& sums, LaneArray& scratch) {
   vectorised([&](auto lanes) COGTRAJ_KERNEL {
     using P = decltype(lanes);
     for (Index block = first; block < last; ++block) {
       for (Index lane = 0; lane < kLanes; lane += P::width) {
-        BlockKernel<P, Q, MaxSpan>(pass, pass.cohort.blocks[block], lane, sums, scratch).run();
+        BlockKernel<P, Q, MaxSpan>(pass, pass.cohort.blocks[block], {lane}, sums, scratch).run();
       }
     }
   });
@@ -26,7 +25,7 @@ constexpr std::array kKernels{&run_blocks<0, MaxSpan>, &run_blocks<1, MaxSpan>,
 
 }  // namespace
 
-void Pass::run(Index first, Index last, double* sums, double* scratch) const {
+void Pass::run(Index first, Index last, LaneArray& sums, LaneArray& scratch) const {
   const auto& kernels = cohort.span == kUsualSpan ? kKernels<kUsualSpan> : kKernels<kWidestSpan>;
   kernels.at(shape.effects)(*this, first, last, sums, scratch);
 }

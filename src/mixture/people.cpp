@@ -14,15 +14,15 @@ People describe_people(const Likelihood& likelihood, const Vector& point) {
   People people{Matrix(count, shape.classes), Matrix(count, shape.classes * shape.effects),
                 Matrix(count, shape.classes * pairs)};
   likelihood.runner.for_each_range(count, 32 * kLanes, [&](Index begin, Index end) {
-    SlotArray sums(pass.sum.total);
-    SlotArray scratch(pass.memory.total);
+    LaneArray sums(pass.sum.total);
+    LaneArray scratch(pass.memory.total);
     for (Index first = begin; first < end; first += kLanes) {
-      pass.run(first / kLanes, first / kLanes + 1, sums.data(), scratch.data());
+      pass.run(first / kLanes, first / kLanes + 1, sums, scratch);
       const Index rows = std::min(kLanes, count - first);
       for (Index k = 0; k < shape.classes; ++k) {
         const auto copy = [&](Matrix& to, Index slot, Index width) {
           to.block(first, k * width, rows, width) =
-              scratch.matrix().block(0, k * pass.memory.per_class + slot, rows, width);
+              as_matrix(scratch).block(0, k * pass.memory.per_class + slot, rows, width);
         };
         copy(people.posterior, pass.memory.posterior, 1);
         copy(people.effects, pass.memory.effects, shape.effects);

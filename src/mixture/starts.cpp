@@ -34,14 +34,14 @@ StartMaker::StartMaker(const Likelihood& likelihood, const Vector& one_class_poi
 Vector StartMaker::deviation(Index candidates, RandomStream& random) const {
   if (shape_.own == 0) return {};
   const PackedCohort& cohort = single_pass_.cohort;
-  SlotArray sums(single_pass_.sum.total);
-  SlotArray scratch(single_pass_.memory.total);
+  LaneArray sums(single_pass_.sum.total);
+  LaneArray scratch(single_pass_.memory.total);
   Vector terms;
   double furthest = 0;
   for (Index candidate = 0; candidate < candidates; ++candidate) {
     const Index person = random.below(cohort.people);
-    single_pass_.run(person / kLanes, person / kLanes + 1, sums.data(), scratch.data());
-    const Vector lane = scratch.matrix().row(person % kLanes);
+    single_pass_.run(person / kLanes, person / kLanes + 1, sums, scratch);
+    const Vector lane = as_matrix(scratch).row(person % kLanes);
     const double distance = lane[single_pass_.memory.excess];
     if (candidate > 0 && distance <= furthest) continue;
     furthest = distance;

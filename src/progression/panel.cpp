@@ -46,7 +46,7 @@ Panel::Panel(const Visits& visits, TaskRunner& runner)
   groups_.resize(first_group_.back());
   runner.for_each(tasks(), [&](Index task) {
     for (Index group = first_group(task); group < first_group(task + 1); ++group) {
-      groups_[group].resize(this->visits(group) * columns_.count * kLanes);
+      groups_[group].resize(this->visits(group) * columns_.count);
       for (Index lane = 0; lane < kLanes; ++lane) copy_person(visits, group, lane);
     }
   });
@@ -73,7 +73,7 @@ void Panel::copy_person(const Visits& source, Index group, Index lane) {
   for (Index visit = 0; visit < visits(group); ++visit) {
     const Index row = first + std::min(visit, count - 1);
     Eigen::Map<Vector, 0, Eigen::InnerStride<kLanes>> to(
-        &groups_[group][visit * columns_.count * kLanes + lane], columns_.count);
+        &groups_[group][visit * columns_.count].person[lane], columns_.count);
     const double time = source.time(row, 0);
     to[Columns::kTime] = time;
     to[Columns::kStep] = std::max(time - clock, 0.0);

@@ -2,9 +2,8 @@
 
 #include <vector>
 
-#include "core/aligned_array.h"
 #include "core/cohort.h"
-#include "core/simd.h"
+#include "core/lanes.h"
 #include "core/task_runner.h"
 #include "core/types.h"
 
@@ -64,20 +63,20 @@ class Panel {
   // One group's values, starting from one of its people.
   template <class P>
   struct Window {
-    const double* values;
+    ConstSlots<P> values;
     Index columns;
     Index visits;
     Index first_person;
 
     COGTRAJ_INLINE P operator()(Index visit, Index column) const {
-      return P::load(values + (visit * columns + column) * kLanes);
+      return values[visit * columns + column];
     }
   };
 
   template <class P>
   COGTRAJ_INLINE Window<P> window(Index person) const {
     const Index group = person / kLanes;
-    return {groups_[group].data() + person % kLanes, columns_.count, visits(group), person};
+    return {Slice<P>{person % kLanes}.of(groups_[group]), columns_.count, visits(group), person};
   }
 
  private:
@@ -88,7 +87,7 @@ class Panel {
   Columns columns_;
   std::vector<Index> first_visit_{0};
   std::vector<Index> first_group_{0};
-  std::vector<AlignedArray<double>> groups_;
+  std::vector<LaneArray> groups_;
   Vector rate_changes_;
 };
 

@@ -3,7 +3,7 @@
 #include "core/task_runner.h"
 #include "core/types.h"
 
-namespace cogtraj::mixture {
+namespace cogtraj {
 
 // Rotates the rows of `matrix`, in place, until it is upper triangular in its first `columns`
 // columns. Cross-products of columns do not change.
@@ -15,4 +15,4 @@ void triangularise(Eigen::Ref<Matrix> matrix, Index columns);
 Matrix mean_square_root(const MatrixView& design, const IntVectorView& columns,
                         const MatrixView& extra, TaskRunner& runner);
 
-}  // namespace cogtraj::mixture
+}  // namespace cogtraj

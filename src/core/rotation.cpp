@@ -1,9 +1,9 @@
-#include "mixture/rotation.h"
+#include "core/rotation.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace cogtraj::mixture {
+namespace cogtraj {
 
 namespace {
 
@@ -64,4 +64,4 @@ Matrix mean_square_root(const MatrixView& design, const IntVectorView& columns,
   return root;
 }
 
-}  // namespace cogtraj::mixture
+}  // namespace cogtraj
