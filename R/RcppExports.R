@@ -77,16 +77,20 @@ membership_replicate <- function(model, plan, draw, seed, stream) {
     .Call(`_cogtraj_membership_replicate`, model, plan, draw, seed, stream)
 }
 
-mixture_finish <- function(model, arrays, plan, point, execution) {
-    .Call(`_cogtraj_mixture_finish`, model, arrays, plan, point, execution)
+mixture_finish <- function(inputs, point, execution) {
+    .Call(`_cogtraj_mixture_finish`, inputs, point, execution)
 }
 
-mixture_searches <- function(model, arrays, plan, numbers, patience, one_class_point, base, seed, execution) {
-    .Call(`_cogtraj_mixture_searches`, model, arrays, plan, numbers, patience, one_class_point, base, seed, execution)
+mixture_searches <- function(inputs, numbers, patience, one_class_point, base, seed, execution) {
+    .Call(`_cogtraj_mixture_searches`, inputs, numbers, patience, one_class_point, base, seed, execution)
 }
 
-mixture_remove_bias <- function(null, point, seed, execution) {
-    .Call(`_cogtraj_mixture_remove_bias`, null, point, seed, execution)
+mixture_conclude <- function(inputs, solution, order, with_scores, execution) {
+    .Call(`_cogtraj_mixture_conclude`, inputs, solution, order, with_scores, execution)
+}
+
+mixture_remove_bias <- function(inputs, point, seed, execution) {
+    .Call(`_cogtraj_mixture_remove_bias`, inputs, point, seed, execution)
 }
 
 mixture_replicates <- function(test, replicates, seed, execution) {
@@ -105,43 +109,43 @@ mixture_population_variances <- function(slopes, root, execution) {
     .Call(`_cogtraj_mixture_population_variances`, slopes, root, execution)
 }
 
-mixture_conclude <- function(model, arrays, plan, solution, order, execution) {
-    .Call(`_cogtraj_mixture_conclude`, model, arrays, plan, solution, order, execution)
+mixture_scores <- function(inputs, point, execution) {
+    .Call(`_cogtraj_mixture_scores`, inputs, point, execution)
 }
 
-mixture_scores <- function(model, arrays, point, execution) {
-    .Call(`_cogtraj_mixture_scores`, model, arrays, point, execution)
+mixture_people <- function(inputs, point, execution) {
+    .Call(`_cogtraj_mixture_people`, inputs, point, execution)
 }
 
-mixture_people <- function(model, arrays, point, execution) {
-    .Call(`_cogtraj_mixture_people`, model, arrays, point, execution)
+mixture_simulate <- function(inputs, point, count, seed, execution) {
+    .Call(`_cogtraj_mixture_simulate`, inputs, point, count, seed, execution)
 }
 
-mixture_simulate <- function(model, arrays, point, count, seed, execution) {
-    .Call(`_cogtraj_mixture_simulate`, model, arrays, point, count, seed, execution)
-}
-
-mixture_to_estimates <- function(model, point) {
-    .Call(`_cogtraj_mixture_to_estimates`, model, point)
+mixture_to_estimates <- function(model, points) {
+    .Call(`_cogtraj_mixture_to_estimates`, model, points)
 }
 
 mixture_to_point <- function(model, estimates) {
     .Call(`_cogtraj_mixture_to_point`, model, estimates)
 }
 
-progression_likelihood <- function(visits, model, parameters, execution) {
-    .Call(`_cogtraj_progression_likelihood`, visits, model, parameters, execution)
+progression_to_estimates <- function(model, parameters, reported = FALSE) {
+    .Call(`_cogtraj_progression_to_estimates`, model, parameters, reported)
 }
 
-progression_maximise <- function(visits, searches, execution) {
-    .Call(`_cogtraj_progression_maximise`, visits, searches, execution)
+progression_from_estimates <- function(model, estimates) {
+    .Call(`_cogtraj_progression_from_estimates`, model, estimates)
 }
 
-progression_forecast <- function(visits, model, parameters, errors, target, z, execution) {
-    .Call(`_cogtraj_progression_forecast`, visits, model, parameters, errors, target, z, execution)
+progression_likelihood <- function(visits, model, parameters, offset, least_nodes, execution) {
+    .Call(`_cogtraj_progression_likelihood`, visits, model, parameters, offset, least_nodes, execution)
 }
 
-progression_random_lines <- function(measure, execution) {
-    .Call(`_cogtraj_progression_random_lines`, measure, execution)
+progression_maximise <- function(visits, starts, max_iterations, tolerance, with_information, with_scores, execution) {
+    .Call(`_cogtraj_progression_maximise`, visits, starts, max_iterations, tolerance, with_information, with_scores, execution)
+}
+
+progression_forecast <- function(visits, model, parameters, root, target, z, execution) {
+    .Call(`_cogtraj_progression_forecast`, visits, model, parameters, root, target, z, execution)
 }
 

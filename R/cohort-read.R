@@ -13,6 +13,7 @@
 #'   * `id_order`: the people in order of id, which is how results list them.
 #'   * `n_rows`: the rows in `data`; `size` and `dropped`: how many were used, and how many not.
 #'   * `filled` and `repeats`: how many values were filled in, and how many rows share a time.
+#'   * `design`: as from `survey_design()`.
 #'   * `blueprint`: what `read_newdata()` needs.
 #' @noRd
 read_cohort <- function(data, id, parts, threads = 1L, time = NULL) {
@@ -40,6 +41,10 @@ read_cohort <- function(data, id, parts, threads = 1L, time = NULL) {
   cohort$values <- lapply(blueprint$parts, part_value, used$columns, cohort)
   Map(check_informative, blueprint$parts, cohort$values)
   cohort$blueprint <- blueprint
+  cohort$design <- survey_design(cohort, given, people$person)
+  # New data need no cluster, whose levels could identify people.
+  cohort$values$cluster <- NULL
+  if (!is.null(parts$cluster)) cohort$blueprint$parts$cluster$forms <- NULL
   cohort
 }
 

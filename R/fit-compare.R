@@ -95,12 +95,23 @@ criterion_table <- function(fits, call, name, criterion) {
 #' @noRd
 check_same_weights <- function(fits) {
   check_same_rows(fits)
-  weights <- lapply(fits, function(fit) {
-    person_weights(fit$cohort)[order(format_ids(fit$cohort$ids), method = "radix")]
-  })
-  if (!all(vapply(weights, function(x) isTRUE(all.equal(x, weights[[1]])), logical(1)))) {
+  if (!all(vapply(fits[-1], has_same_weights, logical(1), fits[[1]]))) {
     stop_input("The fits have different sampling {.arg weights}, so they cannot be compared.")
   }
+}
+
+#' Where each person of one fit is in another of the same rows
+#' @param fit,other Fits.
+#' @noRd
+match_people <- function(fit, other) {
+  match(format_ids(fit$cohort$ids), format_ids(other$cohort$ids))
+}
+
+#' @describeIn match_people Whether the two give each person the same weight.
+#' @noRd
+has_same_weights <- function(fit, other) {
+  weights <- person_weights(other$cohort)[match_people(fit, other)]
+  isTRUE(all.equal(person_weights(fit$cohort), weights))
 }
 
 #' A hash that shows two fits to hold the same scores and weights, even once they are stripped

@@ -18,9 +18,9 @@
 #' @param use.fallback For code that passes it to any model. No fit needs a fallback.
 #' @return `coef()` gives a named vector: the estimates or, for a Bayesian fit, the posterior
 #'   medians. `vcov()` gives their covariance matrix, `nobs()` the number of visits used,
-#'   `df.residual()` the number of people less the number of parameters (for `mice::pool()`),
-#'   `formula()` the main formula, `model.frame()` the model's columns on the rows used, and
-#'   `update()` a new fit.
+#'   `df.residual()` the number of people less the number of parameters (under a survey's design,
+#'   clusters less strata), `formula()` the main formula, `model.frame()` the model's columns on
+#'   the rows used, and `update()` a new fit.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 #' coef(fit)
@@ -61,6 +61,9 @@ nobs.cogtraj_fit <- function(object, use.fallback = FALSE, ...) { # nolint: obje
 df.residual.cogtraj_fit <- function(object, ...) {
   check_dots(...)
   object <- check_fit(object)
+  if (!is.null(object$design)) {
+    return(design_df(object))
+  }
   max(object$cohort$size[["people"]] - (object$n_parameters %||% length(object$coefficients)), 1)
 }
 

@@ -2,7 +2,7 @@ fit_format <- 2L
 
 #' Build a fit
 #'
-#' @param class The fitter's name, followed by `"cogtraj_likelihood"` for a maximum-likelihood fit.
+#' @param class The fitter's name, and any further classes.
 #' @param arguments The fitter's evaluated arguments apart from `data`, with the seed resolved.
 #'   `update()` calls the fitter with them.
 #' @param data The user's data frame. The fit keeps the columns that it reads, and a ticket for
@@ -14,8 +14,7 @@ fit_format <- 2L
 #'   are given as a warning now, and shown again by `print_fit_notes()`.
 #' @param notes Plain sentences that `print_fit_notes()` shows without a warning, such as a variance
 #'   that is on its boundary.
-#' @param ... The model's own fields. A likelihood fit needs `log_likelihood`, `n_parameters`,
-#'   `n_bic` (the sample size for BIC) and `links` (see `wald_intervals()`).
+#' @param ... The model's own fields.
 #' @noRd
 new_fit <- function(class, arguments, data, cohort, coefficients, covariance,
                     problems = character(), notes = character(), ...) {

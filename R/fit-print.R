@@ -36,14 +36,36 @@ print_fit_notes <- function(fit, cautions = character()) {
   }
 }
 
-#' Print a likelihood fit's log-likelihood and information criteria
+#' Print a likelihood fit's log-likelihood, information criteria, design and constraints
 #' @param fit A likelihood fit.
 #' @noRd
 print_likelihood <- function(fit) {
-  print_wrapped(indent = 2, sprintf(
-    "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f",
-    fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)
+  columns <- unlist(fit$arguments[survey_arguments])
+  held <- fit$coefficients[!is.na(reported_column(fit, "fixed"))]
+  print_wrapped(indent = 2, c(
+    sprintf(
+      "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f",
+      fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)
+    ),
+    if (!is.null(fit$design)) {
+      sprintf(
+        "Survey design (%s): design-based standard errors, on %s degrees of freedom",
+        toString(paste(names(columns), columns)), format_count(design_df(fit))
+      )
+    },
+    if (length(held) > 0) paste("Held fixed:", list_some(paste(names(held), "=", signif(held)), 12))
   ))
+}
+
+#' A likelihood fit's standard errors as text
+#' @inheritParams print_likelihood
+#' @param digits Significant digits.
+#' @param none What to print where there is none.
+#' @noRd
+format_errors <- function(fit, digits, none = "") {
+  errors <- standard_errors(fit)
+  text <- ifelse(is.na(errors), none, format_number(errors, digits))
+  replace(text, !is.na(reported_column(fit, "fixed")), "fixed")
 }
 
 #' Print plain sentences, each wrapped to the console

@@ -24,7 +24,7 @@
 strip_data <- function(fit) {
   fit <- check_fit(fit)
   blueprint <- fit$cohort$blueprint
-  if (blueprint$id %in% part_columns(blueprint$parts)) {
+  if (blueprint$id %in% part_columns(blueprint$parts[names(blueprint$parts) != "cluster"])) {
     stop_input("The model has a term in {.val {blueprint$id}}, so it describes particular people.")
   }
   fit <- without_people(fit)

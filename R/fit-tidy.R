@@ -59,9 +59,10 @@ tidy.cogtraj_fit <- function(x, conf.int = !missing(conf.level), conf.level = 0.
   errors <- unname(sqrt(diag(x$covariance)))
   table <- tibble::tibble(term = names(estimates), estimate = unname(estimates), std.error = errors)
   if (inherits(x, "cogtraj_likelihood")) {
-    testable <- unname(x$links) %in% c("identity", "atanh")
+    table$std.error <- standard_errors(x)
+    testable <- reported_column(x, "link") %in% c("identity", "atanh")
     table$statistic <- ifelse(testable, table$estimate / table$std.error, NA_real_)
-    table$p.value <- 2 * stats::pnorm(-abs(table$statistic))
+    table$p.value <- 2 * stats::pt(-abs(table$statistic), design_df(x))
   }
   if (check_flag(conf.int)) {
     intervals <- unname(stats::confint(x, level = conf.level))

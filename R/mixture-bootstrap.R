@@ -65,17 +65,22 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
 #' @noRd
 bootstrap_design <- function(smaller, larger, seed, threads) {
   observed <- check_class_test(smaller, larger)
-  check_unweighted(larger)
+  lapply(list(smaller, larger), check_simple_sample)
   candidate <- function(fit, count) {
     searches <- search_patience(count, fit$model$shape$classes)
-    c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = searches))
+    c(mixture_inputs(fit$model, fit$cohort, fit$plan), list(searches = searches))
   }
-  form <- function(fit) with_classes(fit$model, 1L)[c("shape", "own", "labels")]
+  form <- function(fit) with_classes(fit$model, 1L)[c("shape", "covariance", "own", "labels")]
   searched <- count_searches(larger$runs)[["total"]]
   # The null model also starts from the truth, and any shortfall there only raises the p-value.
   null <- candidate(smaller, 1)
+  point <- mixture_point(smaller)
+  # The correction would not keep to constraints on the covariances.
+  if (all(is.na(smaller$model$table$fixed[smaller$model$table$block == "covariance"]))) {
+    point <- mixture_remove_bias(null, point, seed, execution(threads))
+  }
   list(
-    null = null, null_point = mixture_remove_bias(null, smaller$point, seed, execution(threads)),
+    null = null, null_point = point,
     alternative = candidate(larger, max(quick_searches, searched)),
     null_rows = match_visits(larger, smaller) - 1L,
     same_form = identical(form(smaller), form(larger)),
@@ -83,14 +88,14 @@ bootstrap_design <- function(smaller, larger, seed, threads) {
   )
 }
 
-#' Refuse to bootstrap a weighted fit
+#' Refuse to bootstrap a fit under a survey's design
 #' @param fit A growth mixture.
 #' @noRd
-check_unweighted <- function(fit) {
-  if (!is.null(fit$arguments$weights)) {
+check_simple_sample <- function(fit) {
+  if (is_survey(fit$arguments)) {
     stop_input(c(
-      "The bootstrap cannot imitate a sample that was drawn with unequal {.arg weights}.",
-      i = "Choose by BIC. {.fn lmr_test} allows for weights, but adds a class far too often."
+      "The bootstrap cannot imitate a sample drawn with {.arg weights}, clusters or strata.",
+      i = "Choose by BIC. {.fn lmr_test} allows for them, but adds a class far too often."
     ))
   }
 }

@@ -48,9 +48,9 @@ name_people <- function(cohort, people) {
 #' @inheritParams search_mixture
 #' @param solutions A table of solutions.
 #' @noRd
-people_apart <- function(solutions, problem) {
+people_apart <- function(solutions, inputs) {
   point <- best_solution(solutions, "too small")
-  people <- mixture_people(problem$model, problem$arrays, point, execution(1))
+  people <- mixture_people(inputs, point, execution(1))
   class_members(people, which.min(colSums(people$posterior)))
 }
 
@@ -79,11 +79,11 @@ limited_search_note <- function(runs, plan) {
 #' @inheritParams people_apart
 #' @param cohort The cohort being fitted.
 #' @noRd
-stop_no_solution <- function(solutions, problem, cohort) {
-  shape <- problem$model$shape
+stop_no_solution <- function(solutions, inputs, cohort) {
+  shape <- inputs$model$shape
   counts <- tabulate(solutions$flaw, 4)
-  apart <- if (counts[2] > 0) people_apart(solutions, problem)
-  least <- unique(c(problem$plan$min_class_size, problem$plan$min_tight_size))
+  apart <- if (counts[2] > 0) people_apart(solutions, inputs)
+  least <- unique(c(inputs$plan$min_class_size, inputs$plan$min_tight_size))
   reasons <- c(
     x = "In {counts[1]}, a class collapsed on tied scores, as at a test's ceiling or floor.",
     x = paste0(
@@ -97,6 +97,7 @@ stop_no_solution <- function(solutions, problem, cohort) {
     "No proper solution with {shape$classes} class{?es} was found in {sum(counts)} run{?s}.",
     reasons[counts > 0],
     i = if (counts[1] > 0 && shape$class_residual) "Try {.code residual = \"shared\"}.",
+    i = unmet_constraints(inputs$model),
     i = if (shape$classes > 1) "The data may not support so many classes. Try fewer.",
     i = if (length(apart) %in% seq_len(few_people)) {
       "Check the scores of those who drew a class to themselves: {name_people(cohort, apart)}."

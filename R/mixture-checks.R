@@ -18,24 +18,20 @@ check_mixture_arguments <- function(arguments) {
   check_choice(arguments$covariance, c("class", "proportional", "shared"), "covariance")
   check_choice(arguments$residual, c("class", "shared"), "residual")
   optional("residual_by", check_name)
-  optional("weights", check_name)
   optional("starts", check_count, lower = 0, upper = 1e6)
   optional("finals", check_count, upper = 1e4)
-  optional("standard_errors", check_choice, c("information", "sandwich"))
-  if (identical(arguments$standard_errors, "information") && !is.null(arguments$weights)) {
-    stop_input("Under sampling {.arg weights}, only sandwich standard errors are valid.")
-  }
+  check_survey_arguments(arguments)
+  arguments["constraints"] <- list(check_constraints(arguments$constraints))
   arguments["start"] <- list(check_start(arguments[["start"]]))
   arguments$threads <- resolve_threads(arguments$threads)
   arguments$seed <- resolve_seed(arguments$seed)
   arguments
 }
 
-#' Refuse a model that is past a limit, or that the data cannot carry
-#' @param model A model, with or without its scaling.
-#' @param cohort The cohort being fitted.
+#' Refuse a model that is past a limit, or whose classes cannot differ
+#' @param model A model, with or without its table and scaling.
 #' @noRd
-check_mixture_model <- function(model, cohort) {
+check_mixture_shape <- function(model) {
   shape <- model$shape
   check_limit(shape$classes, mixture_limits$classes, "classes")
   check_limit(shape$effects, mixture_limits$effects, "random effects")
@@ -49,8 +45,14 @@ check_mixture_model <- function(model, cohort) {
   if (shape$classes > 1 && shape$own == 0 && !has_class_variances(model)) {
     stop_input("Nothing differs by class. Give {.arg mixture} a term, or let a variance differ.")
   }
+}
 
-  parameters <- sum(mixture_terms(model)$reported)
+#' @describeIn check_mixture_shape Refuse one that is too large, or that a `cohort` cannot carry.
+#' @noRd
+check_mixture_size <- function(model, cohort) {
+  shape <- model$shape
+  span <- max(shape$effects, model$own_in_span)
+  parameters <- sum(model$table$reported & is.na(model$table$fixed))
   check_limit(parameters, mixture_limits$parameters, "parameters")
   people <- length(cohort$ids)
   visits <- length(cohort$rows)
@@ -62,6 +64,7 @@ check_mixture_model <- function(model, cohort) {
   }
   rows <- min(visits, people * shape$levels * (span + shape$shared))
   per_person <- shape$classes * (1 + shape$effects)^2 + (shape$levels + 1) * span^2
+  if (!is.null(cohort$design)) per_person <- per_person + 5 * parameters
   check_memory(rows * (span + shape$shared) / 2 + people * per_person, "This growth mixture")
 }
 

@@ -10,8 +10,8 @@
 #' about who is misclassified. Their standard errors take the errors as known, and a corrected
 #' proportion can fall outside 0 to 1.
 #'
-#' Each variable uses the people for whom it is known. Under sampling weights, all estimates are
-#' weighted and both tests are Wald tests.
+#' Each variable uses the people for whom it is known. Under a survey's design, all estimates are
+#' weighted and both tests are design-based Wald tests.
 #'
 #' @param fit A fit from [growth_mixture()] with two or more classes.
 #' @param formula A one-sided formula of per-person variables in the data.
@@ -51,10 +51,11 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05, data = NULL)
   correction <- if (rcond(errors) > 1e-8) solve(errors) else NA * errors
   classes <- list(
     modal = largest_column(posterior), plain = assigned * weights,
-    corrected = assigned %*% correction * weights
+    corrected = assigned %*% correction * weights, design = fit$cohort$design,
+    df = design_df(fit)
   )
-  if (!is.null(fit$arguments$weights)) {
-    check_idle("test", "under sampling weights, where every test is Wald's")
+  if (is_survey(fit$arguments)) {
+    check_idle("test", "under a survey's design, where every test is Wald's")
     test <- "wald"
   }
   parts <- Map(compare_variable, variables, names(variables), list(classes), test)
@@ -76,8 +77,8 @@ print.class_table <- function(x, ...) {
   rows <- x$estimates
   is_share <- !is.na(rows$count)
   percent <- function(share) sprintf("%.1f%%", 100 * share)
-  cells <- function(shares, numbers, spread) {
-    means <- sprintf("%s (%s)", format_number(numbers), format_number(spread, 2))
+  cells <- function(shares, numbers, sds) {
+    means <- sprintf("%s (%s)", format_number(numbers), format_number(sds, 2))
     pair <- ifelse(is_share, shares, sub(" ()", "", means, fixed = TRUE))
     matrix(ifelse(is.na(numbers), "", pair), ncol = length(x$sizes), byrow = TRUE)
   }

@@ -2,7 +2,7 @@
 #' @param values A numeric vector or factor, by person.
 #' @param name The variable's name.
 #' @param classes A list: each person's `modal` class, and their `plain` and `corrected` weights in
-#'   each class.
+#'   each class; and the survey's `design` and its `df`.
 #' @param test `"anova"`, `"kruskal"` or `"wald"`.
 #' @noRd
 compare_variable <- function(values, name, classes, test) {
@@ -17,8 +17,8 @@ compare_variable <- function(values, name, classes, test) {
     check_limit(nlevels(values), 100, paste("categories of", name))
   }
   columns <- if (is.factor(values)) diag(nlevels(values))[values, , drop = FALSE] else cbind(values)
-  plain <- weighted_class_means(columns, classes$plain[known, , drop = FALSE])
-  corrected <- weighted_class_means(columns, classes$corrected[known, , drop = FALSE])
+  plain <- weighted_class_means(columns, classes$plain, known, classes)
+  corrected <- weighted_class_means(columns, classes$corrected, known, classes)
 
   sizes <- tabulate(modal, count)
   weights <- classes$plain[known, , drop = FALSE]
@@ -45,29 +45,35 @@ compare_variable <- function(values, name, classes, test) {
 }
 
 #' Means by class with sandwich errors, and a Wald test that they are equal
-#' @param columns A matrix with a row per person: one variable, or the indicators of all its levels.
+#' @inheritParams compare_variable
+#' @param columns One variable, or the indicators of all its levels, for the people who are `known`.
 #' @param weights Each person's weight in each class, which may be negative.
 #' @noRd
-weighted_class_means <- function(columns, weights) {
+weighted_class_means <- function(columns, weights, known, classes) {
+  weights <- weights[known, , drop = FALSE]
   totals <- colSums(weights)
   totals[totals < 1e-8] <- NA
   shares <- t(t(weights) / totals)
   means <- crossprod(shares, columns)
-  influence <- do.call(cbind, lapply(seq_len(ncol(columns)), function(j) {
+  influence <- matrix(0, length(known), length(means))
+  influence[known, ] <- do.call(cbind, lapply(seq_len(ncol(columns)), function(j) {
     shares * outer(columns[, j], means[, j], `-`)
   }))
-  covariance <- crossprod(influence)
+  covariance <- design_covariance(influence, classes$design)
 
   # The last level's indicator follows from the others.
   tested <- diag(ncol(columns))[seq_len(max(1, ncol(columns) - 1)), , drop = FALSE]
   contrasts <- tested %x% diff(diag(ncol(weights)))
   gaps <- contrasts %*% c(means)
-  spread <- contrasts %*% covariance %*% t(contrasts)
-  testable <- !anyNA(spread) && nrow(unique(columns)) > 1 && rcond(spread) > 1e-12
-  statistic <- if (testable) sum(gaps * solve(spread, gaps)) else NA_real_
+  variance <- contrasts %*% covariance %*% t(contrasts)
+  testable <- !anyNA(variance) && nrow(unique(columns)) > 1 && rcond(variance) > 1e-12
+  statistic <- if (testable) sum(gaps * solve(variance, gaps)) else NA_real_
+  # Korn and Graubard's adjustment for few clusters, which vanishes with infinite `df`.
+  count <- length(gaps)
+  ratio <- statistic * (1 - (count - 1) / classes$df) / count
   list(
     means = means, errors = sqrt(diag(covariance)),
-    p_value = stats::pchisq(statistic, length(gaps), lower.tail = FALSE)
+    p_value = stats::pf(ratio, count, max(classes$df - count + 1, 1), lower.tail = FALSE)
   )
 }
 

@@ -5,7 +5,8 @@
 #' reported. If a number of classes has no proper solution, its row is empty and a note says why.
 #'
 #' @param fit A fit from [growth_mixture()], which gives the model, the seed and the size of the
-#'   search. Its own number of classes is searched again too.
+#'   search. Its own number of classes is searched again too. A constraint on a class applies
+#'   wherever there is a class of that number.
 #' @param classes The numbers of classes.
 #' @inheritParams growth_mixture
 #' @param test A test of each number of classes against one fewer:
@@ -44,10 +45,11 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
   fit <- check_people(check_fit(fit, "growth_mixture"))
   classes <- check_counts(classes)
   threads <- resolve_threads(threads)
-  if (check_choice(test, c("none", "bootstrap", "lmr")) == "bootstrap") check_unweighted(fit)
+  if (check_choice(test, c("none", "bootstrap", "lmr")) == "bootstrap") check_simple_sample(fit)
   if (!any(diff(classes) == 1)) check_idle("test", "unless two of `classes` are neighbours")
   largest <- replace(fit$arguments, c("classes", "threads"), list(max(classes), threads))
-  model <- mixture_model(largest, fit$cohort)
+  model <- mixture_model(replace(largest, "constraints", list(NULL)), fit$cohort)
+  model$constraints <- fit$arguments$constraints
   mixture_plan(fit$arguments, model, fit$cohort)
 
   fits <- rows <- vector("list", length(classes))
@@ -94,11 +96,12 @@ refit_classes <- function(fit, model, previous, threads) {
   classes <- model$shape$classes
   arguments <- source_arguments(fit)
   arguments[c("classes", "start", "threads")] <- list(classes, NULL, threads)
+  arguments["constraints"] <- list(constraints_in_use(model))
   if (isTRUE(arguments[["starts"]] == 0)) arguments["starts"] <- list(NULL)
   base <- if (!is.null(previous)) {
-    list(point = previous$point, classes = previous$model$shape$classes)
+    list(point = mixture_point(previous), classes = previous$model$shape$classes)
   }
-  known <- if (classes == fit$model$shape$classes && classes > 1) fit$point
+  known <- if (classes == fit$model$shape$classes && classes > 1) mixture_point(fit)
   reported <- c("cogtraj_warning_convergence", "cogtraj_warning_search")
   found <- tryCatch(
     suppressWarnings(classes = reported, estimate_mixture(
@@ -127,7 +130,7 @@ improvement_note <- function(found, fit) {
 #' @noRd
 test_columns <- function(test, previous, fit, threads) {
   possible <- !is.null(previous) && previous$converged && fit$converged &&
-    previous$model$shape$classes == fit$model$shape$classes - 1
+    previous$model$shape$classes == fit$model$shape$classes - 1 && keeps_constraints(previous, fit)
   if (test == "lmr") {
     found <- if (possible) lmr_test(previous, fit)
     list(
@@ -145,4 +148,11 @@ test_columns <- function(test, previous, fit, threads) {
       note = sprintf("Replicates left out, for having no proper solution: %d.", failed)
     )
   }
+}
+
+#' @describeIn refit_classes Those of the user's constraints that apply with the model's classes.
+#' @noRd
+constraints_in_use <- function(model) {
+  used <- names(model$constraints) %in% constraint_names(model$table)
+  if (any(used)) model$constraints[used]
 }

@@ -60,10 +60,11 @@ mean_curves <- function(fit, axis, whole_range = FALSE) {
   modal <- modal[cohort$person]
   curves <- lapply(seq_len(ncol(weights)), function(k) {
     average <- matrix(crossprod(weights[, k] / sum(weights[, k]), design), length(grid))
-    sd <- sqrt(delta_variance(fit, working_fixed(fit, average), working_positions(fit, k)))
+    sd <- sqrt(delta_variance(fit, average, fixed_positions(fit, k)))
     estimate <- drop(average %*% fixed_by_class(fit)[, k])
     seen <- range(if (any(modal == k) && !whole_range) times[modal == k] else times)
-    curve <- data.frame(class = k, time = grid, estimate, normal_interval(estimate, sd, 0.95))
+    limits <- normal_interval(estimate, sd, interval_reach(fit, 0.95))
+    curve <- data.frame(class = k, time = grid, estimate, limits)
     curve[grid >= seen[1] & grid <= seen[2], ]
   })
   do.call(rbind, curves)

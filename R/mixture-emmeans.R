@@ -77,7 +77,7 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
   list(
     X = do.call(rbind, functions), bhat = unname(estimates), nbasis = matrix(NA),
     V = check_covariance(covariance, object, names(estimates)),
-    dffun = function(k, dfargs) Inf, dfargs = list(), misc = misc
+    dffun = function(k, dfargs) dfargs$df, dfargs = list(df = design_df(object)), misc = misc
   )
 }
 

@@ -9,47 +9,44 @@
 #' @noRd
 estimate_mixture <- function(arguments, data, cohort, model, base = NULL, known = NULL) {
   threads <- arguments$threads
-  problem <- mixture_problem(model, cohort, mixture_plan(arguments, model, cohort))
-  solutions <- finish_from(problem, numeric(), threads)
-  one_class <- best_solution(solutions) %||% stop_exact_fit()
+  inputs <- mixture_inputs(model, cohort, mixture_plan(arguments, model, cohort))
+  solutions <- finish_from(inputs, numeric(), threads)
+  one_class <- best_solution(solutions) %||% stop_exact_fit(inputs)
   start <- if (!is.null(arguments[["start"]])) start_point(arguments[["start"]], model, one_class)
 
   if (model$shape$classes > 1) {
-    problem$plan$rounding_variance <- spike_variance(model, cohort, one_class)
+    inputs$plan$rounding_variance <- spike_variance(model, cohort, one_class)
     if (isTRUE(start$classes == model$shape$classes)) {
       known <- start$point
-      problem$plan <- resize_plan(problem$plan, arguments[["starts"]] %||% 0, arguments$finals)
+      inputs$plan <- resize_plan(inputs$plan, arguments[["starts"]] %||% 0, arguments$finals)
     } else {
       base <- base %||% start
     }
-    if (is.null(known) && problem$plan$starts == 0) {
+    if (is.null(known) && inputs$plan$starts == 0) {
       stop_input("With {.code starts = 0}, {.arg start} must have values for every class.")
     }
-    given <- if (!is.null(known)) finish_from(problem, known, threads)
-    solutions <- search_mixture(problem, one_class, base, given, arguments$seed, threads)
+    given <- if (!is.null(known)) finish_from(inputs, known, threads)
+    solutions <- search_mixture(inputs, one_class, base, given, arguments$seed, threads)
   }
-  result <- polish_best_run(problem, solutions, cohort, threads)
-  fit <- build_mixture(arguments, data, cohort, problem, result)
+  result <- polish_best_run(inputs, solutions, cohort, is_robust(arguments), threads)
+  fit <- build_mixture(arguments, data, cohort, inputs, result)
   warn_sentences("These classes may mislead.", mixture_cautions(fit), "cogtraj_warning_search")
   fit
 }
 
-#' @describeIn estimate_mixture What the C++ searches take.
-#' @noRd
-mixture_problem <- function(model, cohort, plan) {
-  list(model = model, arrays = mixture_arrays(model, cohort), plan = plan)
-}
-
 #' @describeIn estimate_mixture The solution from `point` or, if that is empty, of one class.
 #' @noRd
-finish_from <- function(problem, point, threads) {
-  found <- mixture_finish(problem$model, problem$arrays, problem$plan, point, execution(threads))
+finish_from <- function(inputs, point, threads) {
+  found <- mixture_finish(inputs, point, execution(threads))
   solution_table(found)
 }
 
 #' @describeIn estimate_mixture Say that even one class has no maximum.
 #' @noRd
-stop_exact_fit <- function() {
+stop_exact_fit <- function(inputs) {
+  if (inputs$model$shape$classes == 1 && !is.null(inputs$constraints)) {
+    stop_fit(c("The likelihood has no maximum.", i = unmet_constraints(inputs$model)))
+  }
   stop_fit(c(
     "The model fits each person's scores exactly, so its likelihood has no maximum.",
     i = "A residual SD under a thousandth of the outcome's counts as zero. Look for wild values and
@@ -64,7 +61,7 @@ spike_variance <- function(model, cohort, one_class) {
     return(0)
   }
   single <- with_classes(model, 1)
-  noise <- mixture_to_estimates(single, one_class)[mixture_terms(single)$block == "residual"]
+  noise <- mixture_to_estimates(single, one_class)[single$table$block == "residual"]
   # On a coarse scale, the whole cohort's noise may be no more than that of rounding.
   min(rounding_variance(cohort$values$outcome), 0.1 * noise) / model$scaling$outcome^2
 }
@@ -79,63 +76,51 @@ likelihood_shift <- function(model, arrays) {
 #' @inheritParams search_mixture
 #' @param solutions A table of solutions.
 #' @param cohort The cohort being fitted.
+#' @param with_scores Whether people's scores are wanted, for the sandwich.
 #' @return What `mixture_conclude()` gives, with the search's `runs`, and the people who most often
 #'   `spoiled` them.
 #' @noRd
-polish_best_run <- function(problem, solutions, cohort, threads) {
+polish_best_run <- function(inputs, solutions, cohort, with_scores, threads) {
   repeat {
-    point <- best_solution(solutions) %||% stop_no_solution(solutions, problem, cohort)
-    result <- polish_point(problem, point, integer(), threads)
+    point <- best_solution(solutions) %||% stop_no_solution(solutions, inputs, cohort)
+    result <- mixture_conclude(inputs, point, integer(), with_scores, execution(threads))
     if (result$flaw == 0) break
     solutions$flaw[best_run(solutions)] <- result$flaw
   }
-  result$runs <- describe_runs(solutions, likelihood_shift(problem$model, problem$arrays))
+  result$runs <- describe_runs(solutions, likelihood_shift(inputs$model, inputs$arrays))
   result$spoiled <- if (mean(result$runs$outcome == "too small") > 0.5) {
-    people_apart(solutions, problem)
+    people_apart(solutions, inputs)
   }
   if (length(result$spoiled) > few_people) result$spoiled <- NULL
   result
 }
 
-#' @describeIn polish_best_run The same for one point, with its classes in `order` or else by size.
-#' @noRd
-polish_point <- function(problem, point, order, threads) {
-  how <- execution(threads)
-  mixture_conclude(problem$model, problem$arrays, problem$plan, point, order - 1L, how)
-}
-
 #' Build the fit
 #' @inheritParams estimate_mixture
-#' @param problem The result of `mixture_problem()`.
+#' @param inputs The result of `mixture_inputs()`.
 #' @param result The result of `polish_best_run()`.
 #' @noRd
-build_mixture <- function(arguments, data, cohort, problem, result) {
-  model <- problem$model
-  terms <- mixture_terms(model)
-  reported <- terms$reported
+build_mixture <- function(arguments, data, cohort, inputs, result) {
+  model <- inputs$model
+  table <- model$table
+  free <- table$reported & is.na(table$fixed)
   estimates <- mixture_to_estimates(model, result$point)
-  boundaries <- mixture_boundaries(result$point, estimates, terms, model)
-  # The curvature in a residual variance of zero is lost in rounding error.
-  held <- intersect(boundaries$positions, which(terms$block == "residual"))
-  precision <- mixture_precision(result, terms, held)
-  unidentified <- setdiff(which(precision$unidentified & reported), boundaries$positions)
+  estimates <- rlang::set_names(ifelse(is.na(table$fixed), estimates, table$fixed), table$name)
+  boundaries <- mixture_boundaries(result$point, estimates, model)
+  result$directions <- mixture_slopes(model, result$point, matrix(result$directions, length(free)))
+  unidentified <- setdiff(which(is_unidentified(result) & free), boundaries$positions)
+  root <- information_root(result, cohort$design)
+  root[!is.na(table$fixed), ] <- 0
+  people <- mixture_people(inputs, result$point, execution(arguments$threads %||% 1))
 
-  robust <- identical(arguments$standard_errors, "sandwich") || !is.null(arguments$weights)
-  working <- precision[[if (robust) "sandwich" else "inverse"]]
-  covariance <- result$jacobian %*% tcrossprod(working, result$jacobian)
-  without <- c(boundaries$positions, unidentified)
-  covariance[without, ] <- covariance[, without] <- NA
-
-  new_fit(
-    c("growth_mixture", "cogtraj_likelihood"), arguments, data, cohort,
-    rlang::set_names(estimates, terms$name)[reported], covariance[reported, reported, drop = FALSE],
-    problems = mixture_problems(precision, terms$name[unidentified], result$runs, model),
-    notes = c(boundaries$notes, limited_search_note(result$runs, problem$plan)),
-    log_likelihood = result$log_likelihood + likelihood_shift(model, problem$arrays),
-    n_parameters = sum(reported), n_bic = length(cohort$ids), links = terms$link[reported],
-    model = model, terms = terms, estimates = estimates, point = result$point,
-    point_covariance = working, inverse_information = precision$inverse, robust = robust,
-    people = c(result$people, list(scores = cohort$visits, spoiled = result$spoiled)),
-    plan = problem$plan, runs = result$runs, version = unname(getNamespaceVersion("cogtraj"))
+  new_likelihood_fit(
+    "growth_mixture", arguments, data, cohort, model, estimates, tcrossprod(root),
+    unknown = c(boundaries$positions, unidentified),
+    problems = mixture_failures(result, table$name[unidentified], model),
+    notes = c(boundaries$notes, limited_search_note(result$runs, inputs$plan)),
+    log_likelihood = result$log_likelihood + likelihood_shift(model, inputs$arrays),
+    n_parameters = sum(free), n_bic = length(cohort$ids), estimates = estimates, root = root,
+    people = c(people, list(scores = cohort$visits, spoiled = result$spoiled)),
+    plan = inputs$plan, runs = result$runs, version = unname(getNamespaceVersion("cogtraj"))
   )
 }

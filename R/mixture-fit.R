@@ -17,7 +17,8 @@
 #'
 #' A run is discarded if a class collapses on tied scores (such as a test's ceiling), is too small,
 #' or duplicates another. If all are, the result is an error. If a few unusual people draw a class
-#' to themselves, the fit warns and names them. Classes are numbered by decreasing size.
+#' to themselves, the fit warns and names them. Classes are numbered by decreasing size, as far as
+#' any `constraints` allow.
 #'
 #' @section Limits:
 #' 20 classes, 3 random effects, 32 random and class-specific columns together, 100 levels of
@@ -45,7 +46,7 @@
 #' @param start An earlier fit, or values named as by [coef()]; any that are left out come from the
 #'   one-class fit. If it has fewer classes than `classes`, some of the starts build on it.
 #' @param standard_errors `"information"` (observed) or `"sandwich"`. The default is the first, and
-#'   under `weights` the second.
+#'   under `weights`, `cluster` or `strata` the second.
 #' @param seed A whole number. The default is one draw from R's generator.
 #' @param threads The number of threads. It does not change the result.
 #' @param control A list that may set `em_iterations` (3) and `short_iterations` (10) for a short
@@ -54,6 +55,10 @@
 #' @param time The name of the column that is time, or `NULL` to find it. It need not be in the
 #'   formula: a column there that is a function of it, such as `age65` for `"age"`, follows it in
 #'   plots and predictions.
+#' @param cluster,strata The names of the columns that hold each person's primary sampling unit and
+#'   its stratum. They give design-based standard errors: see [cogtraj_likelihood].
+#' @param constraints Values at which to hold coefficients, named as by [coef()]. For instance,
+#'   `c("class1:time" = 0)` makes the first class flat. See [cogtraj_likelihood].
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
 #'   [membership()], [growth_mixture_methods], [cogtraj_fit] and [cogtraj_likelihood]. [BIC()]
@@ -73,7 +78,7 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
                            membership = ~1, weights = NULL, starts = NULL, finals = NULL,
                            start = NULL, standard_errors = NULL, seed = NULL,
                            threads = getOption("cogtraj.threads", 2), control = list(),
-                           time = NULL) {
+                           time = NULL, cluster = NULL, strata = NULL, constraints = NULL) {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
   hints <- c(all.vars(random), all.vars(mixture))

@@ -1,4 +1,4 @@
-# Variances of predictions are found on the working scale, where nothing cancels.
+# Variances of predictions come from a root of the covariance, in which far less cancels.
 
 #' The SDs and intervals of predictions
 #'
@@ -8,8 +8,9 @@
 #' @inheritParams predict.growth_mixture
 #' @return A list of `sd`, `lower` and `upper`, both `overall` (vectors) and `by_class` (matrices).
 #' @noRd
-prediction_spread <- function(fit, cohort, people, means, individual, interval, level) {
+prediction_intervals <- function(fit, cohort, people, means, individual, interval, level) {
   of_mean <- !individual && interval == "confidence"
+  z <- interval_reach(fit, level, of_mean)
   check_memory(12 * length(means), "These intervals")
   sds <- means
   for (k in seq_len(ncol(means))) {
@@ -20,40 +21,28 @@ prediction_spread <- function(fit, cohort, people, means, individual, interval, 
   weights <- people$posterior[cohort$person, , drop = FALSE]
   estimate <- rowSums(weights * means)
   overall <- if (anyNA(sds)) {
-    normal_interval(estimate, rep(NA_real_, length(estimate)), level)
+    normal_interval(estimate, rep(NA_real_, length(estimate)), z)
   } else if (of_mean) {
     variance <- population_mean_variance(fit, cohort, weights, means - estimate)
-    normal_interval(estimate, sqrt(variance), level)
+    normal_interval(estimate, sqrt(variance), z)
   } else {
-    z <- stats::qnorm((1 + level) / 2)
     found <- mixture_normal_intervals(weights, means, sds, z, execution(resolve_threads()))
     list(sd = found[, 1], lower = found[, 2], upper = found[, 3])
   }
-  list(overall = overall, by_class = normal_interval(means, sds, level))
+  list(overall = overall, by_class = normal_interval(means, sds, z))
 }
 
-#' @describeIn prediction_spread The same for a normal distribution.
+#' @describeIn prediction_intervals The same for a normal distribution.
 #' @noRd
-normal_interval <- function(means, sds, level) {
-  reach <- stats::qnorm((1 + level) / 2) * sds
-  list(sd = sds, lower = means - reach, upper = means + reach)
+normal_interval <- function(means, sds, z) {
+  list(sd = sds, lower = means - z * sds, upper = means + z * sds)
 }
 
-#' The slopes of a class's mean in the coordinates at `working_positions()`
-#' @param fit A growth mixture.
-#' @param design Rows of the fixed design.
-#' @noRd
-working_fixed <- function(fit, design) {
-  model <- fit$model
-  to_working <- model$scaling$fixed_inverse[order(c(model$own, model$shared)), , drop = FALSE]
-  design %*% (model$scaling$outcome * to_working)
-}
-
-#' The variances of quantities from their slopes in some of the point's coordinates
+#' The variances of quantities from their slopes in some of the estimates
 #' @param fit A growth mixture.
 #' @param slopes A matrix with a row per quantity.
-#' @param positions The coordinate of each column.
-#' @return `NA` if the data do not determine one of those coordinates.
+#' @param positions The estimate of each column.
+#' @return `NA` if the data do not determine one of those estimates.
 #' @noRd
 delta_variance <- function(fit, slopes, positions) {
   rowSums((slopes %*% covariance_root(fit, positions))^2)
@@ -62,11 +51,11 @@ delta_variance <- function(fit, slopes, positions) {
 #' @describeIn delta_variance A matrix whose product with its transpose is their covariance.
 #' @noRd
 covariance_root <- function(fit, positions) {
-  covariance <- fit$point_covariance[positions, positions, drop = FALSE]
-  if (length(positions) == 0 || anyNA(diag(fit$covariance)[fit$terms$name[positions]])) {
-    return(NA * covariance)
+  if (length(positions) == 0 || anyNA(diag(fit$covariance)[names(fit$estimates)[positions]])) {
+    return(NA * diag(length(positions)))
   }
-  symmetric_root(covariance)
+  # A triangular one has fewer columns.
+  t(qr.R(qr(t(cbind(fit$root[positions, , drop = FALSE], 0)), tol = 0)))
 }
 
 #' Each visit's residual variance in a class
@@ -83,9 +72,8 @@ visit_variances <- function(fit, cohort, class) {
 #' @param class The class's number.
 #' @noRd
 path_variances <- function(fit, cohort, people, class) {
-  root <- covariance_root(fit, working_positions(fit, class))
   sources <- list(
-    fixed_root = working_fixed(fit, diag(nrow(root))) %*% root,
+    fixed_root = covariance_root(fit, fixed_positions(fit, class)),
     precision = numeric(length(cohort$rows)),
     effects_map = diag(0), uncertainty = matrix(0, length(cohort$ids), 0)
   )
@@ -110,19 +98,17 @@ path_variances <- function(fit, cohort, people, class) {
 #' @param departures Each class's mean less the overall one.
 #' @noRd
 population_mean_variance <- function(fit, cohort, weights, departures) {
-  shape <- fit$model$shape
-  to_working <- working_fixed(fit, diag(shape$own + shape$shared))
-  predictors <- cohort$values$membership %*% fit$model$scaling$membership_inverse
+  model <- fit$model
+  columns <- diag(ncol(cohort$values$fixed))
   slopes <- list(
-    fixed = cohort$values$fixed, own_map = to_working[, seq_len(shape$own), drop = FALSE],
-    weights = weights, predictors = take_rows(predictors, cohort$person),
-    pulls = (weights * departures)[, -1, drop = FALSE]
+    fixed = cohort$values$fixed, own_map = columns[, model$own, drop = FALSE],
+    weights = weights, predictors = take_rows(cohort$values$membership, cohort$person),
+    logit_slopes = (weights * departures)[, -1, drop = FALSE]
   )
-  root <- covariance_root(fit, which(fit$terms$block %in% c("shared", "mean", "membership")))
-  shared <- seq_len(nrow(root)) <= shape$shared
+  root <- covariance_root(fit, which(model$table$block %in% c("shared", "mean", "membership")))
+  shared <- seq_len(nrow(root)) <= model$shape$shared
   root <- rbind(
-    to_working[, shape$own + seq_len(shape$shared), drop = FALSE] %*% take_rows(root, shared),
-    take_rows(root, !shared)
+    columns[, model$shared, drop = FALSE] %*% take_rows(root, shared), take_rows(root, !shared)
   )
   variances <- mixture_population_variances(slopes, root, execution(resolve_threads()))
   replace(variances, is.na(variances), NA)

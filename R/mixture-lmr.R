@@ -27,6 +27,7 @@ lmr_test <- function(smaller, larger, variant = "mplus") {
   statistic <- check_class_test(smaller, larger)
   weights <- lmr_weights(smaller, larger, variant)
   df <- larger$n_parameters - smaller$n_parameters
+  if (df < 1) stop_input("The {.arg constraints} leave {.arg larger} no parameter more to test.")
   adjusted <- statistic / (1 + 1 / (df * log(larger$n_bic)))
   structure(class = "lmr_test", list(
     statistic = statistic, adjusted_statistic = adjusted,
@@ -40,22 +41,21 @@ lmr_test <- function(smaller, larger, variant = "mplus") {
 #' @describeIn lmr_test The weights of the chi-squares.
 #' @noRd
 lmr_weights <- function(smaller, larger, variant) {
+  # In these units each fit's information is the identity.
   scores_of <- function(fit) {
-    arrays <- mixture_arrays(fit$model, fit$cohort)
-    mixture_scores(fit$model, arrays, fit$point, execution(1))$scores
+    inputs <- mixture_inputs(fit$model, fit$cohort, fit$plan)
+    order <- seq_len(fit$model$shape$classes) - 1L
+    how <- execution(resolve_threads())
+    standardise(mixture_conclude(inputs, mixture_point(fit), order, TRUE, how), "scores")
   }
-  check_memory(3 * larger$n_bic * (length(smaller$point) + length(larger$point)), "The test")
-  products <- crossprod(cbind(
-    scores_of(larger), scores_of(smaller)[match_people(larger, smaller), , drop = FALSE]
-  ))
-  first <- seq_along(larger$point)
-  covariance <- function(fit, own) {
-    inverse <- fit$inverse_information
-    if (variant == "mplus") inverse %*% products[own, own] %*% inverse else inverse
-  }
+  check_memory(3 * larger$n_bic * (smaller$n_parameters + larger$n_parameters), "The test")
+  scores <- list(scores_of(larger), take_rows(scores_of(smaller), match_people(larger, smaller)))
+  products <- design_covariance(do.call(cbind, scores), larger$cohort$design)
+  first <- seq_len(ncol(products)) <= ncol(scores[[1]])
+  covariance <- function(own) if (variant == "mplus") products[own, own] else diag(sum(own))
   signed <- 0 * products
-  signed[first, first] <- covariance(larger, first)
-  signed[-first, -first] <- -covariance(smaller, -first)
+  signed[first, first] <- covariance(first)
+  signed[!first, !first] <- -covariance(!first)
   # The eigenvalues of `products %*% signed`, from a symmetric matrix that has the same ones.
   root <- symmetric_root(products)
   eigen(crossprod(root, signed %*% root), symmetric = TRUE, only.values = TRUE)$values

@@ -4,13 +4,17 @@
 #' @param sigma It belongs to nlme's generic, and must stay 1.
 #' @param nsim The number of cohorts to simulate.
 #' @param seed A whole number. The default is one draw from R's generator.
-#' @param ... For `anova()`, more fits of the same rows. Otherwise not used.
+#' @param newdata People's visits to simulate for, with the id and the predictors; or `NULL` for the
+#'   fit's own.
+#' @param ... For `anova()`, more fits of the same rows. For `tidy()`, passed to
+#'   [tidy.cogtraj_fit()]. Otherwise not used.
 #' @return
 #' * `fixef()`: the fixed effects, named as by [coef()].
 #' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
 #' * `VarCorr()`: for each class, the `covariance` of its random effects and its `residual`
 #'   variance.
-#' * `simulate()`: a data frame of new outcomes on the data's rows, with classes drawn afresh.
+#' * `simulate()`: a data frame of new outcomes on the rows of the data or of `newdata`, with
+#'   classes drawn afresh.
 #' * `anova()`: a table of the fits. Only nested fits with the same number of classes get a
 #'   chi-square test; for the number of classes use [bootstrap_lrt()].
 #' * `glance()`: the columns of [cogtraj_tidiers], and those of [compare_classes()].
@@ -31,8 +35,8 @@ NULL
 #' @export
 fixef.growth_mixture <- function(object, ...) {
   check_dots(...)
-  terms <- check_fit(object)$terms
-  stats::coef(object)[terms$name[terms$block %in% c("shared", "mean")]]
+  object <- check_fit(object)
+  object$coefficients[reported_column(object, "block") %in% c("shared", "mean")]
 }
 
 #' @rdname growth_mixture_methods
@@ -70,19 +74,21 @@ VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
 #' @rdname growth_mixture_methods
 #' @importFrom stats simulate
 #' @export
-simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, ...) {
+simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
   check_dots(...)
-  object <- check_people(check_fit(object))
-  cohort <- object$cohort
-  check_memory(3 * as.double(check_count(nsim)) * cohort$n_rows, "The simulation")
-  seed <- resolve_seed(seed)
-  arrays <- mixture_arrays(object$model, cohort)
-  how <- execution(resolve_threads())
-  outcomes <- mixture_simulate(object$model, arrays, object$point, nsim, seed, how)
-  colnames(outcomes) <- paste0("sim_", seq_len(nsim))
-  cohorts <- as.data.frame(to_data_rows(cohort, outcomes))
-  attr(cohorts, "seed") <- seed
-  cohorts
+  object <- check_fit(object)
+  cohort <- if (is.null(newdata)) {
+    check_people(object)$cohort
+  } else {
+    rows <- read_newdata(object$cohort$blueprint, newdata, c("fixed", "random", "membership"))
+    add_levels(object, rows, newdata, TRUE)
+  }
+  simulation_table(cohort, nsim, seed, function(nsim, seed) {
+    inputs <- mixture_inputs(object$model, cohort, object$plan)
+    how <- execution(resolve_threads())
+    outcomes <- mixture_simulate(inputs, mixture_point(object), nsim, seed, how)
+    lapply(seq_len(nsim), function(j) outcomes[, j, drop = FALSE])
+  })
 }
 
 #' @rdname growth_mixture_methods
@@ -91,12 +97,26 @@ anova.growth_mixture <- function(object, ...) {
   fits <- list(object, ...)
   testable <- function(smaller, larger) {
     smaller$model$shape$classes == larger$model$shape$classes &&
-      is.null(larger$arguments$weights) && is.null(nesting_fault(smaller, larger))
+      is.null(nesting_fault(smaller, larger))
   }
   likelihood_anova(fits, testable, c(
-    "Only nested, unweighted fits with the same number of classes get a chi-square test.",
+    "Only nested fits with the same number of classes get a chi-square test.",
     "For the number of classes, use bootstrap_lrt().\n"
   ))
+}
+
+#' @rdname growth_mixture_methods
+#' @export
+tidy.growth_mixture <- function(x, ...) {
+  # mice tidies each fit alone, and this argument is the only sign that it is the caller.
+  pooling <- isTRUE(list(...)[["parametric"]])
+  if (pooling && x$model$shape$classes > 1 && !isTRUE(x$aligned)) {
+    warn_cogtraj(c(
+      "Class numbers need not mean the same in different imputations.",
+      i = "Use {.code mice::pool(align_classes(fits))}."
+    ), "cogtraj_warning_unaligned")
+  }
+  NextMethod()
 }
 
 #' @rdname growth_mixture_methods
@@ -123,8 +143,9 @@ augmented_columns.growth_mixture <- function(fit, newdata, ...) { # nolint: obje
 
 #' @export
 coefficient_kinds.growth_mixture <- function(fit) { # nolint: object_name_linter.
-  kinds <- c(shared = "other", mean = "other", membership = "log_ratio")[fit$terms$block]
-  unname(replace(kinds, is.na(kinds), "variance"))[fit$terms$reported]
+  kinds <- c(shared = "other", mean = "other", membership = "log_ratio")
+  kinds <- unname(kinds[reported_column(fit, "block")])
+  replace(kinds, is.na(kinds), "variance")
 }
 
 #' The figures by which numbers of classes are compared

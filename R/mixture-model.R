@@ -2,32 +2,32 @@
 #' @param arguments The checked arguments of [growth_mixture()].
 #' @noRd
 mixture_parts <- function(arguments) {
-  column <- function(name, ...) if (!is.null(name)) value_part(as.name(name), ...)
-  list(
+  c(list(
     outcome = outcome_part(arguments$formula),
     fixed = design_part(arguments$formula),
     random = design_part(arguments$random),
     membership = design_part(arguments$membership, per = "person"),
-    level = column(arguments$residual_by, "category"),
-    weights = column(arguments$weights, "weight", per = "person")
-  )
+    level = if (!is.null(arguments$residual_by)) {
+      value_part(as.name(arguments$residual_by), "category")
+    }
+  ), survey_parts(arguments))
 }
 
 #' All that is fixed about a model before it is fitted
 #'
 #' @inheritParams mixture_parts
 #' @param cohort The cohort being fitted.
-#' @return A list: the `shape` and `scaling` that C++ reads; the positions of the fixed design's
-#'   class-specific (`own`) and `shared` columns; `own_in_span`, where the former are among the
-#'   random effects' columns followed by the rest of them; and the `labels` of each design.
+#' @param own The positions of the fixed design's class-specific columns.
+#' @return A list: the parameter `table`, `shape` and `scaling` that C++ reads; `own`, and the
+#'   `shared` columns; `own_in_span`, where the former are among the random effects' columns
+#'   followed by the rest of them; the `labels` of each design; and the user's `constraints`.
 #' @noRd
-mixture_model <- function(arguments, cohort) {
+mixture_model <- function(arguments, cohort, own = class_specific_columns(arguments, cohort)) {
   values <- cohort$values
   labels <- list(
     fixed = colnames(values$fixed), random = colnames(values$random),
     membership = colnames(values$membership), level = levels(values$level)
   )
-  own <- class_specific_columns(arguments, cohort)
   is_random <- function(j) {
     twin <- match(labels$fixed[j], labels$random)
     if (!is.na(twin) && identical(values$fixed[, j], values$random[, twin])) twin else NA_integer_
@@ -41,14 +41,15 @@ mixture_model <- function(arguments, cohort) {
   shape <- list(
     classes = arguments$classes, shared = length(shared), own = length(own), effects = effects,
     levels = max(1, length(labels$level)), predictors = ncol(values$membership),
-    covariance = match(covariance, c("class", "proportional", "shared")) - 1L,
     class_residual = arguments$residual == "class"
   )
   model <- list(
     shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
-    labels = labels
+    labels = labels, constraints = arguments$constraints
   )
-  check_mixture_model(model, cohort)
+  check_mixture_shape(model)
+  model$table <- mixture_table(model, strict = TRUE)
+  check_mixture_size(model, cohort)
   model$scaling <- mixture_scaling(mixture_arrays(model, cohort), arguments$threads)
   model
 }
@@ -159,11 +160,23 @@ mixture_scaling <- function(arrays, threads) {
   )
 }
 
-#' The same model with another number of classes
+#' The same model with another number of classes, and the constraints on those that it has
 #' @inheritParams mixture_arrays
 #' @param classes A count.
 #' @noRd
 with_classes <- function(model, classes) {
   model$shape$classes <- classes
+  model$table <- mixture_table(model)
   model
+}
+
+#' What C++ takes to evaluate, search or simulate
+#' @inheritParams mixture_arrays
+#' @param plan The result of `mixture_plan()`.
+#' @noRd
+mixture_inputs <- function(model, cohort, plan) {
+  list(
+    model = model, arrays = mixture_arrays(model, cohort), plan = plan,
+    constraints = mixture_constraints(model)
+  )
 }

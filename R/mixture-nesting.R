@@ -19,14 +19,17 @@ nesting_fault <- function(smaller, larger) {
     !anyNA(columns) && isTRUE(all.equal(c(inner[people, ]), c(outer[, columns])))
   }
   own <- function(fit) fit$model$labels$fixed[fit$model$own]
+  sampling <- function(fit) unlist(fit$arguments[c("cluster", "strata")])
+  variety <- function(fit) match(fit$model$covariance, c("shared", "proportional", "class"))
   small <- smaller$model$shape
   large <- larger$model$shape
   single <- small$classes == 1
 
   holds <- c(
     "it has more classes" = small$classes <= large$classes,
-    "their weights differ" =
-      isTRUE(all.equal(person_weights(smaller$cohort)[people], person_weights(larger$cohort))),
+    "their weights differ" = has_same_weights(smaller, larger),
+    "their clusters or strata differ" = identical(sampling(smaller), sampling(larger)),
+    "it frees what the other constrains" = keeps_constraints(smaller, larger),
     "it has fixed effects that the other lacks" = contains("fixed"),
     "it has random effects that the other lacks" = small$effects == 0 || contains("random"),
     "its `residual_by` differs" = small$levels == 1 || (large$levels > 1 && contains("level")),
@@ -34,16 +37,9 @@ nesting_fault <- function(smaller, larger) {
       single || all(own(smaller) %in% own(larger)),
     "it has membership covariates that the other lacks" = single || contains("membership"),
     "more of its variances differ by class" = single ||
-      (small$covariance >= large$covariance && small$class_residual <= large$class_residual)
+      (variety(smaller) <= variety(larger) && small$class_residual <= large$class_residual)
   )
   if (!all(holds)) names(holds)[!holds][1]
-}
-
-#' Where each person of one fit is in another of the same rows
-#' @param fit,other Fits.
-#' @noRd
-match_people <- function(fit, other) {
-  match(format_ids(fit$cohort$ids), format_ids(other$cohort$ids))
 }
 
 #' Check two fits for a test of the number of classes

@@ -50,11 +50,12 @@ add_levels <- function(fit, cohort, newdata, wanted) {
 unseen_people <- function(fit, cohort) {
   count <- length(cohort$ids)
   shape <- fit$model$shape
+  point <- mixture_point(fit)
   packed <- vapply(seq_len(shape$classes), function(k) {
     factor <- matrix(0, shape$effects, shape$effects)
     entries <- do.call(cbind, lower_pairs(shape$effects))
-    factor[entries] <- fit$point[term_positions(fit$terms, "covariance", k)]
-    tcrossprod(factor * prod(fit$point[term_positions(fit$terms, "ratio", k)]))[entries]
+    factor[entries] <- point[block_rows(fit$model$table, "covariance", k)]
+    tcrossprod(factor * prod(point[block_rows(fit$model$table, "ratio", k)]))[entries]
   }, numeric(choose(shape$effects + 1, 2)))
   list(
     posterior = prior_probabilities(fit, cohort),
@@ -77,8 +78,8 @@ infer_people <- function(fit, cohort) {
   values <- lapply(cohort$values[setdiff(names(cohort$values), "membership")], take_rows, scored)
   values$membership <- take_rows(cohort$values$membership, seen)
   histories <- list(values = values, visits = people$scores[seen], rows = cohort$rows[scored])
-  arrays <- mixture_arrays(fit$model, histories)
-  found <- mixture_people(fit$model, arrays, fit$point, execution(resolve_threads()))
+  inputs <- mixture_inputs(fit$model, histories, fit$plan)
+  found <- mixture_people(inputs, mixture_point(fit), execution(resolve_threads()))
   if (anyNA(found$posterior)) stop_input("{.arg newdata} holds numbers too large to work with.")
   for (name in names(found)) people[[name]][seen, ] <- found[[name]]
   people

@@ -1,7 +1,7 @@
 default_starts <- 150L
 
 # A fit's searches come in a fixed sequence: some quick ones, and then patient ones. A search ends
-# when as many heats as its patience have failed in a row. A larger `starts` only goes further along
+# when as many rounds as its patience have failed in a row. A larger `starts` only goes further along
 # the sequence, and so cannot give a worse result.
 quick_searches <- 8L
 quick_patience <- 3L
@@ -41,7 +41,7 @@ resize_plan <- function(plan, starts, finals = NULL) {
   }
   plan$starts <- starts
   plan$finals <- finals %||% ceiling(starts / 5)
-  plan$heat_size <- if (is.null(finals)) 5 else ceiling(starts / finals)
+  plan$round_size <- if (is.null(finals)) 5 else ceiling(starts / finals)
   plan
 }
 
@@ -58,7 +58,7 @@ search_patience <- function(count, classes) {
 #' @noRd
 planned_searches <- function(plan, classes) {
   patience <- search_patience(plan$finals, classes)
-  # A search has at least one heat more than its patience.
+  # A search has at least one round more than its patience.
   left <- plan$finals - c(0, cumsum(patience + 1))[seq_along(patience)]
   if (!is_open_ended(plan)) patience <- pmin(patience, left - 1)
   as.integer(patience[left > 0])

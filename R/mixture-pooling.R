@@ -7,8 +7,6 @@
 #'
 #' @param fits A list of fits from [growth_mixture()], of one model to the same people; or a `mira`
 #'   object that holds them.
-#' @param x A fit.
-#' @param ... Passed to [tidy.cogtraj_fit()].
 #' @return `fits`, with their classes renumbered.
 #' @examplesIf rlang::is_installed("mice")
 #' last <- !duplicated(simulated_autopsy$id, fromLast = TRUE)
@@ -71,22 +69,14 @@ renumber_classes <- function(fit, order) {
   if (!is.unsorted(order)) {
     return(fit)
   }
-  problem <- mixture_problem(fit$model, fit$cohort, fit$plan)
-  result <- c(polish_point(problem, fit$point, order, resolve_threads()), fit["runs"])
-  result$spoiled <- fit$people$spoiled
-  build_mixture(source_arguments(fit), source_data(fit), fit$cohort, problem, result)
-}
-
-#' @rdname align_classes
-#' @export
-tidy.growth_mixture <- function(x, ...) {
-  # mice tidies each fit alone, and this argument is the only sign that it is the caller.
-  pooling <- isTRUE(list(...)[["parametric"]])
-  if (pooling && x$model$shape$classes > 1 && !isTRUE(x$aligned)) {
-    warn_cogtraj(c(
-      "Class numbers need not mean the same in different imputations.",
-      i = "Use {.code mice::pool(align_classes(fits))}."
-    ), "cogtraj_warning_unaligned")
+  inputs <- mixture_inputs(fit$model, fit$cohort, fit$plan)
+  how <- execution(resolve_threads())
+  result <- mixture_conclude(inputs, mixture_point(fit), order - 1L, is_robust(fit$arguments), how)
+  change <- result$log_likelihood + likelihood_shift(fit$model, inputs$arrays) - fit$log_likelihood
+  if (!is.null(inputs$constraints) && abs(change) > 1e-3) {
+    stop_fit("The {.arg constraints} fall on different classes in these fits.")
   }
-  NextMethod()
+  result$runs <- fit$runs
+  result$spoiled <- fit$people$spoiled
+  build_mixture(source_arguments(fit), source_data(fit), fit$cohort, inputs, result)
 }

@@ -65,9 +65,9 @@ predict.growth_mixture <- function(object, newdata = NULL, type = NULL, interval
   overall <- list(estimate = rowSums(weights * means))
   by_class <- list(estimate = means)
   if (interval != "none") {
-    spread <- prediction_spread(object, cohort, people, means, individual, interval, level)
-    overall <- c(overall, spread$overall)
-    by_class <- c(by_class, spread$by_class)
+    found <- prediction_intervals(object, cohort, people, means, individual, interval, level)
+    overall <- c(overall, found$overall)
+    by_class <- c(by_class, found$by_class)
   }
   if (individual) overall$scores <- people$scores[cohort$person]
   for (name in names(by_class)) {

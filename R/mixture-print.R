@@ -6,11 +6,11 @@ print.growth_mixture <- function(x, digits = 3, ...) {
   facts <- overview(fit)
   print_mixture_heading(fit, facts$indices)
   sizes <- facts$classes
-  terms <- fit$terms
+  terms <- fit$model$table
   own <- if (nrow(sizes) > 1) !is.na(terms$class) & terms$block != "membership" else TRUE
   own <- own & terms$reported
   cells <- format_number(fit$estimates[own], digits)
-  table <- spread_by_class(cells, terms$label[own], terms$class[own], fit)
+  table <- table_by_class(cells, terms$label[own], terms$class[own], fit)
   if (nrow(sizes) > 1) table <- rbind(share = sprintf("%.1f%%", 100 * sizes$share), table)
   if (nrow(sizes) == 1) colnames(table) <- "Estimate"
   cat("\n")
@@ -31,7 +31,7 @@ print.summary.growth_mixture <- function(x, digits = 3, ...) {
   rows <- x$coefficients
   by_class <- !is.na(rows$class) & nrow(x$classes) > 1
   p_values <- sub("^(<?)0?([.1].+)", ", \\1\\2", format_p_value(rows$p.value))
-  errors <- ifelse(is.na(rows$std.error), "no SE", format_number(rows$std.error, 2))
+  errors <- format_errors(fit, 2, "no SE")
   cells <- sprintf("%s (%s%s)", format_number(rows$estimate, digits), errors, p_values)
   show <- function(title, table) {
     if (nrow(table) == 0) {
@@ -50,11 +50,11 @@ print.summary.growth_mixture <- function(x, digits = 3, ...) {
     ncol = 5, dimnames = list(common$label, c("Estimate", "SE", limit_labels(x$level), "p"))
   ))
   if (any(by_class)) {
-    table <- spread_by_class(cells[by_class], rows$label[by_class], rows$class[by_class], fit)
+    table <- table_by_class(cells[by_class], rows$label[by_class], rows$class[by_class], fit)
     show("By class: estimate (SE, p). Membership rows are log odds against class 1.", table)
     limits <- lapply(rows[by_class, c("conf.low", "conf.high")], format_number, digits)
     limits <- ifelse(limits[[1]] == "", "", paste(limits[[1]], "to", limits[[2]]))
-    table <- spread_by_class(limits, rows$label[by_class], rows$class[by_class], fit)
+    table <- table_by_class(limits, rows$label[by_class], rows$class[by_class], fit)
     show(sprintf("By class: %g%% confidence intervals", 100 * x$level), table)
     sizes <- rbind(
       `Estimated share (SE)` = sprintf("%.3f (%.3f)", x$classes$share, x$classes$share_se),
@@ -105,7 +105,7 @@ describe_mixture <- function(summary) {
   form <- function(name) if (nrow(summary$classes) > 1) paste0(" (", forms[[name]], ")")
   c(
     if (summary$indices$runs > 0) {
-      sprintf("Each final run was the best of %d random starts", fit$plan$heat_size)
+      sprintf("Each final run was the best of %d random starts", fit$plan$round_size)
     },
     sprintf("Sample-size-adjusted BIC %.1f, ICL %.1f", summary$indices$SABIC, summary$indices$ICL),
     if (length(random) > 0) {
@@ -129,7 +129,7 @@ describe_mixture <- function(summary) {
     sprintf(
       "Maximum likelihood%s with %s standard errors; cogtraj %s, seed %d",
       if (is.null(arguments$weights)) "" else paste0(" weighted by ", arguments$weights, ","),
-      if (fit$robust) "sandwich" else "observed-information", fit$version, arguments$seed
+      if (is_robust(arguments)) "sandwich" else "observed-information", fit$version, arguments$seed
     )
   )
 }
@@ -138,7 +138,7 @@ describe_mixture <- function(summary) {
 #' @param cells,labels,classes Parallel vectors. A class of `NA` counts as the first.
 #' @param fit A growth mixture.
 #' @noRd
-spread_by_class <- function(cells, labels, classes, fit) {
+table_by_class <- function(cells, labels, classes, fit) {
   rows <- unique(labels)
   columns <- class_names(fit)
   table <- matrix("", length(rows), length(columns), dimnames = list(rows, columns))

@@ -19,6 +19,11 @@ upgrade_fit.growth_mixture <- function(fit) {
   fit$runs$search <- ifelse(fresh, cumsum(fresh), NA_integer_)
   fit$plan <- resize_plan(fit$plan, fit$plan$starts, if (fit$plan$finals > 0) fit$plan$finals)
   fit$arguments$control$min_class_size <- fit$plan$min_tight_size <- fit$plan$min_class_size
+
+  fit$model$table <- mixture_table(fit$model)
+  names(fit$estimates) <- fit$model$table$name
+  fit$root <- mixture_slopes(fit$model, fit$point, symmetric_root(fit$point_covariance))
+  fit[c("terms", "links", "point", "point_covariance", "inverse_information", "robust")] <- NULL
   fit
 }
 

@@ -1,27 +1,27 @@
-# How a run ended. The order is that of `Flaw` in src/mixture/flaws.h.
-mixture_outcomes <- c("proper", "collapsed", "too small", "duplicate", "failed")
+# How a run ended. The order is that of `Flaw` in src/likelihood/person_model.h.
+run_statuses <- c("proper", "collapsed", "too small", "duplicate", "failed")
 
 #' Search for the highest proper maximum
 #'
-#' @param problem A list of the `model`, its `arrays` and the `plan`.
+#' @param inputs The result of `mixture_inputs()`.
 #' @param one_class The point of the one-class fit.
 #' @param base `NULL`, or a solution with fewer classes: a list of its `point` and its `classes`.
 #' @param given A table of solutions that are known already, or `NULL`.
 #' @param seed,threads Checked values.
 #' @return A table of solutions, as from `solution_table()`.
 #' @noRd
-search_mixture <- function(problem, one_class, base, given, seed, threads) {
-  classes <- problem$model$shape$classes
-  patience <- planned_searches(problem$plan, classes)
+search_mixture <- function(inputs, one_class, base, given, seed, threads) {
+  classes <- inputs$model$shape$classes
+  patience <- planned_searches(inputs$plan, classes)
   numbers <- seq_along(patience)
   solutions <- given
   while (length(numbers) > 0) {
     tables <- spread_tasks(
-      length(numbers), run_searches, threads, numbers, patience, problem, one_class, base, seed
+      length(numbers), run_searches, threads, numbers, patience, inputs, one_class, base, seed
     )
     solutions <- do.call(vctrs::vec_rbind, c(list(solutions), tables))
     done <- length(patience)
-    if (!is_open_ended(problem$plan) || done >= most_searches) break
+    if (!is_open_ended(inputs$plan) || done >= most_searches) break
     # Looking only at multiples of four keeps a larger plan from stopping before a smaller one.
     if (done %% 4 == 0 && is_confirmed(describe_runs(solutions))) break
     patience <- search_patience(4 * (done %/% 4 + 1), classes)
@@ -32,10 +32,10 @@ search_mixture <- function(problem, one_class, base, given, seed, threads) {
 
 #' @describeIn search_mixture One batch of searches, for `spread_tasks()`.
 #' @noRd
-run_searches <- function(indices, threads, numbers, patience, problem, one_class, base, seed) {
+run_searches <- function(indices, threads, numbers, patience, inputs, one_class, base, seed) {
   numbers <- numbers[indices]
   found <- mixture_searches(
-    problem$model, problem$arrays, problem$plan, numbers - 1L, patience[numbers], one_class, base,
+    inputs, numbers - 1L, patience[numbers], one_class, base,
     seed, execution(threads, "Searching from random starts", length(numbers))
   )
   Map(solution_table, found, numbers)
@@ -52,10 +52,10 @@ solution_table <- function(found, search = NA_integer_) {
 
 #' The row of the best solution with a given flaw, if there is one
 #' @param solutions A table of solutions.
-#' @param outcome One of `mixture_outcomes`.
+#' @param outcome One of `run_statuses`.
 #' @noRd
 best_run <- function(solutions, outcome = "proper") {
-  rows <- which(mixture_outcomes[solutions$flaw + 1] == outcome)
+  rows <- which(run_statuses[solutions$flaw + 1] == outcome)
   rows[which.max(solutions$log_likelihood[rows])]
 }
 
@@ -73,7 +73,7 @@ describe_runs <- function(solutions, shift = 0) {
   list2DF(list(
     start = ifelse(is.na(solutions$search), "given", c("random", "varied")[solutions$varied + 1]),
     log_likelihood = solutions$log_likelihood + shift,
-    outcome = factor(mixture_outcomes[solutions$flaw + 1], mixture_outcomes),
+    outcome = factor(run_statuses[solutions$flaw + 1], run_statuses),
     converged = solutions$converged, search = solutions$search
   ))
 }

@@ -24,9 +24,8 @@
 summary.growth_mixture <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- check_fit(object)
-  terms <- lapply(object$terms, `[`, object$terms$reported)
   coefficients <- as.data.frame(tidy(object, conf.level = check_level(level)))
-  coefficients[c("block", "class", "label")] <- terms[c("block", "class", "label")]
+  for (name in c("block", "class", "label")) coefficients[[name]] <- reported_column(object, name)
   fit <- carried_fit(object)
   structure(class = "summary.growth_mixture", c(
     list(coefficients = coefficients, level = level, fit = fit),
@@ -40,7 +39,7 @@ summary.growth_mixture <- function(object, level = 0.95, ...) {
 class_sizes <- function(fit) {
   prior <- prior_probabilities(fit, fit$cohort)
   weights <- person_weights(fit$cohort) / nrow(prior)
-  predictors <- fit$cohort$values$membership %*% fit$model$scaling$membership_inverse
+  predictors <- fit$cohort$values$membership
   slopes <- lapply(seq_len(ncol(prior)), function(k) {
     change <- weights * prior[, k] * ((col(prior) == k) - prior)
     c(crossprod(predictors, change[, -1, drop = FALSE]))
@@ -49,7 +48,7 @@ class_sizes <- function(fit) {
   data.frame(
     class = seq_len(ncol(prior)),
     share = colSums(weights * prior),
-    share_se = sqrt(delta_variance(fit, slopes, which(fit$terms$block == "membership"))),
+    share_se = sqrt(delta_variance(fit, slopes, which(fit$model$table$block == "membership"))),
     people = tabulate(largest_column(fit$people$posterior), ncol(prior)),
     mean_probability = unname(diag(mean_posteriors(fit)))
   )

@@ -25,3 +25,22 @@ design_root <- function(design, threads = 1L, columns = seq_len(ncol(design)) - 
 invert_root <- function(root) {
   if (length(root) == 0) root else backsolve(root, diag(nrow(root)))
 }
+
+#' The `centre` and `sd` of each column, for a model whose columns must each keep their meaning
+#' @param x A numeric vector or matrix. An intercept is left as it is.
+#' @param weights `NULL`, or each row's weight in the centre.
+#' @noRd
+column_scaling <- function(x, weights = NULL) {
+  found <- cohort_summarise_columns(x)
+  constant <- found$least == found$most
+  extreme <- which(!constant & !(found$sd > 1e-100 & found$sd < 1e100) %in% TRUE)
+  if (length(extreme) > 0) {
+    stop_input(
+      "{.val {colnames(x)[extreme[1]] %||% 'time'}} is too large or small to use. Rescale it."
+    )
+  }
+  if (!is.null(weights)) {
+    found$mean[] <- apply(as.matrix(x), 2, stats::weighted.mean, weights, na.rm = TRUE)
+  }
+  list(centre = replace(found$mean, constant, 0), sd = replace(found$sd, constant, 1))
+}

@@ -5,14 +5,15 @@ nearest_boundaries <- function(estimate) {
   model <- estimate$model
   at <- model$at
   nearest <- rep(NA_real_, model$size)
-  nearest[c(
-    at$shift, factor_diagonal(model), if (model$brownian) at$brownian,
-    at$noise, if (model$curve == "spline") at$shape
-  )] <- 0
-  if (model$curve == "logistic") {
-    nearest[at$shape[2, ]] <- round(estimate$parameters[at$shape[2, ]] / (pi / 2)) * pi / 2
-  }
-  nearest
+  nearest[c(at$shift, at$factor, if (model$brownian) at$brownian, at$noise)] <- 0
+  nearest[at$shape] <- ask_curve(model, "boundaries", shape_parameters(estimate), NA)
+  replace(nearest, !is.na(model$table$fixed), NA)
+}
+
+#' @describeIn nearest_boundaries Its curves' shape parameters, with a column per outcome.
+#' @noRd
+shape_parameters <- function(estimate) {
+  array(estimate$parameters[estimate$model$at$shape], dim(estimate$model$at$shape))
 }
 
 #' For each parameter, the boundary that it is on, or `NA`
@@ -30,17 +31,16 @@ progression_boundaries <- function(estimate) {
 #' A sentence on each kind of boundary that the fit is on
 #' @param model A model.
 #' @param edges The positions of the parameters that are on their boundary.
-#' @param report The result of `progression_report()`.
+#' @param values The reported values of all its table's rows.
 #' @noRd
-boundary_notes <- function(model, edges, report) {
-  values <- report$coefficients
-  correlation <- report$links == "atanh"
-  is_scale <- report$links == "log" & endsWith(names(values), "scale")
-  extreme <- !is.finite(values) | (is_scale & abs(log10(abs(values))) > 140)
-  on_edge <- !extreme & (
-    (report$links == "log" & values == 0) | (correlation & abs(values) > 1 - 1e-12) |
-      (endsWith(names(values), "asymmetry") & values == most_asymmetry)
-  )
+boundary_notes <- function(model, edges, values) {
+  table <- model$table
+  names(values) <- table$name
+  free <- table$reported & is.na(table$fixed)
+  correlation <- table$link == "atanh"
+  extreme <- free & (!is.finite(values) | (table$label == "scale" & abs(log10(abs(values))) > 140))
+  on_edge <- free & !extreme &
+    ((table$link == "log" & values == 0) | abs(values) > table$upper * (1 - 1e-12))
   c(
     sprintf(
       "%s is too extreme to report, because zero is far from the data. Centre time and covariates.",

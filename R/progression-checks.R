@@ -44,10 +44,11 @@ check_progression_size <- function(model, cohort) {
       ))
     }
   }
-  free <- ncol(progression_freedom(model))
-  if (sum(model$scored) <= free || length(cohort$ids) < 3) {
+  free <- sum(model$table$reported & is.na(model$table$fixed)) - sum(!is.na(model$asymptotes))
+  scores <- sum(cohort_summarise_columns(cohort$values$outcome)$count)
+  if (scores <= free || length(cohort$ids) < 3) {
     stop_input(
-      "The data are too few for a model of {free} parameters: {sum(model$scored)} scores from
+      "The data are too few for a model of {free} parameters: {scores} scores from
        {length(cohort$ids)} {?person/people}."
     )
   }

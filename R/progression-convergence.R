@@ -13,7 +13,7 @@ parameter_errors <- function(estimate) {
 #' @noRd
 is_identified <- function(estimate) {
   at <- estimate$model$at
-  of_order_one <- c(at$rate, at$factor, at$noise, at$loading)
+  of_order_one <- c(at$rate, at$effects[-1, ], at$noise)
   errors <- parameter_errors(estimate)
   # A logistic curve's far end drifts when no score comes near it.
   scales <- if (estimate$model$curve == "logistic") at$shape[1, ]
@@ -25,7 +25,7 @@ is_identified <- function(estimate) {
 #' @param estimate The result of `search_progression()`.
 #' @param advice The result of `curve_advice()`.
 #' @noRd
-progression_problems <- function(estimate, advice) {
+progression_failures <- function(estimate, advice) {
   model <- estimate$model
   remedies <- c(
     if (estimate$evaluations >= model$control$max_iterations) "a larger `control$max_iterations`",
@@ -43,22 +43,21 @@ progression_problems <- function(estimate, advice) {
     } else if (!is_identified(estimate)) {
       paste("The data do not determine every parameter, so there are no standard errors.", advice)
     },
-    if (!estimate$resolved) {
+    if (!estimate$accurate) {
       "Some people's likelihoods could not be integrated accurately. Look for extreme scores."
     }
   )
 }
 
-#' A factor of the parameters' covariance, or `NULL` if they have none that can be trusted
+#' A root of the parameters' covariance, or `NULL` if they have none that can be trusted
 #' @param estimate An estimate with a covariance.
 #' @param edges The positions of the parameters that are on their boundary.
+#' @param design As from `survey_design()`.
 #' @noRd
-progression_errors <- function(estimate, edges) {
-  if (!is_identified(estimate)) {
-    return(NULL)
+progression_root <- function(estimate, edges, design) {
+  if (is_identified(estimate)) {
+    root <- information_root(estimate, design)
+    root[c(edges, which(parameter_errors(estimate) < 1e-12)), ] <- 0
+    root
   }
-  free <- ncol(progression_freedom(estimate$model))
-  errors <- symmetric_root(estimate$covariance)[, seq_len(free)]
-  errors[c(edges, which(diag(estimate$covariance) == 0)), ] <- 0
-  errors
 }

@@ -21,14 +21,14 @@ curve_advice <- function(estimate, visits, running) {
   model <- with_curve(estimate$model, "logistic")
   pilot <- search_pilot(model, visits)
   starts <- c(list(estimate), lapply(crude_timelines(pilot)[1:3], start_on_timeline, model, pilot))
-  found <- climb_progression(pilot, starts, running, rough = TRUE)
-  heights <- vapply(found, `[[`, numeric(1), "log_likelihood")
-  if (!isTRUE(2 * (max(heights[-1]) - heights[1]) > stats::qchisq(0.999, length(model$at$shape)))) {
+  found <- maximise_progression(pilot, starts, running, rough = TRUE)
+  values <- vapply(found, `[[`, numeric(1), "log_likelihood")
+  if (!isTRUE(2 * (max(values[-1]) - values[1]) > stats::qchisq(0.999, length(model$at$shape)))) {
     return(NULL)
   }
   succeeds <- function(curve) {
     other <- search_progression(with_curve(model, curve), pilot, running)
-    other$curved && other$converged && other$resolved && is_identified(other)
+    other$curved && other$converged && other$accurate && is_identified(other)
   }
   curve <- Find(succeeds, c("logistic", "spline"))
   sprintf("A curve that can level off fits these data far better: use `curve = \"%s\"`.", curve)
@@ -49,8 +49,9 @@ has_curvature <- function(estimate, visits, running) {
   if (error > 1 / 3 || (error < 1 / 10 && estimate$confirmed)) {
     return(error <= 1 / 3)
   }
-  start <- c(estimate[c("model", "parameters")], list(held = rates, straighten = TRUE))
-  straight <- climb_progression(visits, list(start), running)[[1]]
+  # The curves are straightest where those coordinates are zero.
+  start <- c(estimate[c("model", "parameters")], list(held = rates))
+  straight <- maximise_progression(visits, list(start), running)[[1]]
   ratio <- 2 * (estimate$log_likelihood - straight$log_likelihood)
   isTRUE(ratio > stats::qchisq(0.99, length(rates) + 1))
 }
@@ -66,7 +67,7 @@ is_straight <- function(estimate) {
 #' Whether a logistic or spline curve bends: the exponential does, or else fits far worse
 #' @param estimate,exponential Estimates under that curve and under the exponential one.
 #' @noRd
-outbends <- function(estimate, exponential) {
+bends_given_exponential <- function(estimate, exponential) {
   gain <- 2 * (estimate$log_likelihood - exponential$log_likelihood)
   exponential$curved || gain > stats::qchisq(0.999, length(estimate$model$at$shape))
 }

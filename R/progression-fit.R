@@ -10,8 +10,8 @@
 #' The stage s, rate g and level v are linear in covariates, which may change between visits.
 #' `t + s + z_i` is the person's **disease time**. The shift z and the random level u are normal and
 #' correlated, B is Brownian motion that starts at the person's first scored visit, and e is noise.
-#' With several outcomes, the stage and shift are shared, each outcome has the rest to itself, and
-#' the shift and levels are all correlated.
+#' With several outcomes, the stage and shift are shared, each outcome has its own curve, level and
+#' variances, and the shift and levels are all correlated.
 #'
 #' A rate covariate stretches disease time about one point, `rate_origin`, where it therefore makes
 #' no difference to the score. The formula shows the case of zero. By default that point is the
@@ -62,6 +62,11 @@
 #'   or, for fixed `asymptotes` that hold where the level covariates are zero, `"zero"`.
 #' @param rate_origin The disease time about which `rate` covariates stretch the curve. The default
 #'   is the mean over the visits. The paper's is 0.
+#' @param weights The name of a column of per-person sampling weights. They are scaled to sum to the
+#'   number of people.
+#' @param constraints Values at which to hold coefficients, named as by [coef()]. For instance,
+#'   `c("cor:shift,level" = 0)` makes the shift independent of the level. See [cogtraj_likelihood].
+#' @inheritParams growth_mixture
 #' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
 #'   [plot.disease_progression()], [simulate.disease_progression()], [cogtraj_fit],
 #'   [cogtraj_likelihood] and [cogtraj_tidiers]. [BIC()] counts visits, as the paper does.
@@ -77,15 +82,19 @@
 disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level = ~1,
                                 curve = "exponential", brownian = TRUE, asymptotes = NULL,
                                 slopes = 5, seed = NULL, threads = getOption("cogtraj.threads", 2),
-                                control = list(), rate_origin = NULL) {
+                                control = list(), rate_origin = NULL, weights = NULL, cluster = NULL,
+                                strata = NULL, standard_errors = NULL, constraints = NULL) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
     rate = check_formula(rate, 1), level = check_formula(level, 1),
-    curve = check_choice(curve, progression_curves), brownian = check_flag(brownian),
+    curve = check_choice(curve, names(progression_curves)), brownian = check_flag(brownian),
     asymptotes = asymptotes, slopes = check_count(slopes, lower = 2), seed = resolve_seed(seed),
     control = progression_control(control),
-    rate_origin = if (!is.null(rate_origin)) check_number(rate_origin)
+    rate_origin = if (!is.null(rate_origin)) check_number(rate_origin), weights = weights,
+    cluster = cluster, strata = strata, standard_errors = standard_errors,
+    constraints = check_constraints(constraints)
   )
+  check_survey_arguments(arguments)
   check_idle(idle_arguments.disease_progression(NULL, arguments), paste("on the", curve, "curve"))
   check_limit(slopes, 20, "spline slopes")
   threads <- resolve_threads(threads)
@@ -139,7 +148,7 @@ progression_parts <- function(arguments) {
   if (anyDuplicated(outcomes)) {
     stop_input("{.val {outcomes[duplicated(outcomes)][1]}} is given twice as an outcome.")
   }
-  parts
+  c(parts, survey_parts(arguments))
 }
 
 #' Report the search's result as a fit
@@ -154,26 +163,29 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
   boundaries <- progression_boundaries(found)
   edges <- which(!is.na(boundaries))
   parameters <- replace(found$parameters, edges, boundaries[edges])
-  errors <- progression_errors(found, edges)
-  report <- progression_report(model, parameters, errors)
+  root <- progression_root(found, edges, cohort$design)
+  values <- progression_to_estimates(model, parameters, reported = TRUE)
+  slopes <- progression_slopes(model, parameters, root %||% matrix(NA_real_, model$size), TRUE)
+  errors <- sqrt(rowSums(slopes^2))
   advice <- curve_advice(found, progression_visits(model, cohort), running)
   if (!found$curved) warn_no_curvature(advice)
   groups <- doubtful_stages(found, cohort)
   notes <- c(
     if (!found$curved) paste(c(no_curvature_text, advice), collapse = " "),
-    boundary_notes(model, edges, report), groups$note
+    boundary_notes(model, edges, values), groups$note
   )
-  unknown <- unidentified_coefficients(report, model, groups)
-  report$coefficients[unknown] <- report$covariance[unknown, ] <- report$covariance[, unknown] <- NA
-  new_fit(
-    c("disease_progression", "cogtraj_likelihood"), arguments, data, cohort,
-    report$coefficients, report$covariance,
-    problems = c(groups$problem, progression_problems(found, advice)), notes = notes,
-    unstaged = groups$unstaged,
+  unstaged <- unidentified_coefficients(model, groups)
+  # What is left of an asymptote's error, or a boundary value's, is rounding.
+  exact <- !is.finite(errors) | errors <= 1e-9 * abs(values) | values == 0
+  saved <- saved_parameters(model, parameters, root)
+  new_likelihood_fit(
+    "disease_progression", arguments, data, cohort, model, replace(values, unstaged, NA),
+    tcrossprod(slopes), unknown = which(exact | unstaged),
+    problems = c(groups$problem, progression_failures(found, advice)), notes = notes,
     log_likelihood = unscaled_likelihood(model, found$log_likelihood),
-    n_parameters = ncol(progression_freedom(model)), n_bic = length(cohort$rows),
-    links = report$links, curved = found$curved, knots = spline_knots(model, parameters),
-    rate_origin = rate_origin(model, parameters) * model$scaling$time$spread,
-    model = model, parameters = parameters, errors = errors
+    n_parameters = found$free_parameters, n_bic = length(cohort$rows),
+    estimates = saved$estimates, root = saved$root, unstaged = groups$unstaged,
+    curved = found$curved, knots = spline_knots(model, values),
+    rate_origin = rate_origin(model, parameters)
   )
 }

@@ -43,7 +43,7 @@ count_scores <- function(cohort) {
 }
 
 #' Posterior summaries on the scaled data
-#' @param estimate A fit or an estimate.
+#' @param estimate An estimate, or the result of `working_parameters()`.
 #' @param visits Visits.
 #' @param target What to summarise, as Target in C++ describes.
 #' @param running The result of `execution()`.
@@ -51,8 +51,8 @@ count_scores <- function(cohort) {
 #' @noRd
 forecast_scaled <- function(estimate, visits, target, running, z = 0) {
   code <- match(target, c("stage", "level", "curve", "path", "score")) - 1L
-  errors <- if (z > 0) estimate$errors else numeric(estimate$model$size)
-  progression_forecast(visits, estimate$model, estimate$parameters, errors, code, z, running)
+  root <- if (z > 0) estimate$root else numeric(estimate$model$size)
+  progression_forecast(visits, estimate$model, estimate$parameters, root, code, z, running)
 }
 
 #' Posterior summaries in the user's units
@@ -65,9 +65,10 @@ forecast_scaled <- function(estimate, visits, target, running, z = 0) {
 #' @noRd
 forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve_threads()) {
   model <- fit$model
-  z <- if (is.null(level) || is.null(fit$errors)) 0 else stats::qnorm((1 + level) / 2)
+  z <- if (is.null(level) || is.null(fit$root)) 0 else interval_reach(fit, level, target == "curve")
   running <- execution(resolve_threads(threads))
-  found <- forecast_scaled(fit, progression_visits(model, cohort), target, running, z)
+  estimate <- working_parameters(fit, z > 0)
+  found <- forecast_scaled(estimate, progression_visits(model, cohort), target, running, z)
   if (z == 0) found[-1] <- list(found$estimate * NA)
   if (is.null(level)) found <- found["estimate"]
 
@@ -76,6 +77,6 @@ forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve
   rows <- nrow(found$estimate)
   Map(function(values, name) {
     if (target != "stage") colnames(values) <- model$outcomes
-    values * rep(scaling$spread, each = rows) + rep(origins * (name != "sd"), each = rows)
+    values * rep(scaling$sd, each = rows) + rep(origins * (name != "sd"), each = rows)
   }, found, names(found))
 }

@@ -20,15 +20,15 @@ doubtful_stages <- function(estimate, cohort) {
   if (model$curve == "logistic") {
     spans <- spans * (1 + most_asymmetry * sin(estimate$parameters[model$at$shape[2, ]])^2)
   }
-  spread <- model$scaling$stage$spread
-  covariance <- estimate$covariance[at, at, drop = FALSE] / tcrossprod(spread * min(spans))
+  sd <- model$scaling$stage$sd
+  covariance <- estimate$covariance[at, at, drop = FALSE] / tcrossprod(sd * min(spans))
   # No contrast of indicators has a larger error than this, which is far quicker to find.
   if (sum(sqrt(diag(covariance))) < 0.5) {
     return(NULL)
   }
   columns <- Filter(is_indicator, seq_along(at))
   groups <- vctrs::vec_unique(design[, columns, drop = FALSE])
-  stages <- drop(groups %*% (estimate$parameters[at] / spread)[columns])
+  stages <- drop(groups %*% (estimate$parameters[at] / sd)[columns])
   errors_from <- function(anchor) {
     contrasts <- sweep(groups, 2, groups[anchor, ])
     sqrt(pmax(rowSums((contrasts %*% covariance[columns, columns, drop = FALSE]) * contrasts), 0))
@@ -36,8 +36,8 @@ doubtful_stages <- function(estimate, cohort) {
   # A logistic curve is flat at both ends, and its steep part holds the best anchor.
   anchor <- which.max(stages)
   if (model$curve == "logistic") {
-    inflection <- outcome_curve(model, estimate$parameters, 1)$shape[2] / model$scaling$time$spread
-    anchor <- which.min(abs(model$mean_time + stages - inflection))
+    inflection <- progression_to_estimates(model, estimate$parameters, TRUE)[model$at$location[1]]
+    anchor <- which.min(abs(model$mean_time + stages - inflection / model$scaling$time$sd))
   }
   errors <- errors_from(anchor)
   unknown <- errors > 1
@@ -62,20 +62,18 @@ doubtful_stages <- function(estimate, cohort) {
 }
 
 #' Which coefficients depend on the stage of a group that has none
-#' @param report The result of `progression_report()`.
 #' @param model A model.
 #' @param groups The result of `doubtful_stages()`.
 #' @noRd
-unidentified_coefficients <- function(report, model, groups) {
-  names <- names(report$coefficients)
+unidentified_coefficients <- function(model, groups) {
+  names <- model$table$name
   unstaged <- groups$unstaged$groups
   if (is.null(unstaged)) {
     return(logical(length(names)))
   }
   # Disease time counts from the reference group's, so without that nothing on it is known.
   if (any(rowSums(unstaged) == 0)) {
-    on_timeline <- if (model$curve == "logistic") "inflection" else "scale"
-    return(names %in% paste0("stage:", colnames(unstaged)) | endsWith(names, on_timeline))
+    return(names %in% paste0("stage:", colnames(unstaged)) | model$table$block == "location")
   }
   smallest <- unstaged[rowSums(unstaged) == min(rowSums(unstaged)), , drop = FALSE]
   names %in% paste0("stage:", colnames(unstaged)[colSums(smallest) > 0])

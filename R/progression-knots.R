@@ -1,15 +1,15 @@
 # A spline's knots are laid over the disease times, which in turn depend on the curve. So they are
 # first laid over several guesses, and then again over the spline's own until the two agree.
 
-#' The best summits of a spline, with knots that suit its own disease times
+#' The best maxima of a spline, with knots that suit its own disease times
 #' @param model A model.
 #' @param timelines The exponential curve's timeline, followed by the crude ones.
 #' @param exponential The estimate under that curve.
 #' @param pilot The result of `pilot_visits()`.
 #' @param running The result of `execution()`.
-#' @return As from `distinct_summits()`. Each has its own knots.
+#' @return As from `distinct_maxima()`. Each has its own knots.
 #' @noRd
-spline_summits <- function(model, timelines, exponential, pilot, running) {
+spline_maxima <- function(model, timelines, exponential, pilot, running) {
   on_knots <- function(timeline, ranges) {
     start_on_timeline(timeline, replace(model, "knot_ranges", list(ranges)), pilot)
   }
@@ -28,18 +28,18 @@ spline_summits <- function(model, timelines, exponential, pilot, running) {
     onsets <- ends[2] - 5 * exp(exponential$parameters[exponential$model$at$rate[1, ]])
     starts <- c(starts, lapply(timelines[1:3], on_knots, knot_ranges(model, ends, onsets)))
   }
-  summits <- utils::head(climb_roughly(starts, pilot, running), 3)
+  maxima <- utils::head(maximise_roughly(starts, pilot, running), 3)
 
   settled <- list()
   for (round in 1:4) {
-    own <- lapply(summits, fitted_timeline, pilot, running)
-    wanted <- Map(own_knot_ranges, summits, own)
-    suit <- mapply(knots_suit, summits, wanted) | round == 4
-    settled <- c(settled, summits[suit])
+    own <- lapply(maxima, fitted_timeline, pilot, running)
+    wanted <- Map(own_knot_ranges, maxima, own)
+    suit <- mapply(knots_suit, maxima, wanted) | round == 4
+    settled <- c(settled, maxima[suit])
     if (all(suit)) break
-    summits <- climb_roughly(Map(on_knots, own[!suit], wanted[!suit]), pilot, running)
+    maxima <- maximise_roughly(Map(on_knots, own[!suit], wanted[!suit]), pilot, running)
   }
-  distinct_summits(settled)
+  distinct_maxima(settled)
 }
 
 #' The span of all but the most extreme of a timeline's disease times
@@ -63,19 +63,19 @@ knot_ranges <- function(model, ends, onsets) {
 }
 
 #' @describeIn knot_ranges Those that a spline's own timeline calls for.
-#' @param summit An estimate.
+#' @param maximum An estimate.
 #' @param timeline Its timeline.
 #' @noRd
-own_knot_ranges <- function(summit, timeline) {
+own_knot_ranges <- function(maximum, timeline) {
   ends <- timeline_ends(timeline)
-  laid <- summit$model$knot_ranges
-  early <- laid[1, ] < ends[1] - 0.5 * (laid[2, ] - laid[1, ]) / (summit$model$slopes + 0.5)
-  knot_ranges(summit$model, ends, replace(laid[1, ], early, NA))
+  laid <- maximum$model$knot_ranges
+  early <- laid[1, ] < ends[1] - 0.5 * (laid[2, ] - laid[1, ]) / (maximum$model$slopes + 0.5)
+  knot_ranges(maximum$model, ends, replace(laid[1, ], early, NA))
 }
 
 #' @describeIn knot_ranges Whether a spline's knots are within one interval of those `wanted`.
 #' @noRd
-knots_suit <- function(summit, wanted) {
-  spacing <- (wanted[2, ] - wanted[1, ]) / (summit$model$slopes + 0.5)
-  all(t(abs(summit$model$knot_ranges - wanted)) < spacing)
+knots_suit <- function(maximum, wanted) {
+  spacing <- (wanted[2, ] - wanted[1, ]) / (maximum$model$slopes + 0.5)
+  all(t(abs(maximum$model$knot_ranges - wanted)) < spacing)
 }

@@ -11,8 +11,9 @@
 #'   shift and random levels, as posterior means. `VarCorr()` gives their covariance matrix, with
 #'   the attributes `stddev` and `correlation`, and the standard deviations `brownian` and `noise`.
 #'
-#'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates,
-#'   with the same exponential or logistic curve. Compare others by AIC or BIC.
+#'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates or
+#'   constraints, with the same exponential or logistic curve and the same standard deviations held
+#'   at zero. Compare others by AIC or BIC.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' summary(fit)
@@ -35,10 +36,9 @@ summary.disease_progression <- function(object, level = 0.95, ...) {
 #' @export
 print.disease_progression <- function(x, digits = 3, ...) {
   check_dots(...)
-  print_progression(check_fit(x), cbind(
-    Estimate = format_number(stats::coef(x), digits),
-    SE = format_number(sqrt(diag(vcov(x))), digits)
-  ))
+  fit <- check_fit(x)
+  estimates <- format_number(fit$coefficients, digits)
+  print_progression(fit, cbind(Estimate = estimates, SE = format_errors(fit, digits)))
   invisible(x)
 }
 
@@ -50,7 +50,9 @@ print.summary.disease_progression <- function(x, digits = 3, ...) {
   numbers <- as.matrix(table[c("estimate", "std.error", "conf.low", "conf.high")])
   text <- cbind(format_number(numbers, digits), format_p_value(table$p.value))
   dimnames(text) <- list(table$term, c("Estimate", "SE", limit_labels(x$level), "p"))
-  print_progression(x$fit, text)
+  fit <- check_fit(x$fit)
+  text[, "SE"] <- format_errors(fit, digits)
+  print_progression(fit, text)
   invisible(x)
 }
 
@@ -101,22 +103,21 @@ VarCorr.disease_progression <- function(x, sigma = 1, ...) {
   check_dots(...)
   check_no_sigma(sigma)
   x <- check_fit(x)
-  covariance <- tcrossprod(random_effect_factor(x$model, x$parameters))
-  dimnames(covariance) <- rep(list(random_effect_names(x)), 2)
-  sds <- sqrt(diag(covariance))
-  within <- lapply(deviation_sds(x$model, x$parameters), rlang::set_names, x$model$outcomes)
+  effects <- random_effects(x)
+  sds <- rlang::set_names(effects$sds, random_effect_names(x))
+  covariance <- effects$correlation * outer(sds, sds)
+  within <- function(block) rlang::set_names(x$estimates[x$model$at[[block]]], x$model$outcomes)
   structure(
     covariance,
     stddev = sds, correlation = covariance / tcrossprod(sds),
-    brownian = within$brownian, noise = within$noise
+    brownian = within("brownian"), noise = within("noise")
   )
 }
 
 #' @export
 coefficient_kinds.disease_progression <- function(fit) { # nolint: object_name_linter.
-  terms <- sprintf("rate:%s", fit$model$terms$rate[-1])
-  rates <- c(terms, outer(fit$model$outcomes, terms, paste, sep = ":"))
-  kinds <- ifelse(names(fit$coefficients) %in% rates, "log_ratio", "other")
+  is_ratio <- reported_column(fit, "block") == "rate" & reported_column(fit, "linear")
+  kinds <- ifelse(is_ratio, "log_ratio", "other")
   replace(kinds, -seq_along(fixef(fit)), "variance")
 }
 
@@ -136,14 +137,17 @@ anova.disease_progression <- function(object, ...) {
     form <- function(model) {
       list(
         model[c("curve", "brownian", "asymptotes")],
+        model$table$name[model$table$link == "log" & model$table$fixed %in% 0],
         if (length(smaller$model$terms$rate) > 1) model$rate_origin,
         if (!all(is.na(model$asymptotes))) model$control$asymptotes_at
       )
     }
     isTRUE(all.equal(form(smaller$model), form(larger$model))) && smaller$model$curve != "spline" &&
-      smaller$converged && larger$converged && spans_designs(larger$cohort, smaller$cohort)
+      smaller$converged && larger$converged && keeps_constraints(smaller, larger) &&
+      spans_designs(larger$cohort, smaller$cohort)
   }
-  likelihood_anova(list(object, ...), testable, "Only fits with nested covariates are tested.")
+  heading <- "Only fits with nested covariates or constraints are tested."
+  likelihood_anova(list(object, ...), testable, heading)
 }
 
 #' Whether one cohort's time and covariates can stand for those of another of the same rows

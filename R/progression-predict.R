@@ -97,14 +97,6 @@ augmented_columns.disease_progression <- function(fit, newdata, ...) { # nolint:
   added
 }
 
-#' A matrix by used visit on the rows of the data, as a vector if it has one column
-#' @param cohort A cohort.
-#' @param values The matrix.
-#' @noRd
-visit_results <- function(cohort, values) {
-  to_data_rows(cohort, if (ncol(values) == 1) values[, 1] else values)
-}
-
 #' A list of the columns of named matrices, suffixed by outcome if there are several
 #' @param matrices A named list of matrices with a named column per outcome.
 #' @noRd

@@ -7,6 +7,20 @@ upgrade_fit.disease_progression <- function(fit) {
   fit$arguments$control$asymptotes_at <- fit$model$control$asymptotes_at <- "zero"
   # This note of format 1 gave advice that was often untrue.
   if (!fit$curved) fit$notes[1] <- no_curvature_text
+
+  model <- fit$model
+  model$scaling <- lapply(model$scaling, rlang::set_names, c("centre", "sd"))
+  model[c("robust", "design_effect", "curve_code", "shape_terms")] <- list(FALSE, 1, NULL, NULL)
+  model <- with_curve(model, model$curve)
+  # Format 1 kept the levels' factor row by row, and had no `effects`.
+  blocks <- setdiff(names(fit$model$at), "factor")
+  factor <- t(model$at$effects[-1, -1])
+  rows <- integer(model$size)
+  rows[c(unlist(model$at[blocks]), factor[factor > 0])] <- unlist(fit$model$at[c(blocks, "factor")])
+  root <- if (!is.null(fit$errors)) take_rows(fit$errors, rows)
+  fit[c("estimates", "root")] <- saved_parameters(model, fit$parameters[rows], root)
+  fit$model <- model
+  fit[c("parameters", "errors", "links")] <- NULL
   fit
 }
 

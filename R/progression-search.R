@@ -1,13 +1,13 @@
 #' Find the maximum of the likelihood from the data alone
 #'
-#' Several starts are climbed on a pilot sample of people, and the distinct summits that they reach
-#' are then climbed on everybody. Unless the result is plainly the only maximum, the search goes on
+#' Several starts are run on a pilot sample of people, and the distinct maxima that they reach
+#' are then run on everybody. Unless the result is plainly the only maximum, the search goes on
 #' from points scattered around it, and from the best fit without the Brownian motion.
 #'
 #' @param model A model.
 #' @param visits Its visits.
 #' @param running The result of `execution()`.
-#' @return An estimate, as from `climb_progression()`, and whether the data are `curved`.
+#' @return An estimate, as from `maximise_progression()`, and whether the data are `curved`.
 #' @noRd
 search_progression <- function(model, visits, running) {
   pilot <- search_pilot(model, visits)
@@ -33,10 +33,10 @@ search_pilot <- function(model, visits) {
   pilot_visits(visits, thin_evenly(seq_along(visits$counts), 300 + 8 * model$size))
 }
 
-#' The first summits of a search, on the pilot sample
+#' The first maxima of a search, on the pilot sample
 #' @inheritParams search_progression
 #' @param pilot The result of `pilot_visits()`.
-#' @return A list: the `summits`, the `timelines` that led to them and, for another curve, the
+#' @return A list: the `maxima`, the `timelines` that led to them and, for another curve, the
 #'   estimate under the `exponential` one.
 #' @noRd
 open_search <- function(model, visits, pilot, running) {
@@ -48,12 +48,12 @@ open_search <- function(model, visits, pilot, running) {
     exponential <- search_progression(with_curve(model, "exponential"), visits, running)
     timelines <- c(list(fitted_timeline(exponential, pilot, running)), timelines)
   }
-  summits <- if (model$curve == "spline") {
-    spline_summits(model, timelines, exponential, pilot, running)
+  maxima <- if (model$curve == "spline") {
+    spline_maxima(model, timelines, exponential, pilot, running)
   } else {
-    climb_roughly(lapply(timelines, start_on_timeline, model, pilot), pilot, running)
+    maximise_roughly(lapply(timelines, start_on_timeline, model, pilot), pilot, running)
   }
-  list(summits = summits, timelines = timelines, exponential = exponential)
+  list(maxima = maxima, timelines = timelines, exponential = exponential)
 }
 
 #' The end of a search
@@ -62,24 +62,24 @@ open_search <- function(model, visits, pilot, running) {
 #' @inheritParams open_search
 #' @noRd
 close_search <- function(opening, brownian, visits, pilot, running) {
-  summits <- opening$summits
+  maxima <- opening$maxima
   exponential <- opening$exponential
-  if (summits[[1]]$model$brownian && !brownian) {
-    summits <- climb_roughly(list(without_brownian(summits[[1]])), pilot, running)
+  if (maxima[[1]]$model$brownian && !brownian) {
+    maxima <- maximise_roughly(list(without_brownian(maxima[[1]])), pilot, running)
     exponential <- NULL
   }
-  conclude <- function(summits) {
-    if (length(summits) > 1) {
-      summits <- distinct_summits(climb_progression(visits, summits, running))
+  conclude <- function(maxima) {
+    if (length(maxima) > 1) {
+      maxima <- distinct_maxima(maximise_progression(visits, maxima, running))
     }
-    conclude_search(summits[[1]], visits, running, exponential)
+    conclude_search(maxima[[1]], visits, running, exponential)
   }
-  best <- if (all(length(summits) == 1, summits[[1]]$model$curve != "spline")) conclude(summits)
+  best <- if (all(length(maxima) == 1, maxima[[1]]$model$curve != "spline")) conclude(maxima)
   if (!is.null(best) && is_plain(best)) {
     return(best)
   }
-  explored <- explore_summits(summits, opening$timelines, pilot, running)
-  gained <- explored[[1]]$log_likelihood > summits[[1]]$log_likelihood + 0.05
+  explored <- explore_maxima(maxima, opening$timelines, pilot, running)
+  gained <- explored[[1]]$log_likelihood > maxima[[1]]$log_likelihood + 0.05
   if (any(is.null(best), gained, length(explored) > 1)) conclude(explored) else best
 }
 
@@ -107,40 +107,41 @@ is_plain <- function(estimate) {
 may_lose_to_no_brownian <- function(estimate) {
   at <- estimate$model$at$brownian
   needed <- abs(estimate$parameters[at]) > 5 * parameter_errors(estimate)[at]
-  estimate$model$brownian && !(is_plain(estimate) && any(needed))
+  held <- any(estimate$model$table$fixed[at] > 0, na.rm = TRUE)
+  estimate$model$brownian && !held && !(is_plain(estimate) && any(needed))
 }
 
-#' Climb from points scattered around the best summit, for as long as that finds a higher one
-#' @param summits The result of `distinct_summits()`.
+#' Search from points scattered around the best maximum, for as long as that finds a higher one
+#' @param maxima The result of `distinct_maxima()`.
 #' @param timelines The guesses at the timeline.
 #' @param pilot The result of `pilot_visits()`.
-#' @inheritParams climb_progression
+#' @inheritParams maximise_progression
 #' @noRd
-explore_summits <- function(summits, timelines, pilot, running) {
+explore_maxima <- function(maxima, timelines, pilot, running) {
   for (round in 1:4) {
-    best <- summits[[1]]
+    best <- maxima[[1]]
     starts <- if (best$model$curve == "spline") vary_spline(best)
     fresh <- lapply(rep_len(timelines, 4 - length(starts)), start_on_timeline, best$model, pilot)
     starts <- c(starts, scatter_starts(c(fresh, rep(list(best), 4)), round))
-    found <- climb_progression(pilot, starts, running, rough = TRUE)
-    summits <- distinct_summits(c(summits, found))
-    if (summits[[1]]$log_likelihood < best$log_likelihood + 0.05) break
+    found <- maximise_progression(pilot, starts, running, rough = TRUE)
+    maxima <- distinct_maxima(c(maxima, found))
+    if (maxima[[1]]$log_likelihood < best$log_likelihood + 0.05) break
   }
-  summits
+  maxima
 }
 
-#' Climb to the maximum from a good start, and find its covariance and whether the data are curved
+#' Go on to the maximum from a good start, and find its covariance and whether the data are curved
 #' @inheritParams search_progression
 #' @param start A start.
 #' @param exponential The result of the search under the exponential curve, if there has been one.
 #' @noRd
 conclude_search <- function(start, visits, running, exponential = NULL) {
-  best <- climb_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
-  if (!is.finite(best$log_likelihood)) stop_no_likelihood()
+  best <- maximise_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
+  if (!is.finite(best$log_likelihood)) stop_no_likelihood(best$model)
   if (best$model$curve == "exponential") {
     return(c(best, curved = has_curvature(best, visits, running)))
   }
   exponential <- exponential %||%
     search_progression(with_curve(best$model, "exponential"), visits, running)
-  c(best, curved = outbends(best, exponential))
+  c(best, curved = bends_given_exponential(best, exponential))
 }

@@ -9,6 +9,7 @@
 #'
 #' Each step's candidates start from the last model and run on threads, or on the workers of a
 #' [future::plan()] if one is set. The chosen fit's standard errors do not allow for the search.
+#' The fit's constraints and survey design hold throughout; see [cogtraj_likelihood] on AIC there.
 #'
 #' @param fit A fit from [disease_progression()].
 #' @param stage,rate,level One-sided formulas of the terms that may be added to each parameter.
@@ -37,13 +38,14 @@ select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
   included <- scope$terms$kept
   first <- selection_model(scope, included)
   found <- search_progression(first$model, progression_visits(first$model, first$cohort), running)
-  steps <- list(c(carry_over(found, scope$model), found[c("log_likelihood", "converged")]))
-  tried <- list(path <- selection_rows(scope, steps, list(included), NA_integer_, 0L))
+  kept <- c("log_likelihood", "converged", "free_parameters")
+  steps <- list(c(carry_over(found, scope$model), found[kept]))
+  tried <- list(path <- selection_rows(scope, steps, NA_integer_, 0L))
   while (length(open <- open_terms(scope$terms, included)) > 0) {
     sets <- lapply(open, function(term) replace(included, term, TRUE))
     starts <- lapply(sets, candidate_start, scope, steps[[length(steps)]])
-    found <- spread_tasks(length(starts), climb_candidates, threads, scope$visits, starts)
-    rows <- selection_rows(scope, found, sets, open, length(steps))
+    found <- spread_tasks(length(starts), fit_candidates, threads, scope$visits, starts)
+    rows <- selection_rows(scope, found, open, length(steps))
     tried <- c(tried, list(rows))
     best <- which.min(rows$AIC)
     if (!isTRUE(rows$AIC[best] < min(path$AIC))) break
@@ -55,25 +57,24 @@ select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
 }
 
 #' Candidate fits, for `spread_tasks()`
-#' @param indices Which of `starts` to climb from.
+#' @param indices Which of `starts` to fit from.
 #' @param threads A thread count.
 #' @param visits The visits, with every candidate's columns.
 #' @param starts A list of starts.
 #' @noRd
-climb_candidates <- function(indices, threads, visits, starts) {
-  climb_progression(visits, starts[indices], execution(threads, "Fitting candidates"))
+fit_candidates <- function(indices, threads, visits, starts) {
+  maximise_progression(visits, starts[indices], execution(threads, "Fitting candidates"))
 }
 
 #' Rows of the table of models
 #' @param scope The result of `selection_scope()`.
 #' @param estimates A list of estimates.
-#' @param sets For each, which terms are included.
 #' @param added For each, the position of the newest term.
 #' @param step The step's number.
 #' @noRd
-selection_rows <- function(scope, estimates, sets, added, step) {
+selection_rows <- function(scope, estimates, added, step) {
   model <- scope$model
-  df <- ncol(progression_freedom(model)) - lengths(lapply(sets, excluded_parameters, scope))
+  df <- vapply(estimates, `[[`, 0L, "free_parameters")
   log_likelihood <- unscaled_likelihood(model, vapply(estimates, `[[`, 0, "log_likelihood"))
   data.frame(
     step = step, parameter = scope$terms$part[added], term = scope$terms$label[added],

@@ -79,9 +79,7 @@ forecast_stages <- function(fit, cohort, ...) {
 #' @param cohort A cohort.
 #' @noRd
 stage_effects <- function(fit, cohort) {
-  model <- fit$model
-  per_unit <- fit$parameters[model$at$stage] / model$scaling$stage$spread
-  as.vector(cohort$values$stage %*% per_unit) * model$scaling$time$spread
+  as.vector(cohort$values$stage %*% fit$estimates[fit$model$at$stage])
 }
 
 #' The posterior mean of each person's shift

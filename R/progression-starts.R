@@ -94,15 +94,15 @@ start_on_timeline <- function(timeline, model, visits) {
   at <- model$at
   parameters <- numeric(model$size)
   parameters[c(at$stage, at$shift)] <- c(timeline$stage, timeline$shift)
-  parameters[factor_diagonal(model)] <- 0.3
+  parameters[at$factor] <- 0.3
   person <- visits$person
-  guess_curve <- switch(model$curve,
-    exponential = guess_exponential, logistic = guess_logistic, spline = guess_spline
-  )
+  guess_curve <- progression_curves[[model$curve]]$guess
   for (k in seq_along(model$outcomes)) {
     rows <- which(!is.na(visits$scores[, k]))
     curve <- guess_curve(timeline$time[rows], visits$scores[rows, k], model, k)
-    model$direction[k] <- curve$direction
+    # A constraint on its scale or slopes says which way a curve goes.
+    signs <- setdiff(sign(model$table$fixed[c(at$location[k], at$shape[, k])]), c(0, NA))
+    model$direction[k] <- c(signs, curve$direction)[1]
     parameters[c(at$location[k], at$shape[, k], at$rate[1, k], at$level[1, k])] <-
       c(curve$location, curve$shape, curve$rate, curve$level)
 
@@ -116,21 +116,21 @@ start_on_timeline <- function(timeline, model, visits) {
   list(model = model, parameters = parameters)
 }
 
-#' Starts near a spline's summit, with its slopes in other patterns and its shifts more or less wide
+#' Starts near a spline's maximum, with its slopes in other patterns and its shifts more or less wide
 #'
 #' A spline has a maximum for each way to put plateaus in it, and a slope of zero cannot leave zero.
 #'
-#' @param summit An estimate.
+#' @param maximum An estimate.
 #' @noRd
-vary_spline <- function(summit) {
-  model <- summit$model
+vary_spline <- function(maximum) {
+  model <- maximum$model
   at <- model$at
-  usual <- colMeans(matrix(summit$parameters[at$shape], model$slopes)^2)
+  usual <- colMeans(matrix(maximum$parameters[at$shape], model$slopes)^2)
   Map(function(turns, widening) {
     pattern <- exp(-cos(pi * turns * (seq_len(model$slopes) - 0.5) / model$slopes))
-    parameters <- replace(summit$parameters, at$shape, sqrt(outer(pattern, usual)))
+    parameters <- replace(maximum$parameters, at$shape, sqrt(outer(pattern, usual)))
     parameters[at$shift] <- widening * parameters[at$shift]
-    parameters[factor_diagonal(model)] <- 0.3
+    parameters[at$factor] <- 0.3
     list(model = model, parameters = parameters)
   }, turns = c(1, 2, 2, 3), widening = c(0.6, 0.6, 1.6, 1.6))
 }
@@ -147,18 +147,13 @@ scatter_starts <- function(starts, round) {
     at <- model$at
     parameters <- start$parameters
     noise <- function(positions, sd) stats::rnorm(length(positions), sd = sd)
-    moved <- c(at$loading, if (model$curve != "spline") c(at$location, at$rate[1, ]))
+    moved <- c(at$loading, if (model$table$reported[at$location[1]]) c(at$location, at$rate[1, ]))
     parameters[moved] <- parameters[moved] + noise(moved, 0.6)
     # A standard deviation or a slope that is at zero could not leave it.
-    lifted <- c(at$shift, factor_diagonal(model), if (model$brownian) at$brownian)
+    lifted <- c(at$shift, at$factor, if (model$brownian) at$brownian)
     parameters[lifted] <- pmax(abs(parameters[lifted]), 0.2) * exp(noise(lifted, 0.5))
-    if (model$curve == "spline") {
-      slopes <- abs(parameters[at$shape])
-      parameters[at$shape] <- pmax(slopes, 0.3 * mean(slopes)) * exp(noise(slopes, 0.5))
-    }
-    if (model$curve == "logistic") {
-      parameters[at$shape[2, ]] <- stats::runif(ncol(at$shape), 0.05, 1.4)
-    }
+    shape <- shape_parameters(start)
+    parameters[at$shape] <- ask_curve(model, "scatter", shape, shape)
     list(model = model, parameters = parameters)
   }))
 }

@@ -8,6 +8,7 @@
 #'
 #' The two models are not nested, so they are compared by AIC and BIC, which counts visits. Disease
 #' times are treated as known. The fit's own outcomes would favour disease time, and are refused.
+#' Any sampling weights of the fit are used.
 #'
 #' @param fit A fit from [disease_progression()].
 #' @param variables A one-sided formula of numeric measures in the data. Visits without a
@@ -37,11 +38,13 @@ compare_timescales <- function(fit, variables, group = NULL, data = NULL) {
   measures <- cohort_variables(fit$cohort, data, check_formula(variables, 1), "visit")
   check_measures(measures, fit$model$outcomes)
   cohort <- suppressMessages(progression_rows(fit, data, with_scores = TRUE))
+  weights <- fit$arguments$weights
   visits <- data.frame(
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
-    group = person_groups(cohort, data, group)[cohort$person]
+    group = person_groups(cohort, data, group)[cohort$person],
+    weight = if (is.null(weights)) 1 else value_by_person(cohort, data, weights)[cohort$person]
   )
-  usable <- count_scores(cohort)[cohort$person] > 0 & !is.na(visits$group) & !is.na(visits$disease)
+  usable <- count_scores(cohort)[cohort$person] > 0 & stats::complete.cases(visits)
   lost <- sum(Reduce(`|`, lapply(measures, Negate(is.na)))[-cohort$rows[usable]])
   if (lost > 0) {
     inform_cogtraj(
@@ -83,14 +86,19 @@ person_groups <- function(cohort, data, group) {
   if (is.null(group)) {
     return(gl(1, length(cohort$ids), labels = "All"))
   }
-  formula <- rlang::new_formula(NULL, as.name(check_name(group)), baseenv())
-  groups <- factor(cohort_variables(cohort, data, formula)[[1]])
+  groups <- factor(value_by_person(cohort, data, check_name(group)))
   check_limit(nlevels(groups), 30, paste("groups of", group))
   groups
 }
 
+#' @describeIn person_groups Each person's value in the column of this `name`.
+#' @noRd
+value_by_person <- function(cohort, data, name) {
+  cohort_variables(cohort, data, rlang::new_formula(NULL, as.name(name), baseenv()))[[1]]
+}
+
 #' Both models of one measure
-#' @param visits A data frame of `person`, `group`, `value`, and `study` and `disease` time.
+#' @param visits A data frame of `person`, `group`, `weight`, `value`, and `study` and `disease` time.
 #' @param name The measure's name.
 #' @return A list: its `row` of the table, its `visits`, and points on the fitted `curves`.
 #' @noRd
@@ -123,21 +131,28 @@ fit_cubics <- function(visits, time, group, name) {
   ranges <- unname(vapply(split(time, group), range, numeric(2)))
   halves <- pmax((ranges[2, ] - ranges[1, ]) / 2, 1e-300)
   counts <- vctrs::vec_unrep(visits$person)$times
-  found <- progression_random_lines(list(
-    counts = counts, value = visits$value, line_time = visits$study,
-    curve_time = (time - colMeans(ranges)[group]) / halves[group],
-    group = as.integer(group)[cumsum(counts)] - 1L, groups = nlevels(group)
-  ), execution(resolve_threads()))
-  if (!is.finite(found$deviance)) {
+  place <- (time - colMeans(ranges)[group]) / halves[group]
+  # A group seen at under four times has fewer terms.
+  distinct <- tapply(round(place, 6), group, vctrs::vec_unique_count)
+  kept <- outer(1:4, distinct, `<=`)
+  powers <- cbind(1, place, place * place, place * place * place)
+  fixed <- powers[, row(kept)[kept], drop = FALSE] * outer(as.integer(group), col(kept)[kept], `==`)
+  colnames(fixed) <- seq_len(ncol(fixed))
+  line <- visits$study - mean(visits$study)
+  found <- linear_mixed_model(list(visits = counts, values = list(
+    outcome = cbind(visits$value), fixed = fixed, weights = visits$weight[cumsum(counts)],
+    random = cbind(level = rep(1, length(line)), slope = if (stats::sd(visits$study) > 0) line)
+  )))
+  if (is.null(found)) {
     stop_fit(c(
       "The mixed model of {.val {name}} could not be fitted.",
       i = "It must vary around a straight line within people."
     ))
   }
   grid <- seq(-1, 1, length.out = 50)
-  list(deviance = found$deviance, df = found$terms + 4L, curves = data.frame(
+  list(deviance = -2 * found$log_likelihood, df = sum(kept) + 4L, curves = data.frame(
     time = c(outer(grid, halves)) + rep(colMeans(ranges), each = 50),
     group = gl(nlevels(group), 50, labels = levels(group)),
-    value = c(outer(grid, 0:3, `^`) %*% found$coefficients)
+    value = c(outer(grid, 0:3, `^`) %*% replace(0 * kept, kept, found$coefficients))
   ))
 }

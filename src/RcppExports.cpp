@@ -264,47 +264,57 @@ BEGIN_RCPP
 END_RCPP
 }
 // mixture_finish
-Rcpp::List mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP point, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_finish(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+Rcpp::List mixture_finish(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_finish(SEXP inputsSEXP, SEXP pointSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_finish(model, arrays, plan, point, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_finish(inputs, point, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // mixture_searches
-Rcpp::List mixture_searches(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP numbers, SEXP patience, SEXP one_class_point, SEXP base, int seed, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_searches(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP numbersSEXP, SEXP patienceSEXP, SEXP one_class_pointSEXP, SEXP baseSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+Rcpp::List mixture_searches(const Rcpp::List& inputs, SEXP numbers, SEXP patience, SEXP one_class_point, SEXP base, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_searches(SEXP inputsSEXP, SEXP numbersSEXP, SEXP patienceSEXP, SEXP one_class_pointSEXP, SEXP baseSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type numbers(numbersSEXP);
     Rcpp::traits::input_parameter< SEXP >::type patience(patienceSEXP);
     Rcpp::traits::input_parameter< SEXP >::type one_class_point(one_class_pointSEXP);
     Rcpp::traits::input_parameter< SEXP >::type base(baseSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_searches(model, arrays, plan, numbers, patience, one_class_point, base, seed, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_searches(inputs, numbers, patience, one_class_point, base, seed, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mixture_conclude
+Rcpp::List mixture_conclude(const Rcpp::List& inputs, SEXP solution, SEXP order, bool with_scores, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_conclude(SEXP inputsSEXP, SEXP solutionSEXP, SEXP orderSEXP, SEXP with_scoresSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type solution(solutionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_scores(with_scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_conclude(inputs, solution, order, with_scores, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // mixture_remove_bias
-Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& null, SEXP point, int seed, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_remove_bias(SEXP nullSEXP, SEXP pointSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& inputs, SEXP point, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_remove_bias(SEXP inputsSEXP, SEXP pointSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_remove_bias(null, point, seed, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_remove_bias(inputs, point, seed, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -361,70 +371,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// mixture_conclude
-Rcpp::List mixture_conclude(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan, SEXP solution, SEXP order, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_conclude(SEXP modelSEXP, SEXP arraysSEXP, SEXP planSEXP, SEXP solutionSEXP, SEXP orderSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type solution(solutionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type order(orderSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_conclude(model, arrays, plan, solution, order, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
 // mixture_scores
-Rcpp::List mixture_scores(const Rcpp::List& model, const Rcpp::List& arrays, SEXP point, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_scores(SEXP modelSEXP, SEXP arraysSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+Rcpp::List mixture_scores(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_scores(SEXP inputsSEXP, SEXP pointSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_scores(model, arrays, point, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_scores(inputs, point, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // mixture_people
-Rcpp::List mixture_people(const Rcpp::List& model, const Rcpp::List& arrays, SEXP point, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_people(SEXP modelSEXP, SEXP arraysSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+Rcpp::List mixture_people(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_people(SEXP inputsSEXP, SEXP pointSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_people(model, arrays, point, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_people(inputs, point, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // mixture_simulate
-Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& model, const Rcpp::List& arrays, SEXP point, int count, int seed, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_simulate(SEXP modelSEXP, SEXP arraysSEXP, SEXP pointSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, int count, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_simulate(SEXP inputsSEXP, SEXP pointSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_simulate(model, arrays, point, count, seed, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_simulate(inputs, point, count, seed, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // mixture_to_estimates
-Rcpp::NumericVector mixture_to_estimates(const Rcpp::List& model, SEXP point);
-RcppExport SEXP _cogtraj_mixture_to_estimates(SEXP modelSEXP, SEXP pointSEXP) {
+SEXP mixture_to_estimates(const Rcpp::List& model, SEXP points);
+RcppExport SEXP _cogtraj_mixture_to_estimates(SEXP modelSEXP, SEXP pointsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_to_estimates(model, point));
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_to_estimates(model, points));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -439,55 +431,73 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// progression_to_estimates
+SEXP progression_to_estimates(const Rcpp::List& model, SEXP parameters, bool reported);
+RcppExport SEXP _cogtraj_progression_to_estimates(SEXP modelSEXP, SEXP parametersSEXP, SEXP reportedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< bool >::type reported(reportedSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_to_estimates(model, parameters, reported));
+    return rcpp_result_gen;
+END_RCPP
+}
+// progression_from_estimates
+SEXP progression_from_estimates(const Rcpp::List& model, SEXP estimates);
+RcppExport SEXP _cogtraj_progression_from_estimates(SEXP modelSEXP, SEXP estimatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type estimates(estimatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_from_estimates(model, estimates));
+    return rcpp_result_gen;
+END_RCPP
+}
 // progression_likelihood
-Rcpp::NumericVector progression_likelihood(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_progression_likelihood(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP executionSEXP) {
+Rcpp::NumericVector progression_likelihood(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP offset, int least_nodes, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_likelihood(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP offsetSEXP, SEXP least_nodesSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type offset(offsetSEXP);
+    Rcpp::traits::input_parameter< int >::type least_nodes(least_nodesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(progression_likelihood(visits, model, parameters, execution));
+    rcpp_result_gen = Rcpp::wrap(progression_likelihood(visits, model, parameters, offset, least_nodes, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // progression_maximise
-Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& searches, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_progression_maximise(SEXP visitsSEXP, SEXP searchesSEXP, SEXP executionSEXP) {
+Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& starts, int max_iterations, double tolerance, bool with_information, bool with_scores, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_maximise(SEXP visitsSEXP, SEXP startsSEXP, SEXP max_iterationsSEXP, SEXP toleranceSEXP, SEXP with_informationSEXP, SEXP with_scoresSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type searches(searchesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_information(with_informationSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_scores(with_scoresSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(progression_maximise(visits, searches, execution));
+    rcpp_result_gen = Rcpp::wrap(progression_maximise(visits, starts, max_iterations, tolerance, with_information, with_scores, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // progression_forecast
-Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP errors, int target, double z, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_progression_forecast(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP errorsSEXP, SEXP targetSEXP, SEXP zSEXP, SEXP executionSEXP) {
+Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP root, int target, double z, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_forecast(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP rootSEXP, SEXP targetSEXP, SEXP zSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type root(rootSEXP);
     Rcpp::traits::input_parameter< int >::type target(targetSEXP);
     Rcpp::traits::input_parameter< double >::type z(zSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(progression_forecast(visits, model, parameters, errors, target, z, execution));
-    return rcpp_result_gen;
-END_RCPP
-}
-// progression_random_lines
-Rcpp::List progression_random_lines(const Rcpp::List& measure, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_progression_random_lines(SEXP measureSEXP, SEXP executionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type measure(measureSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(progression_random_lines(measure, execution));
+    rcpp_result_gen = Rcpp::wrap(progression_forecast(visits, model, parameters, root, target, z, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -512,23 +522,24 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_membership_state_curves", (DL_FUNC) &_cogtraj_membership_state_curves, 8},
     {"_cogtraj_membership_survival_curves", (DL_FUNC) &_cogtraj_membership_survival_curves, 8},
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
-    {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 5},
-    {"_cogtraj_mixture_searches", (DL_FUNC) &_cogtraj_mixture_searches, 9},
+    {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 3},
+    {"_cogtraj_mixture_searches", (DL_FUNC) &_cogtraj_mixture_searches, 7},
+    {"_cogtraj_mixture_conclude", (DL_FUNC) &_cogtraj_mixture_conclude, 5},
     {"_cogtraj_mixture_remove_bias", (DL_FUNC) &_cogtraj_mixture_remove_bias, 4},
     {"_cogtraj_mixture_replicates", (DL_FUNC) &_cogtraj_mixture_replicates, 4},
     {"_cogtraj_mixture_path_variances", (DL_FUNC) &_cogtraj_mixture_path_variances, 5},
     {"_cogtraj_mixture_normal_intervals", (DL_FUNC) &_cogtraj_mixture_normal_intervals, 5},
     {"_cogtraj_mixture_population_variances", (DL_FUNC) &_cogtraj_mixture_population_variances, 3},
-    {"_cogtraj_mixture_conclude", (DL_FUNC) &_cogtraj_mixture_conclude, 6},
-    {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
-    {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 4},
-    {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 6},
+    {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 3},
+    {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 3},
+    {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 5},
     {"_cogtraj_mixture_to_estimates", (DL_FUNC) &_cogtraj_mixture_to_estimates, 2},
     {"_cogtraj_mixture_to_point", (DL_FUNC) &_cogtraj_mixture_to_point, 2},
-    {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 4},
-    {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 3},
+    {"_cogtraj_progression_to_estimates", (DL_FUNC) &_cogtraj_progression_to_estimates, 3},
+    {"_cogtraj_progression_from_estimates", (DL_FUNC) &_cogtraj_progression_from_estimates, 2},
+    {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 6},
+    {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 7},
     {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 7},
-    {"_cogtraj_progression_random_lines", (DL_FUNC) &_cogtraj_progression_random_lines, 2},
     {NULL, NULL, 0}
 };
 

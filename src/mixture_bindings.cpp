@@ -1,11 +1,60 @@
-// Fitting. Each function takes the `model` and `arrays` of R/mixture-model.R.
+// Fitting. `inputs` comes from mixture_inputs() in R.
+
+#include "mixture_bindings.h"
 
 #include <algorithm>
 #include <optional>
 
 #include "mixture/bias.h"
 #include "mixture/bootstrap.h"
-#include "mixture_reading.h"
+#include "mixture/search.h"
+
+namespace cogtraj::mixture {
+
+Shape read_shape(const Rcpp::List& model) {
+  const Rcpp::List shape = model["shape"];
+  return {read_table(model), integer_field(shape, "classes"), integer_field(shape, "predictors")};
+}
+
+Scaling read_scaling(const Rcpp::List& model) {
+  const Rcpp::List scaling = model["scaling"];
+  const auto matrix = [&](const char* name) { return matrix_view(scaling[name]); };
+  return {number_field(scaling, "outcome"),
+          vector_view(scaling["least_squares"]),
+          matrix("fixed_root"),
+          matrix("fixed_inverse"),
+          matrix("span_root"),
+          matrix("span_inverse"),
+          matrix("membership_root"),
+          matrix("membership_inverse")};
+}
+
+Inputs read_inputs(const Rcpp::List& inputs) {
+  const Rcpp::List arrays = inputs["arrays"];
+  const Rcpp::List plan = inputs["plan"];
+  return {{CohortLayout(int_vector_view(arrays["visits"])), matrix_view(arrays["fixed"]),
+           int_vector_view(arrays["columns"]), matrix_view(arrays["span"]),
+           int_vector_view(arrays["own_in_span"]), int_vector_view(arrays["level"]),
+           matrix_view(arrays["membership"]), vector_view(arrays["weights"])},
+          read_shape(inputs["model"]),
+          read_scaling(inputs["model"]),
+          likelihood::read_constraints(inputs["constraints"]),
+          {integer_field(plan, "round_size"), integer_field(plan, "short_iterations"),
+           integer_field(plan, "max_iterations")},
+          integer_field(plan, "em_iterations"),
+          {number_field(plan, "min_class_size"), number_field(plan, "min_tight_size"),
+           number_field(plan, "rounding_variance")}};
+}
+
+void with_likelihood(const Rcpp::List& inputs, const Rcpp::List& execution,
+                     const std::function<void(const Likelihood&)>& job) {
+  const Inputs model = read_inputs(inputs);
+  const Rcpp::List arrays = inputs["arrays"];
+  const VectorView outcome = vector_view(arrays["outcome"]);
+  run_job(execution, [&](TaskRunner& runner) { job({model, outcome, runner}); });
+}
+
+}  // namespace cogtraj::mixture
 
 using namespace cogtraj;
 using namespace cogtraj::mixture;
@@ -33,48 +82,40 @@ Rcpp::List to_r_solutions(const std::vector<Solution>& solutions) {
 }
 
 Candidate read_candidate(const Rcpp::List& candidate) {
-  const Problem problem(candidate["model"], candidate["arrays"]);
-  return {problem.design, problem.shape, problem.scaling, read_plan(candidate["plan"]),
-          int_vector_view(candidate["searches"])};
+  return {read_inputs(candidate), int_vector_view(candidate["searches"])};
 }
 
 }  // namespace
 
 // Runs from `point` to convergence or, if it is empty, fits one class.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List mixture_finish(const Rcpp::List& model, const Rcpp::List& arrays, const Rcpp::List& plan,
-                          SEXP point, const Rcpp::List& execution) {
-  const SearchPlan settings = read_plan(plan);
+Rcpp::List mixture_finish(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution) {
   const VectorView given = vector_view(point);
-  std::vector<Solution> solutions;
-  Problem(model, arrays).run(execution, [&](const Likelihood& likelihood) {
-    solutions.push_back(given.size() == 0 ? fit_one_class(likelihood, settings)
-                                          : refit(likelihood, settings, given));
+  Solution solution;
+  with_likelihood(inputs, execution, [&](const Likelihood& likelihood) {
+    solution = given.size() == 0 ? fit_one_class(likelihood) : refit(likelihood, given);
   });
-  return to_r_solutions(solutions);
+  return to_r_solutions({solution});
 }
 
 // The runs of each search in `numbers`. `base` is NULL, or has a `point` and its `classes`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List mixture_searches(const Rcpp::List& model, const Rcpp::List& arrays,
-                            const Rcpp::List& plan, SEXP numbers, SEXP patience,
+Rcpp::List mixture_searches(const Rcpp::List& inputs, SEXP numbers, SEXP patience,
                             SEXP one_class_point, SEXP base, int seed,
                             const Rcpp::List& execution) {
-  const Problem problem(model, arrays);
-  const SearchPlan settings = read_plan(plan);
   const IntVectorView chosen = int_vector_view(numbers);
   const IntVectorView failures = int_vector_view(patience);
   const VectorView single = vector_view(one_class_point);
   std::optional<Parameters> fewer;
   if (!Rf_isNull(base)) {
     const Rcpp::List fields(base);
-    fewer = decode(problem.shape.with_classes(integer_field(fields, "classes")),
+    fewer = decode(read_shape(inputs["model"]).with_classes(integer_field(fields, "classes")),
                    vector_view(fields["point"]));
   }
 
   std::vector<std::vector<Solution>> results(chosen.size());
-  problem.run(execution, [&](const Likelihood& likelihood) {
-    const Search search(likelihood, settings, single, fewer, RandomStream(seed));
+  with_likelihood(inputs, execution, [&](const Likelihood& likelihood) {
+    const auto search = make_searches(likelihood, single, fewer, RandomStream(seed));
     likelihood.runner.for_each(chosen.size(), [&](Index task) {
       results[task] = search.run(chosen[task], failures[task]);
       likelihood.runner.advance();
@@ -85,15 +126,27 @@ Rcpp::List mixture_searches(const Rcpp::List& model, const Rcpp::List& arrays,
   return tables;
 }
 
-// The point to draw replicates from. `null` has the fields of a Candidate.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& null, SEXP point, int seed,
+Rcpp::List mixture_conclude(const Rcpp::List& inputs, SEXP solution, SEXP order, bool with_scores,
+                            const Rcpp::List& execution) {
+  const VectorView point = vector_view(solution);
+  const IntVectorView classes = int_vector_view(order);
+  likelihood::Estimate estimate;
+  with_likelihood(inputs, execution, [&](const Likelihood& model) {
+    estimate = conclude(model, point, classes, with_scores);
+  });
+  return likelihood::to_r_estimate(estimate);
+}
+
+// The point to draw replicates from.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& inputs, SEXP point, int seed,
                                         const Rcpp::List& execution) {
-  const Candidate candidate = read_candidate(null);
+  const Inputs model = read_inputs(inputs);
   Vector corrected = vector_view(point);
   run_job(execution, [&](TaskRunner& runner) {
     // Replicates count from one, so this stream is not among theirs.
-    corrected = remove_bias(candidate, corrected, RandomStream(seed).child(0), runner);
+    corrected = remove_bias(model, corrected, RandomStream(seed).child(0), runner);
   });
   return to_r_vector(corrected);
 }

@@ -27,10 +27,10 @@ Rcpp::NumericMatrix mixture_normal_intervals(SEXP weights, SEXP means, SEXP sds,
                                              const Rcpp::List& execution) {
   const MatrixView shares = matrix_view(weights);
   const MatrixView centres = matrix_view(means);
-  const MatrixView spreads = matrix_view(sds);
+  const MatrixView widths = matrix_view(sds);
   Matrix intervals;
   run_job(execution, [&](TaskRunner& runner) {
-    intervals = mixture_intervals(shares, centres, spreads, z, runner);
+    intervals = mixture_intervals(shares, centres, widths, z, runner);
   });
   return to_r_matrix(intervals);
 }
@@ -40,7 +40,7 @@ Rcpp::NumericVector mixture_population_variances(const Rcpp::List& slopes, SEXP 
                                                  const Rcpp::List& execution) {
   const MeanSlopes parts{matrix_view(slopes["fixed"]), matrix_view(slopes["own_map"]),
                          matrix_view(slopes["weights"]), matrix_view(slopes["predictors"]),
-                         matrix_view(slopes["pulls"])};
+                         matrix_view(slopes["logit_slopes"])};
   const MatrixView errors = matrix_view(root);
   Vector variances;
   run_job(execution,

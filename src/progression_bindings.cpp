@@ -1,113 +1,139 @@
 #include <vector>
 
-#include "bindings.h"
-#include "progression/estimator.h"
+#include "likelihood_bindings.h"
+#include "progression/coordinates.h"
 #include "progression/forecast.h"
 #include "progression/likelihood.h"
-#include "progression/random_lines.h"
 
 namespace {
 
 using namespace cogtraj;
 using namespace cogtraj::progression;
 
+// `holder` is a model or its visits.
+Scalings read_scalings(const Rcpp::List& holder) {
+  const Rcpp::List scaling = holder["scaling"];
+  const auto part = [&](const char* name) -> Scaling {
+    const Rcpp::List by = scaling[name];
+    return {vector_view(by["centre"]), vector_view(by["sd"])};
+  };
+  return {part("time"), part("outcome"), part("stage"), part("rate"), part("level")};
+}
+
 // `visits` comes from progression_visits() in R.
 Visits read_visits(const Rcpp::List& visits) {
   const Rcpp::List values = visits["values"];
-  const Rcpp::List scaling = visits["scaling"];
-  const auto part = [&](const char* name) -> ScaledView {
-    const Rcpp::List by = scaling[name];
-    return {matrix_view(values[name]), vector_view(by["centre"]), vector_view(by["spread"])};
-  };
+  const Scalings by = read_scalings(visits);
   return {CohortLayout(int_vector_view(visits["counts"])),
-          part("time"),
-          part("outcome"),
-          part("stage"),
-          part("rate"),
-          part("level"),
+          {matrix_view(values["time"]), by.time},
+          {matrix_view(values["outcome"]), by.outcome},
+          {matrix_view(values["stage"]), by.stage},
+          {matrix_view(values["rate"]), by.rate},
+          {matrix_view(values["level"]), by.level},
+          vector_view(visits["weights"]),
           number_field(visits, "usual_entry")};
 }
 
 // `model` comes from progression_model() in R.
-Model read_model(const Rcpp::List& model, const Visits& visits) {
+Model read_model(const Rcpp::List& model) {
+  const VectorView direction = vector_view(model["direction"]);
   const VectorView origin = vector_view(model["rate_origin"]);
-  return {static_cast<CurveKind>(integer_field(model, "curve_code")),
-          visits.scores.cols(),
-          visits.stage.cols(),
-          visits.rate.cols(),
-          visits.level.cols(),
-          integer_field(model, "shape_terms"),
-          vector_view(model["direction"]),
-          number_field(model, "mean_time"),
-          vector_view(model["mean_stage"]),
-          origin.size() > 0 ? std::optional(origin[0]) : std::nullopt};
+  Model result(read_table(model), direction.size());
+  result.curve = Rcpp::as<std::string>(model["curve"]);
+  result.direction = direction;
+  result.uncorrelated = int_vector_view(model["uncorrelated"]);
+  result.mean_time = number_field(model, "mean_time");
+  result.mean_stage = vector_view(model["mean_stage"]);
+  if (origin.size() > 0) result.rate_origin = origin[0];
+  return result;
 }
 
-Search read_search(const Rcpp::List& search) {
-  return {vector_view(search["start"]),
-          matrix_view(search["freedom"]),
-          integer_field(search, "max_iterations"),
-          number_field(search, "tolerance"),
-          integer_field(search, "with_covariance") != 0,
-          integer_field(search, "straighten") != 0};
-}
-
-Rcpp::List write_estimate(const Estimate& found) {
-  return Rcpp::List::create(
-      Rcpp::Named("parameters") = to_r_vector(found.parameters),
-      Rcpp::Named("log_likelihood") = found.log_likelihood,
-      Rcpp::Named("covariance") = to_r_matrix(found.covariance),
-      Rcpp::Named("evaluations") = found.evaluations, Rcpp::Named("converged") = found.converged,
-      Rcpp::Named("confirmed") = found.confirmed, Rcpp::Named("resolved") = found.resolved);
-}
+struct Start {
+  Model model;
+  Vector parameters;
+  likelihood::Constraints constraints;
+};
 
 }  // namespace
 
-// The log-likelihood followed by its gradient.
+// [[Rcpp::export(rng = false)]]
+SEXP progression_to_estimates(const Rcpp::List& model, SEXP parameters, bool reported = false) {
+  const Model shape = read_model(model);
+  const Scalings scalings = read_scalings(model);
+  return likelihood::convert_columns(
+      parameters, [&](const Vector& one) { return to_estimates(shape, scalings, one, reported); });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP progression_from_estimates(const Rcpp::List& model, SEXP estimates) {
+  const Model shape = read_model(model);
+  const Scalings scalings = read_scalings(model);
+  return likelihood::convert_columns(
+      estimates, [&](const Vector& one) { return from_estimates(shape, scalings, one); });
+}
+
+// The log-likelihood and its gradient, at `offset` from the point that gives these parameters.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector progression_likelihood(const Rcpp::List& visits, const Rcpp::List& model,
-                                           SEXP parameters, const Rcpp::List& execution) {
+                                           SEXP parameters, SEXP offset, int least_nodes,
+                                           const Rcpp::List& execution) {
   const Visits data = read_visits(visits);
-  const Model shape = read_model(model, data);
-  const Parameters point(shape, vector_view(parameters));
-  Vector result(shape.size() + 1);
+  const Scalings scalings = read_scalings(visits);
+  const Model shape = read_model(model);
+  const Vector point = to_point(shape, vector_view(parameters)) + vector_view(offset);
+  Vector result(shape.size + 1);
   run_job(execution, [&](TaskRunner& runner) {
-    const Likelihood found = log_likelihood(Panel(data, runner), point, false, runner);
+    const Panel panel(data, runner);
+    Likelihood exact(panel, shape, scalings, {}, runner);
+    exact.least_nodes = least_nodes;
+    const likelihood::Evaluation found = exact.evaluate(point, false);
     result << found.value, found.gradient;
   });
   return to_r_vector(result);
 }
 
-// One estimate for each search, which carries its own `model`.
+// An estimate from each start, with its `point` and `directions` in terms of the parameters.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& searches,
-                                const Rcpp::List& execution) {
+Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& starts,
+                                int max_iterations, double tolerance, bool with_information,
+                                bool with_scores, const Rcpp::List& execution) {
   const Visits data = read_visits(visits);
-  std::vector<std::pair<Model, Search>> jobs;
-  for (SEXP element : searches) {
-    const Rcpp::List search(element);
-    jobs.emplace_back(read_model(search["model"], data), read_search(search));
+  const Scalings scalings = read_scalings(visits);
+  const likelihood::Stopping stopping{max_iterations, tolerance};
+  std::vector<Start> jobs;
+  for (SEXP element : starts) {
+    const Rcpp::List start(element);
+    jobs.push_back({read_model(start["model"]), vector_view(start["parameters"]),
+                    likelihood::read_constraints(start["constraints"])});
   }
-  std::vector<Estimate> estimates(jobs.size());
+  std::vector<likelihood::Estimate> estimates(jobs.size());
   run_job(execution, [&](TaskRunner& runner) {
     const Panel panel(data, runner);
     runner.for_each(static_cast<Index>(jobs.size()), [&](Index k) {
-      estimates[k] = estimate(panel, jobs[k].first, jobs[k].second, runner);
+      const Likelihood model(panel, jobs[k].model, scalings, jobs[k].constraints, runner);
+      const Vector start = to_point(jobs[k].model, jobs[k].parameters);
+      estimates[k] = with_information
+                         ? confirm_maximum(model, start, stopping, with_scores)
+                         : likelihood::Estimate{find_maximum(model, start, stopping), {}};
+      const Linearised found = from_point(jobs[k].model, estimates[k].solution.point);
+      estimates[k].solution.point = found.parameters;
+      Matrix& directions = estimates[k].information.directions;
+      if (directions.size() > 0) directions = found.jacobian * directions;
     });
   });
-  Rcpp::List result(searches.size());
-  for (Index k = 0; k < searches.size(); ++k) result[k] = write_estimate(estimates[k]);
+  Rcpp::List result(starts.size());
+  for (Index k = 0; k < starts.size(); ++k) result[k] = likelihood::to_r_estimate(estimates[k]);
   return result;
 }
 
 // With `z` zero, only the means are found.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters,
-                                SEXP errors, int target, double z, const Rcpp::List& execution) {
+                                SEXP root, int target, double z, const Rcpp::List& execution) {
   const Visits data = read_visits(visits);
-  const Model shape = read_model(model, data);
+  const Model shape = read_model(model);
   const Parameters point(shape, vector_view(parameters));
-  const Matrix directions = matrix_view(errors);
+  const Matrix directions = matrix_view(root);
   Forecast found;
   run_job(execution, [&](TaskRunner& runner) {
     const Panel panel(data, runner);
@@ -121,20 +147,4 @@ Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& mode
                             Rcpp::Named("sd") = to_r_matrix(found.sd),
                             Rcpp::Named("lower") = to_r_matrix(found.lower),
                             Rcpp::Named("upper") = to_r_matrix(found.upper));
-}
-
-// `measure` has the fields of a Measure, with `counts` for its layout.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List progression_random_lines(const Rcpp::List& measure, const Rcpp::List& execution) {
-  const Measure data{CohortLayout(int_vector_view(measure["counts"])),
-                     vector_view(measure["value"]),
-                     vector_view(measure["curve_time"]),
-                     vector_view(measure["line_time"]),
-                     int_vector_view(measure["group"]),
-                     integer_field(measure, "groups")};
-  RandomLines found;
-  run_job(execution, [&](TaskRunner& runner) { found = fit_random_lines(data, runner); });
-  return Rcpp::List::create(Rcpp::Named("deviance") = found.deviance,
-                            Rcpp::Named("coefficients") = to_r_matrix(found.coefficients),
-                            Rcpp::Named("terms") = static_cast<int>(found.terms));
 }

@@ -5,24 +5,20 @@
 library(cogtraj)
 source(system.file("cohorts", "progression.R", package = "cogtraj"))
 
-# The log-likelihood reached from the true coefficients, written as the fitter's scaled parameters.
-climb_from_truth <- function(fit, truth, months_per_unit, direction) {
+# The log-likelihood reached from the true coefficients, in the cohort's own units.
+fit_from_truth <- function(fit, truth, months_per_unit, direction) {
   model <- fit$model
-  time_unit <- model$scaling$time$spread * months_per_unit
-  score_unit <- model$scaling$outcome$spread
-  stage <- truth[4:7] * model$scaling$stage$spread / time_unit
-  rate <- truth[["rate:(Intercept)"]] - log(time_unit)
-  centre <- model$mean_time + sum(model$mean_stage * stage)
-  level <- truth[["sd:level"]] / score_unit
-  correlation <- direction * truth[["cor:shift,level"]]
-  parameters <- unname(c(
-    stage, truth[["sd:shift"]] / time_unit,
-    log(truth[["scale"]] / score_unit) + centre * exp(-rate), rate,
-    (direction * truth[["level:(Intercept)"]] - model$scaling$outcome$centre) / score_unit,
-    correlation * level, truth[["sd:brownian"]] * sqrt(time_unit) / score_unit,
-    truth[["sd:noise"]] / score_unit, sqrt(1 - correlation^2) * level
-  ))
+  stages <- grep("^stage:", names(truth), value = TRUE)
+  truth[c(stages, "sd:shift")] <- truth[c(stages, "sd:shift")] / months_per_unit
+  truth["rate:(Intercept)"] <- truth["rate:(Intercept)"] - log(months_per_unit)
+  truth["sd:brownian"] <- truth["sd:brownian"] * sqrt(months_per_unit)
+  signed <- c("level:(Intercept)", "cor:shift,level")
+  truth[signed] <- direction * truth[signed]
+  centre <- mean(fit$cohort$values$time + fit$cohort$values$stage %*% truth[stages])
+  truth["position"] <-
+    log(truth["scale"] / model$scaling$outcome$sd) + centre / exp(truth["rate:(Intercept)"])
   model$direction <- direction
+  parameters <- cogtraj:::progression_from_estimates(model, truth[names(fit$estimates)])
   found <- cogtraj:::conclude_search(
     list(model = model, parameters = parameters), cogtraj:::progression_visits(model, fit$cohort),
     cogtraj:::execution(1)
@@ -43,7 +39,7 @@ try_cohort <- function(seed) {
   data$time <- data$month / design$months_per_unit
   data$score <- design$direction * data$adas
   fit <- suppressWarnings(disease_progression(score ~ time, data, "id", ~status, threads = 1))
-  from_truth <- climb_from_truth(fit, truth, design$months_per_unit, design$direction)
+  from_truth <- fit_from_truth(fit, truth, design$months_per_unit, design$direction)
   cbind(
     design,
     converged = fit$converged, curved = fit$curved, unstaged = !is.null(fit$unstaged),

@@ -2,8 +2,20 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/QR>
+#include <cmath>
 
 namespace cogtraj {
+
+namespace {
+
+Eigen::CompleteOrthogonalDecomposition<Matrix> decompose(const Matrix& matrix) {
+  Eigen::CompleteOrthogonalDecomposition<Matrix> parts(matrix.rows(), matrix.cols());
+  parts.setThreshold(1e-9).compute(matrix);
+  return parts;
+}
+
+}  // namespace
 
 std::optional<Matrix> cholesky(const Matrix& symmetric) {
   const Eigen::LLT<Matrix> decomposition(symmetric);
@@ -30,14 +42,25 @@ Spectrum spectrum(const Matrix& symmetric) {
   return {solver.eigenvalues(), solver.eigenvectors()};
 }
 
-Matrix invert_regularised(const Matrix& symmetric, double floor) {
-  const Vector size = symmetric.diagonal().cwiseAbs();
-  const double least = size.maxCoeff() > 0 ? size.maxCoeff() * floor : 1.0;
-  const Vector scale = size.cwiseMax(least).cwiseSqrt().cwiseInverse();
-  const Spectrum parts = spectrum(scale.asDiagonal() * symmetric * scale.asDiagonal());
-  const Vector shrink = parts.values.cwiseAbs().cwiseMax(floor).cwiseSqrt().cwiseInverse();
-  const Matrix root = scale.asDiagonal() * parts.vectors * shrink.asDiagonal();
-  return root * root.transpose();
+Matrix covariance_factor(const Matrix& covariance) {
+  // Rounding can leave a singular matrix outside the boundary, by more if it was badly scaled.
+  for (const double margin : {1e-12, 1e-9, 1e-6}) {
+    Matrix inside = covariance;
+    inside.diagonal().array() += margin * covariance.trace() + 1e-14;
+    if (std::optional<Matrix> factor = cholesky(inside)) return *factor;
+  }
+  return Matrix::Constant(covariance.rows(), covariance.cols(), std::nan(""));
+}
+
+Matrix least_squares(const Matrix& left, const Matrix& right) {
+  if (left.cols() == 0) return Matrix::Zero(0, right.cols());
+  return decompose(left).solve(right);
+}
+
+std::vector<Index> independent_columns(const Matrix& matrix) {
+  const auto parts = decompose(matrix);
+  const int* const first = parts.colsPermutation().indices().data();
+  return {first, first + parts.rank()};
 }
 
 }  // namespace cogtraj

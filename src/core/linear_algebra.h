@@ -1,11 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "core/types.h"
 
-// Eigen's decompositions are slow to compile, so they are instantiated once, behind these functions.
-// Each reads only the lower triangle of its symmetric argument.
+// Eigen's decompositions are slow to compile, so they are instantiated once, behind these
+// functions. Of a symmetric argument they read only the lower triangle.
 
 namespace cogtraj {
 
@@ -24,8 +25,13 @@ struct Spectrum {
 };
 Spectrum spectrum(const Matrix& symmetric);
 
-// A positive definite inverse of any finite symmetric matrix: after scaling to a unit diagonal, each
-// eigenvalue is replaced by its size, or by `floor` if that is larger.
-Matrix invert_regularised(const Matrix& symmetric, double floor = 1e-8);
+// A lower factor of a positive semi-definite matrix, a hair inside the boundary; or else NaN.
+Matrix covariance_factor(const Matrix& covariance);
+
+// The shortest x that brings left * x nearest to `right`.
+Matrix least_squares(const Matrix& left, const Matrix& right);
+
+// As many columns as the matrix's rank, chosen to be far from collinear.
+std::vector<Index> independent_columns(const Matrix& matrix);
 
 }  // namespace cogtraj

@@ -33,6 +33,14 @@ struct ParameterTable {
     return std::count_if(rows.begin(), rows.end(), Among{block, latent_class, outcome});
   }
 
+  std::vector<Index> positions(std::string_view block, Index latent_class, Index outcome) const {
+    std::vector<Index> found;
+    for (Index row = 0; row < size(); ++row) {
+      if (Among{block, latent_class, outcome}(rows[row])) found.push_back(row);
+    }
+    return found;
+  }
+
   // The table of the same model with fewer classes.
   ParameterTable with_classes(Index classes) const {
     ParameterTable fewer;

@@ -73,9 +73,9 @@ class NormalQuadrature {
     P sharpest = 0.0;
     for (Index i = 1; i < end; ++i) {
       // A local maximum may stand for a narrow peak between the nodes.
-      const P rise = heights_[i] - heights_[i - 1];
+      const P up = heights_[i] - heights_[i - 1];
       const P fall = heights_[i] - heights_[i + 1];
-      const P hidden = select(min(rise, fall), P(0.0), 0.25 * (rise + fall));
+      const P hidden = select(min(up, fall), P(0.0), 0.25 * (up + fall));
       const P margin = heights_[i] + hidden - floor;
       sharpest = select(margin, sharpest, max(sharpest, hidden));
       first = select(margin, first, min(first, P(static_cast<double>(i - 1))));
@@ -88,7 +88,7 @@ class NormalQuadrature {
     if (any_negative(max(-cut_off, bluntness))) return false;
 
     // Both ends move out together: a higher peak may lie just past the end that looks closed.
-    const P open = max(cut_off, min(bluntness, max(climb(0, 1), climb(end, end - 1))));
+    const P open = max(cut_off, min(bluntness, max(rise(0, 1), rise(end, end - 1))));
     first = select(open, first, -0.5 * width);
     last = select(open, last, 1.5 * width);
 
@@ -100,9 +100,9 @@ class NormalQuadrature {
     return true;
   }
 
-  // Positive where the integrand climbs toward an end, and the normal density leaves it room to
+  // Positive where the integrand rises toward an end, and the normal density leaves it room to
   // matter.
-  COGTRAJ_INLINE P climb(Index end, Index inner) const {
+  COGTRAJ_INLINE P rise(Index end, Index inner) const {
     const P x = node(end);
     return min(heights_[end] - heights_[inner], -0.5 * x * x - (top_ - kDepth));
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "mixture/search.h"
 #include "mixture/simulate.h"
 
 namespace cogtraj::mixture {
@@ -18,9 +19,9 @@ constexpr Index kCohorts = 49;
 // scales have a mean square of one.
 Vector standard_form(const Shape& shape, const Vector& point) {
   Parameters parameters = decode(shape, point);
-  const Index scales = shape.scales();
+  const Index scales = shape.scales;
   const double size =
-      scales > 0 ? point.segment(shape.scale_at(0), scales).norm() / std::sqrt(scales) : 1;
+      scales > 0 ? point.segment(shape.at[0].scale, scales).norm() / std::sqrt(scales) : 1;
   for (ClassParameters& one : parameters.classes) {
     if (size > 0) one.scale /= size;
     for (Index j = 0; j < shape.effects; ++j) {
@@ -30,19 +31,16 @@ Vector standard_form(const Shape& shape, const Vector& point) {
   return encode(shape, parameters);
 }
 
-std::optional<Vector> estimate_again(const Candidate& model, const Vector& truth,
-                                     RandomStream random, TaskRunner& runner) {
-  const Vector drawn = simulate_outcome(model.design, model.shape, model.scaling, truth, random);
-  const PackedCohort cohort =
-      pack_cohort(model.design, {drawn.data(), drawn.size()}, model.shape, model.scaling, runner);
-  const Solution found = refit({model.shape, cohort, runner}, model.plan, truth);
+std::optional<Vector> estimate_again(const Inputs& model, const Vector& truth, RandomStream random,
+                                     TaskRunner& runner) {
+  const Solution found = refit({model, simulate_outcome(model, truth, random), runner}, truth);
   if (found.flaw != Flaw::kNone) return std::nullopt;
   return standard_form(model.shape, found.point);
 }
 
 }  // namespace
 
-Vector remove_bias(const Candidate& model, const Vector& point, const RandomStream& random,
+Vector remove_bias(const Inputs& model, const Vector& point, const RandomStream& random,
                    TaskRunner& runner) {
   const Shape& shape = model.shape;
   if (shape.effects == 0) return point;
@@ -52,7 +50,8 @@ Vector remove_bias(const Candidate& model, const Vector& point, const RandomStre
     estimates[draw] = estimate_again(model, corrected, random.child(draw), runner);
   });
 
-  for (Index j = shape.factor_at(0); j < shape.scale_at(0); ++j) {
+  for (Index j = 0; j < shape.size(); ++j) {
+    if (shape.table.rows[j].block != "covariance") continue;
     std::vector<double> values;
     for (const std::optional<Vector>& estimate : estimates) {
       if (estimate) values.push_back((*estimate)[j]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixture/bootstrap.h"
+#include "mixture/inputs.h"
 
 namespace cogtraj::mixture {
 
@@ -9,7 +9,7 @@ namespace cogtraj::mixture {
 //
 // Maximum likelihood puts small variances too near zero. A further class gains less there, so
 // replicates drawn from the estimates themselves would make a test reject too often.
-Vector remove_bias(const Candidate& model, const Vector& point, const RandomStream& random,
+Vector remove_bias(const Inputs& model, const Vector& point, const RandomStream& random,
                    TaskRunner& runner);
 
 }  // namespace cogtraj::mixture

@@ -22,16 +22,15 @@ class BlockKernel : SpanSize<MaxSpan> {
         sums_(slice.of(sums)),
         scratch_(slice.of(scratch)),
         classes_(pass.shape.classes),
-        segments_(static_cast<Index>(block.segments.size())) {}
+        segments_(static_cast<Index>(block.segments.size())),
+        mixer_(pass.prior, predictors(), scratch_.from(pass.memory.mixer), pass.memory.per_class) {}
 
   COGTRAJ_INLINE void run() const {
     combine_coefficients();
     for (Index s = 0; s < segments_; ++s) find_residuals(s);
     for (Index k = 0; k < classes_; ++k) find_density(k);
     const P weight = cohort_[block_.first_slot + Block::kWeight];
-    P log_likelihood = normalise<(Q > 0)>(pass_.memory.posterior);
-    if (pass_.shape.predictors > 1) log_likelihood -= normalise<false>(pass_.memory.prior);
-    sums_.add(SumLayout::kLogLikelihood, weight * log_likelihood);
+    sums_.add(SumLayout::kLogLikelihood, weight * mixer_.template mix<(Q > 0)>());
     for (Index k = 0; k < classes_; ++k) add_class(k, weight);
     if (pass_.wants_shared_gradient) add_shared_gradient(weight);
   }
@@ -109,12 +108,7 @@ class BlockKernel : SpanSize<MaxSpan> {
     density.store_terms(out);
     if (pass_.wants_effects) density.store_effects(out.from(at.effects), out.from(at.uncertainty));
 
-    P logit = pass_.logits(0, k);
-    for (Index j = 1; j < pass_.shape.predictors; ++j)
-      logit += predictors()[j] * pass_.logits(j, k);
-    out.set(at.prior, logit);
-    out.set(at.posterior, logit + density.exponent());
-    out.set(at.inflation, density.inflation());
+    mixer_.set_density(k, density.exponent(), density.inflation());
     if (pass_.shape.levels == 1) return out.set(at.excess, density.distance());
     for (Index s = 0; s < segments_; ++s) {
       out.set(at.excess + s,
@@ -123,44 +117,22 @@ class BlockKernel : SpanSize<MaxSpan> {
     }
   }
 
-  // Turns each class's log weight at `slot` into a probability, and returns the log of the total.
-  template <bool Inflated>
-  COGTRAJ_INLINE P normalise(Index slot) const {
-    P highest = of_class(0)[slot];
-    for (Index k = 1; k < classes_; ++k) highest = max(highest, of_class(k)[slot]);
-    P total = 0;
-    for (Index k = 0; k < classes_; ++k) {
-      // The bound keeps later products clear of subnormal numbers, which are slow.
-      P share = exp(max(of_class(k)[slot] - highest, P(-300.0)));
-      if constexpr (Inflated) share *= inverse_root(of_class(k)[pass_.memory.inflation]);
-      of_class(k).set(slot, share);
-      total += share;
-    }
-    const P inverse = 1.0 / total;
-    for (Index k = 0; k < classes_; ++k) of_class(k).set(slot, of_class(k)[slot] * inverse);
-    return highest + log(total);
-  }
-
   COGTRAJ_INLINE void add_class(Index k, const P& weight) const {
     const SumLayout& at = pass_.sum;
     const Slots<P> terms = of_class(k);
     const Slots<P> sums = sums_.from(at.of_class(k));
-    const P share = weight * terms[pass_.memory.posterior];
+    const P share = weight * mixer_.posterior(k);
     const Index count = span_ + triangle_size(Q) + pairs_;
     COGTRAJ_UNROLLED for (Index i = 0; i < count; ++i) sums.add(i, share * terms[i]);
     sums.add(at.size, share);
-    sums.add(at.people, select(0.0 - weight, terms[pass_.memory.posterior], P(0.0)));
+    sums.add(at.people, select(0.0 - weight, mixer_.posterior(k), P(0.0)));
     for (Index s = 0; s < segments_; ++s) {
       const Index level = block_.segments[s].level;
       const P visits = segment(s)[Segment::kVisits];
       sums.add(at.excess + level, share * (terms[pass_.memory.excess + s] - visits));
       sums.add(at.visits + level, share * visits);
     }
-    const P prior = pass_.shape.predictors > 1 ? terms[pass_.memory.prior] : pass_.priors[k];
-    const P surprise = share - weight * prior;
-    for (Index j = 0; j < pass_.shape.predictors; ++j) {
-      sums.add(at.logits + j, surprise * predictors()[j]);
-    }
+    mixer_.add_scores(k, weight, sums.from(at.logits));
   }
 
   COGTRAJ_INLINE void add_shared_gradient(const P& weight) const {
@@ -169,7 +141,7 @@ class BlockKernel : SpanSize<MaxSpan> {
     COGTRAJ_UNROLLED for (Index i = 0; i < span_; ++i) {
       P score = 0;
       for (Index k = 0; k < classes_; ++k) {
-        score += of_class(k)[pass_.memory.posterior] * of_class(k)[i];
+        score += mixer_.posterior(k) * of_class(k)[i];
       }
       COGTRAJ_UNROLLED for (Index j = i; j < span_; ++j) {
         by_basis().add(j, score * pass_.cohort.span_root(i, j));
@@ -191,8 +163,7 @@ class BlockKernel : SpanSize<MaxSpan> {
     std::array<P, MaxSpan> curve;
     COGTRAJ_UNROLLED for (Index i = 0; i < span_; ++i) curve[i] = 0;
     for (Index k = 0; k < classes_; ++k) {
-      const P share =
-          of_class(k)[pass_.memory.posterior] * pass_.precisions(block_.segments[s].level, k);
+      const P share = mixer_.posterior(k) * pass_.precisions(block_.segments[s].level, k);
       precision += share;
       COGTRAJ_UNROLLED for (Index i = 0; i < span_; ++i) curve[i] += share * pass_.means(i, k);
       COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) {
@@ -218,6 +189,7 @@ class BlockKernel : SpanSize<MaxSpan> {
   const Slots<P> scratch_;
   const Index classes_;
   const Index segments_;
+  const likelihood::ClassMixer<P> mixer_;
 };
 
 }  // namespace cogtraj::mixture

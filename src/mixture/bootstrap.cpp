@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "mixture/search.h"
 #include "mixture/simulate.h"
 
 namespace cogtraj::mixture {
@@ -20,15 +21,14 @@ void keep_best(const std::vector<Solution>& runs, Solution& best) {
   }
 }
 
-Solution refit_null(const BootstrapTest& test, const VectorView& outcome,
-                    const RandomStream& random, TaskRunner& runner) {
+Solution refit_null(const BootstrapTest& test, const Vector& outcome, const RandomStream& random,
+                    TaskRunner& runner) {
   const Candidate& null = test.null;
-  const PackedCohort cohort = pack_cohort(null.design, outcome, null.shape, null.scaling, runner);
-  const Likelihood likelihood{null.shape, cohort, runner};
-  Solution single = fit_one_class(likelihood, null.plan);
+  const Likelihood likelihood(null, outcome, runner);
+  Solution single = fit_one_class(likelihood);
   if (null.shape.classes == 1) return single;
-  Solution best = refit(likelihood, null.plan, test.null_point);
-  const Search search(likelihood, null.plan, single.point, std::nullopt, random);
+  Solution best = refit(likelihood, test.null_point);
+  const auto search = make_searches(likelihood, single.point, std::nullopt, random);
   for (Index number = 0; number < null.searches.size(); ++number) {
     keep_best(search.run(number, null.searches[number]), best);
   }
@@ -40,27 +40,24 @@ Solution refit_null(const BootstrapTest& test, const VectorView& outcome,
 double run_replicate(const BootstrapTest& test, const RandomStream& random, TaskRunner& runner) {
   const double failed = std::numeric_limits<double>::quiet_NaN();
   RandomStream draws = random.child(0);
-  const Vector drawn = simulate_outcome(test.null.design, test.null.shape, test.null.scaling,
-                                        test.null_point, draws);
-  const Solution null = refit_null(test, {drawn.data(), drawn.size()}, random.child(1), runner);
+  const Vector drawn = simulate_outcome(test.null, test.null_point, draws);
+  const Solution null = refit_null(test, drawn, random.child(1), runner);
   if (null.flaw != Flaw::kNone) return failed;
 
   const Candidate& model = test.alternative;
   const Vector outcome = test.null_rows.unaryExpr([&](int row) { return drawn[row]; });
-  const PackedCohort cohort = pack_cohort(model.design, {outcome.data(), outcome.size()},
-                                          model.shape, model.scaling, runner);
-  const Likelihood likelihood{model.shape, cohort, runner};
+  const Likelihood likelihood(model, outcome, runner);
   std::optional<Parameters> base;
   if (test.same_form) base = decode(test.null.shape, null.point);
 
-  Solution best{{}, -std::numeric_limits<double>::infinity(), Flaw::kFailed, false};
+  Solution best;
   const double change_of_scale = static_cast<double>(outcome.size()) *
                                  std::log(test.null.scaling.outcome / model.scaling.outcome);
   const auto statistic = [&] {
     return std::max(0.0, 2 * (best.log_likelihood - null.log_likelihood + change_of_scale));
   };
-  const Search search(likelihood, model.plan, fit_one_class(likelihood, model.plan).point, base,
-                      random.child(2));
+  const auto search =
+      make_searches(likelihood, fit_one_class(likelihood).point, base, random.child(2));
   for (Index number = 0; number < model.searches.size(); ++number) {
     const double shortfall = test.observed - statistic();
     const bool undecided = best.flaw != Flaw::kNone || (shortfall > 0 && shortfall < kWithinReach);

@@ -1,19 +1,11 @@
 #pragma once
 
-#include "core/random.h"
-#include "mixture/design.h"
-#include "mixture/scaling.h"
-#include "mixture/search.h"
+#include "mixture/inputs.h"
 
 namespace cogtraj::mixture {
 
-// A model, and how hard to search for its maximum.
-struct Candidate {
-  Design design;
-  Shape shape;
-  Scaling scaling;
-  SearchPlan plan;
-  // The patience of each search.
+// A model, and the patience of each search for its maximum.
+struct Candidate : Inputs {
   IntVector searches;
 };
 

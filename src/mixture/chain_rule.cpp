@@ -21,13 +21,13 @@ void ChainRule::link_class(Index k, const ClassParameters& one, const Vector& po
   const Index sums = pass_.sum.of_class(k);
   for (Index j = 0; j < shape.own; ++j) {
     for (Index i = 0; i < pass_.cohort.span; ++i) {
-      links_.push_back({shape.mean_at(k) + j, sums + i, pass_.cohort.mean_map(i, j)});
+      links_.push_back({shape.at[k].mean + j, sums + i, pass_.cohort.mean_map(i, j)});
     }
   }
 
   double log_slope = 0;
   for (Index level = 0; level < shape.levels; ++level) {
-    const Index coordinate = shape.residual_at(k) + level;
+    const Index coordinate = shape.at[k].residual + level;
     log_slope = residual_variance_slope(point[coordinate]) / one.variances[level];
     links_.push_back({coordinate, sums + pass_.sum.excess + level, log_slope / 2});
   }
@@ -35,18 +35,18 @@ void ChainRule::link_class(Index k, const ClassParameters& one, const Vector& po
   for (Index a = 0; a < shape.effects; ++a) {
     for (Index b = 0; b <= a; ++b) {
       for (Index i = b; i < shape.effects; ++i) {
-        link_covariance(shape.factor_at(k) + triangle_index(a, b), k, a, i,
+        link_covariance(shape.at[k].factor + triangle_index(a, b), k, a, i,
                         one.scale * one.scale * one.factor(i, b));
       }
       const double growth = (a == b ? 1 : 2) * one.scale * one.factor.row(a).dot(one.factor.row(b));
-      if (shape.scales() > 0) link_covariance(shape.scale_at(k), k, a, b, growth);
+      if (shape.scales > 0) link_covariance(shape.at[k].scale, k, a, b, growth);
       if (shape.levels > 1) continue;
-      link_covariance(shape.residual_at(k), k, a, b, -log_slope * one.scale * growth / 2);
+      link_covariance(shape.at[k].residual, k, a, b, -log_slope * one.scale * growth / 2);
     }
   }
 
   for (Index j = 0; k > 0 && j < shape.predictors; ++j) {
-    links_.push_back({shape.logit_at(k) + j, sums + pass_.sum.logits + j, 1});
+    links_.push_back({shape.at[k].logits + j, sums + pass_.sum.logits + j, 1});
   }
 }
 
@@ -61,7 +61,7 @@ void ChainRule::apply(const LaneArray& sums, Matrix& scores, Index first_row) co
       for (Index i = 0; i < shared_map.rows(); ++i) {
         total += from[SumLayout::kMultipliers + i] * shared_map(i, j);
       }
-      Slots<P>{&scores(row, j)}.add(0, total);
+      Slots<P>{&scores(row, pass_.shape.shared_at + j)}.add(0, total);
     }
     for (const Link& link : links_) {
       Slots<P>{&scores(row, link.coordinate)}.add(0, from[link.sum] * link.weight);

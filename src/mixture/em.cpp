@@ -22,36 +22,36 @@ Matrix standardised_scatter(const ClassParameters& one, const ClassSums& sums) {
 }
 
 void update_covariances(const Shape& shape, const Expectations& expected, Parameters& parameters) {
-  for (Index group = 0; group < shape.factors(); ++group) {
+  for (Index group = 0; group < shape.factors; ++group) {
     Matrix pooled = Matrix::Zero(shape.effects, shape.effects);
     double people = 0;
-    for (Index k = group; k < shape.classes; k += shape.factors()) {
+    for (Index k = group; k < shape.classes; k += shape.factors) {
       ClassParameters& one = parameters.classes[k];
       const double size = expected.classes[k].size + kTinySize;
       const Matrix scatter = standardised_scatter(one, expected.classes[k]);
-      const double growth = shape.scales() > 0 ? scatter.diagonal().mean() / size : 1;
+      const double growth = shape.scales > 0 ? scatter.diagonal().mean() / size : 1;
       one.scale *= std::sqrt(growth);
       pooled += scatter / growth;
       people += size;
     }
     const Matrix factor =
         parameters.classes[group].factor.lazyProduct(covariance_factor(pooled / people));
-    for (Index k = group; k < shape.classes; k += shape.factors()) {
+    for (Index k = group; k < shape.classes; k += shape.factors) {
       parameters.classes[k].factor = factor;
     }
   }
 }
 
 void update_residuals(const Shape& shape, const Expectations& expected, Parameters& parameters) {
-  for (Index group = 0; group < shape.residuals(); ++group) {
+  for (Index group = 0; group < shape.residuals; ++group) {
     for (Index level = 0; level < shape.levels; ++level) {
       double gradient = 0;
       double visits = kTinySize;
-      for (Index k = group; k < shape.classes; k += shape.residuals()) {
+      for (Index k = group; k < shape.classes; k += shape.residuals) {
         gradient += expected.classes[k].variance_gradient[level];
         visits += expected.classes[k].visits[level];
       }
-      for (Index k = group; k < shape.classes; k += shape.residuals()) {
+      for (Index k = group; k < shape.classes; k += shape.residuals) {
         double& variance = parameters.classes[k].variances[level];
         variance = std::max(variance * (1 + 2 * gradient / visits), 2 * kVarianceFloor);
       }
@@ -78,7 +78,7 @@ void em_step(const Likelihood& likelihood, Parameters& parameters) {
     const ClassSums& sums = expected.classes[k];
     ClassParameters& one = parameters.classes[k];
     if (shape.own > 0)
-      one.mean += mean_change(likelihood.cohort, sums.score, sums.information, 1e-3);
+      one.mean += mean_change(*likelihood.cohort, sums.score, sums.information, 1e-3);
     one.logits[0] += std::log((sums.size + kTinySize) / (sums.expected_size + kTinySize));
   }
   if (shape.effects > 0) update_covariances(shape, expected, parameters);

@@ -1,8 +1,10 @@
-#include "mixture/flaws.h"
+// Why a maximum is not a proper solution.
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+
+#include "mixture/likelihood.h"
 
 namespace cogtraj::mixture {
 
@@ -10,7 +12,7 @@ namespace {
 
 bool has_collapsed(const Shape& shape, const Standards& standards, const Parameters& parameters,
                    const Expectations& expected) {
-  const bool own_variances = shape.residuals() > 1;
+  const bool own_variances = shape.residuals > 1;
   for (Index k = 0; k < shape.classes; ++k) {
     for (Index level = 0; level < shape.levels; ++level) {
       const double variance = parameters.classes[k].variances[level];
@@ -45,27 +47,26 @@ bool has_too_few(const Standards& standards, const Parameters& parameters,
 double separation(const Likelihood& likelihood, const ClassParameters& a, const ClassParameters& b,
                   const Matrix& information) {
   const Index effects = likelihood.shape.effects;
-  const Vector gap = likelihood.cohort.mean_map * (a.mean - b.mean);
-  const Matrix spread =
+  const Vector gap = likelihood.cohort->mean_map * (a.mean - b.mean);
+  const Matrix difference =
       information.topLeftCorner(effects, effects).lazyProduct(a.covariance() - b.covariance());
-  return gap.dot(information * gap) + spread.cwiseProduct(spread.transpose()).sum() +
+  return gap.dot(information * gap) + difference.cwiseProduct(difference.transpose()).sum() +
          (a.variances.array() / b.variances.array()).log().square().sum();
 }
 
 }  // namespace
 
-Flaw find_flaw(const Likelihood& likelihood, const Standards& standards, const Vector& point) {
-  const Shape& shape = likelihood.shape;
+Flaw Likelihood::flaw(const Vector& point) const {
+  const Standards& standards = inputs.standards;
   const Parameters parameters = decode(shape, point);
-  const Expectations expected = likelihood.expect(parameters);
+  const Expectations expected = expect(parameters);
   if (!std::isfinite(expected.log_likelihood)) return Flaw::kFailed;
   if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
   if (shape.classes > 1 && has_too_few(standards, parameters, expected)) return Flaw::kTooSmall;
   for (Index k = 1; k < shape.classes; ++k) {
     const Matrix information = expected.classes[k].information / expected.classes[k].size;
     for (Index j = 0; j < k; ++j) {
-      if (separation(likelihood, parameters.classes[j], parameters.classes[k], information) <
-          1e-2) {
+      if (separation(*this, parameters.classes[j], parameters.classes[k], information) < 1e-2) {
         return Flaw::kDuplicate;
       }
     }

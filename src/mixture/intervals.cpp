@@ -65,8 +65,8 @@ Vector population_variances(const MeanSlopes& slopes, const MatrixView& root, Ta
     for (Index k = 0; k < slopes.weights.cols(); ++k) {
       append(slopes.weights.col(k).segment(first, count).asDiagonal() * own);
     }
-    for (Index k = 0; k < slopes.pulls.cols(); ++k) {
-      append(slopes.pulls.col(k).segment(first, count).asDiagonal() *
+    for (Index k = 0; k < slopes.logit_slopes.cols(); ++k) {
+      append(slopes.logit_slopes.col(k).segment(first, count).asDiagonal() *
              slopes.predictors.middleRows(first, count));
     }
     variances.segment(first, count) = row_variances(rows, root).head(count);
@@ -110,11 +110,11 @@ Matrix mixture_intervals(const MatrixView& weights, const MatrixView& means, con
         return all(first + std::min(i, count - 1), k);
       });
     };
-    const Matrix share = rows_of(weights), centre = rows_of(means), spread = rows_of(sds);
+    const Matrix share = rows_of(weights), centre = rows_of(means), width = rows_of(sds);
     const Vector mean = share.cwiseProduct(centre).rowwise().sum();
     Matrix found(padded(count), 3);
     found.col(0) =
-        (share.array() * (spread.array().square() + (centre.colwise() - mean).array().square()))
+        (share.array() * (width.array().square() + (centre.colwise() - mean).array().square()))
             .rowwise()
             .sum()
             .sqrt();
@@ -126,7 +126,7 @@ Matrix mixture_intervals(const MatrixView& weights, const MatrixView& means, con
         const P sd = P::load(&found(i, 0));
         for (Index k = 0; k < share.cols(); ++k) {
           mixture.add(P::load(&share(i, k)), P::load(&centre(i, k)),
-                      max(P::load(&spread(i, k)), 1e-12 * sd + 1e-300));
+                      max(P::load(&width(i, k)), 1e-12 * sd + 1e-300));
         }
         for (const Index side : {1, 2}) {
           mixture.quantile(side == 1 ? -z : z, P::load(&mean[i]), sd, 1e-5).store(&found(i, side));

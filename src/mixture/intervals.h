@@ -20,13 +20,14 @@ Vector path_variances(const CohortLayout& layout, const MatrixView& fixed, const
                       const ErrorSources& sources, TaskRunner& runner);
 
 // The slopes of each visit's mean over all classes. In turn they are its fixed design, that design
-// times `own_map` at each class's weight, and its membership predictors at each later class's pull.
+// times `own_map` at each class's weight, and its membership predictors at each later class's
+// derivative in its log odds.
 struct MeanSlopes {
   MatrixView fixed;
   MatrixView own_map;
   MatrixView weights;
   MatrixView predictors;
-  MatrixView pulls;
+  MatrixView logit_slopes;
 };
 
 // The variance of those means, if `root` times its transpose is the covariance that goes with them.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/cross_product.h"
 #include "mixture/chain_rule.h"
-#include "mixture/cross_product.h"
 
 namespace cogtraj::mixture {
 
@@ -14,7 +14,7 @@ constexpr Index kBlocksPerTask = 256;
 constexpr Index kBlocksPerTile = 16;
 
 LaneArray run_pass(const Likelihood& likelihood, const Pass& pass) {
-  return likelihood.runner.sum_ranges(likelihood.cohort.block_count(), kBlocksPerTask,
+  return likelihood.runner.sum_ranges(likelihood.cohort->block_count(), kBlocksPerTask,
                                       [&](Index first, Index last) {
                                         LaneArray sums(pass.sum.total);
                                         LaneArray scratch(pass.memory.total);
@@ -56,24 +56,56 @@ ClassSums read_class(const Pass& pass, const ClassParameters& one, const Vector&
   return sums;
 }
 
-}  // namespace
-
-double Likelihood::evaluate(const Vector& point, Vector& gradient) const {
-  const Parameters parameters = decode(shape, point);
-  const Pass pass(shape, cohort, parameters);
-  LaneArray sums = run_pass(*this, pass);
-  Matrix by_lane = Matrix::Zero(kLanes, shape.size());
-  ChainRule(pass, parameters, point).apply(sums, by_lane, 0);
-  gradient = by_lane.colwise().sum();
-  return as_matrix(sums).col(SumLayout::kLogLikelihood).sum();
+Matrix score_products(const Pass& pass, const ChainRule& chain, TaskRunner& runner) {
+  const Index blocks = pass.cohort.block_count();
+  // Each task holds a whole matrix, so a large cohort gets larger tasks.
+  const Matrix lower = runner.sum_ranges(
+      blocks, std::max(kBlocksPerTask, blocks / 16), [&](Index first, Index last) {
+        Matrix total = Matrix::Zero(pass.shape.size(), pass.shape.size());
+        for (Index tile = first; tile < last; tile += kBlocksPerTile) {
+          runner.checkpoint();
+          add_cross_product(score_blocks(pass, chain, tile, std::min(tile + kBlocksPerTile, last)),
+                            total);
+        }
+        return total;
+      });
+  return lower.selfadjointView<Eigen::Lower>();
 }
 
-Objective Likelihood::objective() const {
-  return [this](const Vector& point, Vector& gradient) { return evaluate(point, gradient); };
+}  // namespace
+
+Likelihood::Likelihood(const Inputs& given, const Vector& outcome, TaskRunner& tasks)
+    : PersonModel(given.constraints,
+                  {60 + static_cast<int>(given.shape.size()), 0, 0.01, 1, 2, true}, tasks),
+      inputs(given),
+      shape(given.shape),
+      cohort(std::make_shared<PackedCohort>(
+          pack_cohort(given.design, outcome, shape, given.scaling, tasks))) {}
+
+Likelihood Likelihood::with_one_class() const {
+  Likelihood single = *this;
+  single.shape = shape.with_classes(1);
+  if (shape.classes > 1) single.constraints = {};
+  return single;
+}
+
+likelihood::Evaluation Likelihood::evaluate(const Vector& point, bool with_score_products) const {
+  const Parameters parameters = decode(shape, point);
+  const Pass pass(shape, *cohort, parameters);
+  const ChainRule chain(pass, parameters, point);
+  LaneArray sums = run_pass(*this, pass);
+  Matrix by_lane = Matrix::Zero(kLanes, shape.size());
+  chain.apply(sums, by_lane, 0);
+  return {total(sums[SumLayout::kLogLikelihood]), by_lane.colwise().sum(),
+          with_score_products ? score_products(pass, chain, runner) : Matrix()};
+}
+
+Vector Likelihood::estimates(const Vector& point) const {
+  return to_estimates(shape, inputs.scaling, point);
 }
 
 Expectations Likelihood::expect(const Parameters& parameters) const {
-  Pass pass(shape, cohort, parameters);
+  Pass pass(shape, *cohort, parameters);
   pass.wants_shared_gradient = false;
   pass.wants_effects = shape.levels > 1;
   LaneArray sums = run_pass(*this, pass);
@@ -89,34 +121,15 @@ Expectations Likelihood::expect(const Parameters& parameters) const {
 
 Matrix Likelihood::scores(const Vector& point) const {
   const Parameters parameters = decode(shape, point);
-  const Pass pass(shape, cohort, parameters);
+  const Pass pass(shape, *cohort, parameters);
   const ChainRule chain(pass, parameters, point);
-  Matrix result(cohort.people, shape.size());
-  runner.for_each_range(cohort.block_count(), kBlocksPerTile, [&](Index first, Index last) {
-    const Index people = std::min(last * kLanes, cohort.people) - first * kLanes;
+  Matrix result(cohort->people, shape.size());
+  runner.for_each_range(cohort->block_count(), kBlocksPerTile, [&](Index first, Index last) {
+    const Index people = std::min(last * kLanes, cohort->people) - first * kLanes;
     result.middleRows(first * kLanes, people) =
         score_blocks(pass, chain, first, last).topRows(people);
   });
   return result;
-}
-
-Matrix Likelihood::score_products(const Vector& point) const {
-  const Parameters parameters = decode(shape, point);
-  const Pass pass(shape, cohort, parameters);
-  const ChainRule chain(pass, parameters, point);
-  // Each task holds a whole matrix, so a large cohort gets larger tasks.
-  const Index blocks_per_task = std::max(kBlocksPerTask, cohort.block_count() / 16);
-  const Matrix lower =
-      runner.sum_ranges(cohort.block_count(), blocks_per_task, [&](Index first, Index last) {
-        Matrix total = Matrix::Zero(shape.size(), shape.size());
-        for (Index tile = first; tile < last; tile += kBlocksPerTile) {
-          runner.checkpoint();
-          add_cross_product(score_blocks(pass, chain, tile, std::min(tile + kBlocksPerTile, last)),
-                            total);
-        }
-        return total;
-      });
-  return lower.selfadjointView<Eigen::Lower>();
 }
 
 }  // namespace cogtraj::mixture

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/optimiser.h"
-#include "core/task_runner.h"
+#include <memory>
+
+#include "mixture/inputs.h"
 #include "mixture/pass.h"
 
 namespace cogtraj::mixture {
@@ -25,20 +26,22 @@ struct Expectations {
 };
 
 // The log-likelihood of a model for a cohort, on the working scale.
-struct Likelihood {
-  Shape shape;
-  const PackedCohort& cohort;
-  TaskRunner& runner;
+class Likelihood final : public likelihood::PersonModel {
+ public:
+  Likelihood(const Inputs& given, const Vector& outcome, TaskRunner& tasks);
 
-  double evaluate(const Vector& point, Vector& gradient) const;
-  Objective objective() const;
+  likelihood::Evaluation evaluate(const Vector& point, bool with_score_products) const override;
+  Matrix scores(const Vector& point) const override;
+  Vector estimates(const Vector& point) const override;
+  Flaw flaw(const Vector& point) const override;
   Expectations expect(const Parameters& parameters) const;
 
-  // Each person's gradient, times their weight, in a row; and the cross-product of those rows.
-  Matrix scores(const Vector& point) const;
-  Matrix score_products(const Vector& point) const;
+  // Without the constraints, unless they are of one class.
+  Likelihood with_one_class() const;
 
-  Likelihood with_classes(Index count) const { return {shape.with_classes(count), cohort, runner}; }
+  const Inputs& inputs;
+  Shape shape;
+  std::shared_ptr<const PackedCohort> cohort;
 };
 
 }  // namespace cogtraj::mixture

@@ -13,8 +13,8 @@ constexpr Index kBlocksPerTask = 16;
 
 class Packer {
  public:
-  Packer(const Design& design, const VectorView& outcome, const Shape& shape,
-         const Scaling& scaling, TaskRunner& runner)
+  Packer(const Design& design, const Vector& outcome, const Shape& shape, const Scaling& scaling,
+         TaskRunner& runner)
       : design_(design),
         outcome_(outcome),
         shape_(shape),
@@ -135,7 +135,7 @@ class Packer {
   }
 
   const Design& design_;
-  const VectorView& outcome_;
+  const Vector& outcome_;
   const Shape& shape_;
   const Scaling& scaling_;
   const Index span_;
@@ -145,7 +145,7 @@ class Packer {
 
 }  // namespace
 
-PackedCohort pack_cohort(const Design& design, const VectorView& outcome, const Shape& shape,
+PackedCohort pack_cohort(const Design& design, const Vector& outcome, const Shape& shape,
                          const Scaling& scaling, TaskRunner& runner) {
   const Packer packer(design, outcome, shape, scaling, runner);
   PackedCohort cohort = packer.lay_out();

@@ -58,7 +58,7 @@ struct PackedCohort {
   Index block_count() const { return static_cast<Index>(blocks.size()); }
 };
 
-PackedCohort pack_cohort(const Design& design, const VectorView& outcome, const Shape& shape,
+PackedCohort pack_cohort(const Design& design, const Vector& outcome, const Shape& shape,
                          const Scaling& scaling, TaskRunner& runner);
 
 }  // namespace cogtraj::mixture

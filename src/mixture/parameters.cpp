@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "core/linear_algebra.h"
+#include <utility>
 
 namespace cogtraj::mixture {
 
@@ -11,6 +10,24 @@ namespace {
 // The residual SD at which its coordinate turns from a root into a log.
 constexpr double kBend = 0.1;
 }  // namespace
+
+Shape::Shape(ParameterTable rows, Index class_count, Index predictor_count)
+    : table(std::move(rows)),
+      classes(class_count),
+      predictors(predictor_count),
+      shared(table.count("shared")),
+      own(table.count("mean")),
+      effects(static_cast<Index>(std::sqrt(2 * table.count("covariance")))),
+      levels(table.count("residual")),
+      shared_at(table.first("shared")) {
+  for (Index k = 0; k < classes; ++k) {
+    at.push_back({table.first("mean", k), table.first("covariance", k), table.first("ratio", k),
+                  table.first("residual", k), table.first("membership", k)});
+    if (k == 0 || at[k].factor != at[0].factor) ++factors;
+    if (k == 0 || at[k].residual != at[0].residual) ++residuals;
+    scales += table.count("ratio", k);
+  }
+}
 
 double residual_variance(double coordinate) {
   const double sd = kBend * std::sinh(coordinate);
@@ -26,47 +43,35 @@ double residual_coordinate(double variance) {
 }
 
 Parameters decode(const Shape& shape, const Vector& point) {
-  Parameters result{point.head(shape.shared), std::vector<ClassParameters>(shape.classes)};
+  Parameters result{point.segment(shape.shared_at, shape.shared),
+                    std::vector<ClassParameters>(shape.classes)};
   for (Index k = 0; k < shape.classes; ++k) {
     ClassParameters& one = result.classes[k];
-    one.mean = point.segment(shape.mean_at(k), shape.own);
-    one.factor = unpack_lower(point.segment(shape.factor_at(k), triangle_size(shape.effects)),
+    one.mean = point.segment(shape.at[k].mean, shape.own);
+    one.factor = unpack_lower(point.segment(shape.at[k].factor, triangle_size(shape.effects)),
                               shape.effects);
-    one.scale = shape.scales() > 0 ? point[shape.scale_at(k)] : 1;
-    one.variances = point.segment(shape.residual_at(k), shape.levels).unaryExpr(&residual_variance);
+    one.scale = shape.scales > 0 ? point[shape.at[k].scale] : 1;
+    one.variances = point.segment(shape.at[k].residual, shape.levels).unaryExpr(&residual_variance);
     one.logits.setZero(shape.predictors);
-    if (k > 0) one.logits = point.segment(shape.logit_at(k), shape.predictors);
+    if (k > 0) one.logits = point.segment(shape.at[k].logits, shape.predictors);
   }
   return result;
 }
 
 Vector encode(const Shape& shape, const Parameters& parameters) {
   Vector point(shape.size());
-  point.head(shape.shared) = parameters.shared;
+  point.segment(shape.shared_at, shape.shared) = parameters.shared;
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassParameters& one = parameters.classes[k];
-    point.segment(shape.mean_at(k), shape.own) = one.mean;
-    point.segment(shape.factor_at(k), triangle_size(shape.effects)) = pack_triangle(one.factor);
-    if (shape.scales() > 0) point[shape.scale_at(k)] = one.scale;
-    point.segment(shape.residual_at(k), shape.levels) =
+    point.segment(shape.at[k].mean, shape.own) = one.mean;
+    point.segment(shape.at[k].factor, triangle_size(shape.effects)) = pack_triangle(one.factor);
+    if (shape.scales > 0) point[shape.at[k].scale] = one.scale;
+    point.segment(shape.at[k].residual, shape.levels) =
         one.variances.unaryExpr(&residual_coordinate);
     if (k == 0) continue;
-    point.segment(shape.logit_at(k), shape.predictors) = one.logits - parameters.classes[0].logits;
+    point.segment(shape.at[k].logits, shape.predictors) = one.logits - parameters.classes[0].logits;
   }
   return point;
-}
-
-Vector reorder_classes(const Shape& shape, const Vector& point, const IntVector& order) {
-  const Parameters before = decode(shape, point);
-  Parameters after = before;
-  for (Index k = 0; k < shape.classes; ++k) after.classes[k] = before.classes[order[k]];
-  return encode(shape, after);
-}
-
-Matrix covariance_factor(const Matrix& covariance) {
-  Matrix inside = covariance;
-  inside.diagonal().array() += 1e-10 * covariance.trace() + 1e-14;
-  return cholesky(inside).value_or(Matrix::Constant(inside.rows(), inside.cols(), std::nan("")));
 }
 
 }  // namespace cogtraj::mixture

@@ -1,7 +1,5 @@
 #include "mixture/pass.h"
 
-#include <cmath>
-
 namespace cogtraj::mixture {
 
 Pass::Pass(const Shape& model_shape, const PackedCohort& packed, const Parameters& parameters)
@@ -15,21 +13,17 @@ Pass::Pass(const Shape& model_shape, const PackedCohort& packed, const Parameter
       factors(shape.effects * shape.effects + 1, shape.classes),
       precisions(shape.levels, shape.classes),
       log_variances(shape.levels, shape.classes),
-      logits(shape.predictors, shape.classes),
+      prior(Matrix::NullaryExpr(shape.predictors, shape.classes,
+                                [&](Index j, Index k) { return parameters.classes[k].logits[j]; })),
       wants_effects(shape.levels > 1 || cohort.basis > cohort.span) {
-  const double two_pi = 6.283185307179586;
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassParameters& one = parameters.classes[k];
     means.col(k).noalias() = cohort.mean_map.lazyProduct(one.mean);
     factors.col(k).head(one.factor.size()) =
         one.scale * VectorView(one.factor.data(), one.factor.size());
     precisions.col(k) = one.variances.cwiseInverse();
-    log_variances.col(k) = (two_pi * one.variances).array().log();
-    logits.col(k) = one.logits;
+    log_variances.col(k) = (kTwoPi * one.variances).array().log();
   }
-  logits.row(0).array() -= logits.row(0).maxCoeff();
-  logits.row(0).array() -= std::log(logits.row(0).array().exp().sum());
-  priors = logits.row(0).array().exp();
 }
 
 }  // namespace cogtraj::mixture

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "likelihood/classes.h"
 #include "mixture/packed_cohort.h"
 #include "mixture/parameters.h"
 
@@ -48,10 +49,8 @@ struct SumLayout {
 // Positions in the working memory of a pass, which afterwards describes its last block.
 struct ScratchLayout {
   ScratchLayout(const Shape& shape, const PackedCohort& cohort, const SumLayout& sums)
-      : posterior(sums.size),
-        prior(posterior + 1),
-        inflation(prior + 1),
-        effects(inflation + 1),
+      : mixer(sums.size),
+        effects(mixer + likelihood::kMixerSlots),
         uncertainty(effects + shape.effects),
         excess(uncertainty + triangle_size(shape.effects)),
         per_class(excess + shape.levels),
@@ -61,9 +60,7 @@ struct ScratchLayout {
         total(first_basis + cohort.basis) {}
 
   // Within a class, after the unweighted terms of its score, square and information:
-  Index posterior;
-  Index prior;
-  Index inflation;
+  Index mixer;
   Index effects;      // the mean of the random effects, given the class and the person's visits
   Index uncertainty;  // and their covariance
   Index excess;       // by segment
@@ -89,9 +86,8 @@ struct Pass {
 
   Vector coefficients;
   // One column a class.
-  Matrix means, factors, precisions, log_variances, logits;
-  // The class probabilities, when no covariate moves them. `logits` then holds their logs.
-  Vector priors;
+  Matrix means, factors, precisions, log_variances;
+  likelihood::ClassPrior prior;
 
   bool wants_shared_gradient = true;
   bool wants_effects;

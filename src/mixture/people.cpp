@@ -6,9 +6,9 @@ namespace cogtraj::mixture {
 
 People describe_people(const Likelihood& likelihood, const Vector& point) {
   const Shape& shape = likelihood.shape;
-  const Index count = likelihood.cohort.people;
+  const Index count = likelihood.cohort->people;
   const Index pairs = triangle_size(shape.effects);
-  Pass pass(shape, likelihood.cohort, decode(shape, point));
+  Pass pass(shape, *likelihood.cohort, decode(shape, point));
   pass.wants_effects = true;
 
   People people{Matrix(count, shape.classes), Matrix(count, shape.classes * shape.effects),
@@ -24,7 +24,7 @@ People describe_people(const Likelihood& likelihood, const Vector& point) {
           to.block(first, k * width, rows, width) =
               as_matrix(scratch).block(0, k * pass.memory.per_class + slot, rows, width);
         };
-        copy(people.posterior, pass.memory.posterior, 1);
+        copy(people.posterior, pass.memory.mixer + likelihood::kPosterior, 1);
         copy(people.effects, pass.memory.effects, shape.effects);
         copy(people.uncertainty, pass.memory.uncertainty, pairs);
       }

@@ -21,9 +21,6 @@ struct Scaling {
 Vector to_estimates(const Shape& shape, const Scaling& scaling, const Vector& point);
 Vector to_point(const Shape& shape, const Scaling& scaling, const Vector& estimates);
 
-// The derivative of each estimate (row) in each coordinate of the point (column).
-Matrix estimates_jacobian(const Shape& shape, const Scaling& scaling, const Vector& point);
-
 // Turns working random effects into the user's.
 Matrix effects_to_user(const Shape& shape, const Scaling& scaling);
 

@@ -1,127 +1,136 @@
 #include "mixture/search.h"
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
-#include "core/linear_algebra.h"
+#include "likelihood/feasible_set.h"
 #include "mixture/em.h"
+#include "mixture/starts.h"
 
 namespace cogtraj::mixture {
 
 namespace {
 
-constexpr int kIterationsPerRestart = 60;
-constexpr std::size_t kFinishesPerHeat = 3;
-// Log-likelihoods that differ by less are taken to be of one maximum.
-constexpr double kSameMaximum = 0.01;
-
-// BFGS, from the curvature that the people's scores suggest. The ridge covers coordinates whose
-// scores vanish, as they do on a boundary.
-Optimum climb(const Likelihood& likelihood, const Vector& point, int iterations, double tolerance) {
-  Matrix curvature = likelihood.score_products(point);
-  curvature.diagonal() = 1.01 * curvature.diagonal().array() + 1;
-  OptimiserSettings settings;
-  settings.max_iterations = iterations;
-  settings.tolerance = tolerance;
-  return maximise(likelihood.objective(), point, settings,
-                  invert_positive(curvature).value_or(Matrix()));
+void run_em(const Likelihood& model, Parameters& parameters, int iterations) {
+  for (int step = 0; step < iterations; ++step) em_step(model, parameters);
 }
 
-Solution judge(const Likelihood& likelihood, const SearchPlan& plan, const Optimum& reached) {
-  const Flaw flaw = std::isfinite(reached.value)
-                        ? find_flaw(likelihood, plan.standards, reached.point)
-                        : Flaw::kFailed;
-  return {reached.point, reached.value, flaw, reached.converged};
+std::optional<Vector> nearest_feasible(const Likelihood& model, const Parameters& parameters) {
+  return likelihood::FeasibleSet(model, encode(model.shape, parameters)).origin();
 }
 
-Vector run_em(const Likelihood& likelihood, Parameters parameters, int iterations) {
-  for (int step = 0; step < iterations; ++step) em_step(likelihood, parameters);
-  return encode(likelihood.shape, parameters);
+// Constraints name classes, but a start's labels are arbitrary. They are shuffled, and for half of
+// the starts then swapped wherever that lets the constraints cost less.
+void choose_labels(const Likelihood& model, Parameters& parameters, RandomStream& random) {
+  std::vector<ClassParameters>& classes = parameters.classes;
+  for (Index k = 1; k < model.shape.classes; ++k) {
+    std::swap(classes[k], classes[random.below(k + 1)]);
+  }
+  if (random.uniform() < 0.5) return;
+  const auto constrained_value = [&] {
+    const std::optional<Vector> point = nearest_feasible(model, parameters);
+    return point ? model.evaluate(*point, false).value : Solution().log_likelihood;
+  };
+  double best = constrained_value();
+  for (Index k = 1; k < model.shape.classes; ++k) {
+    for (Index j = 0; j < k; ++j) {
+      std::swap(classes[j], classes[k]);
+      const double value = constrained_value();
+      if (!(value > best)) std::swap(classes[j], classes[k]);
+      best = std::fmax(best, value);
+    }
+  }
+}
+
+void sort_by_size(const Likelihood& model, Parameters& parameters) {
+  Expectations expected = model.expect(parameters);
+  for (Index j = 0; j < model.shape.classes; ++j) {
+    for (Index k = j + 1; k < model.shape.classes; ++k) {
+      if (expected.classes[k].size <= expected.classes[j].size) continue;
+      Parameters swapped = parameters;
+      std::swap(swapped.classes[j], swapped.classes[k]);
+      const std::optional<Vector> nearest = nearest_feasible(model, swapped);
+      if (!nearest || (*nearest - encode(model.shape, swapped)).norm() > 1e-7) continue;
+      parameters = swapped;
+      std::swap(expected.classes[j], expected.classes[k]);
+    }
+  }
+}
+
+// Holds the coordinates that have no curvature to measure: the spare scale of proportional
+// covariances, and residual variances of zero, where it is lost in rounding error.
+void hold_settled(Likelihood& model, const Vector& point) {
+  const auto hold = [&](Index coordinate) {
+    auto& [equations, targets, nonlinear] = model.constraints;
+    equations.conservativeResize(targets.size() + 1, point.size());
+    equations.bottomRows(1) = Vector::Unit(point.size(), coordinate).transpose();
+    targets.conservativeResize(equations.rows());
+    targets.tail(1).fill(point[coordinate]);
+  };
+  const Shape& shape = model.shape;
+  if (shape.scales > 0) {
+    Index largest = 0;
+    point.segment(shape.at[0].scale, shape.scales).cwiseAbs().maxCoeff(&largest);
+    hold(shape.at[largest].scale);
+  }
+  for (Index k = 0; k < shape.residuals; ++k) {
+    for (Index j = shape.at[k].residual; j < shape.at[k].residual + shape.levels; ++j) {
+      if (residual_variance(point[j]) < 10 * kVarianceFloor) hold(j);
+    }
+  }
 }
 
 }  // namespace
 
-Solution finish(const Likelihood& likelihood, const SearchPlan& plan, const Vector& point,
-                double tolerance) {
-  Solution result{point, 0, Flaw::kNone, false};
-  for (int left = plan.max_iterations;;) {
-    const int allowed = std::min(left, kIterationsPerRestart + static_cast<int>(point.size()));
-    const Optimum reached = climb(likelihood, result.point, allowed, tolerance);
-    result = judge(likelihood, plan, reached);
-    left -= allowed;
-    if (result.flaw != Flaw::kNone || reached.iterations < allowed || left == 0) return result;
-  }
-}
-
-Solution refit(const Likelihood& likelihood, const SearchPlan& plan, const Vector& solution) {
-  Parameters start = decode(likelihood.shape, solution);
-  leave_boundaries(start);
-  return finish(likelihood, plan, encode(likelihood.shape, start));
-}
-
-Solution fit_one_class(const Likelihood& likelihood, const SearchPlan& plan) {
-  const Likelihood single = likelihood.with_classes(1);
+Solution fit_one_class(const Likelihood& likelihood) {
+  const Likelihood single = likelihood.with_one_class();
   const Shape& shape = single.shape;
   const ClassParameters even{Vector::Zero(shape.own),
                              0.5 * Matrix::Identity(shape.effects, shape.effects), 1,
                              Vector::Constant(shape.levels, 0.5), Vector::Zero(shape.predictors)};
-  return finish(single, plan, run_em(single, {Vector::Zero(shape.shared), {even}}, 6));
+  Parameters start{Vector::Zero(shape.shared), {even}};
+  run_em(single, start, 6);
+  return find_maximum(single, encode(shape, start), single.inputs.plan.final_run());
 }
 
-Search::Search(const Likelihood& likelihood, const SearchPlan& plan, const Vector& one_class_point,
-               std::optional<Parameters> base, const RandomStream& random)
-    : likelihood_(likelihood),
-      plan_(plan),
-      maker_(likelihood, one_class_point),
-      base_(std::move(base)),
-      random_(random) {}
-
-Solution Search::short_run(Parameters start) const {
-  const Vector point = run_em(likelihood_, std::move(start), plan_.em_iterations);
-  return judge(likelihood_, plan_, climb(likelihood_, point, plan_.short_iterations, 1e-3));
+Solution refit(const Likelihood& likelihood, const Vector& solution) {
+  Parameters start = decode(likelihood.shape, solution);
+  leave_boundaries(start);
+  return find_maximum(likelihood, encode(likelihood.shape, start),
+                      likelihood.inputs.plan.final_run());
 }
 
-std::vector<Solution> Search::run(Index number, Index patience) const {
-  RandomStream random = random_.child(number);
-  std::vector<Solution> runs;
-  Solution best{{}, -std::numeric_limits<double>::infinity(), Flaw::kFailed, false};
-  for (Index heat = 0, failures = -1; failures < patience; ++heat) {
-    const bool varies = best.flaw == Flaw::kNone;
-    // A heat keeps to one move, since the short runs would always favour the same one.
-    const auto move = static_cast<Move>((number + heat) % kMoves);
-    std::optional<Parameters> from = number % 2 == 0 ? base_ : std::nullopt;
-    if (varies) from = decode(likelihood_.shape, best.point);
-    for (Solution& run :
-         run_heat([&] { return from ? maker_.vary(*from, move, random) : maker_.fresh(random); })) {
-      run.varied = varies;
-      runs.push_back(std::move(run));
-    }
-    const Solution& found = runs.back();
-    const bool gains =
-        found.flaw == Flaw::kNone && found.log_likelihood > best.log_likelihood + kSameMaximum;
-    failures = gains ? 0 : failures + 1;
-    if (gains) best = found;
-  }
-  return runs;
+likelihood::Multistart make_searches(const Likelihood& likelihood, const Vector& one_class_point,
+                                     const std::optional<Parameters>& base,
+                                     const RandomStream& random) {
+  const auto maker = std::make_shared<const StartMaker>(likelihood, one_class_point);
+  const auto draw = [&likelihood, maker, base](Index search, Index round, const Vector& best,
+                                               RandomStream& draws) {
+    // A round keeps to one move, since the short runs would always favour the same one.
+    const auto move = static_cast<Move>((search + round) % kMoves);
+    std::optional<Parameters> from = search % 2 == 0 ? base : std::nullopt;
+    if (best.size() > 0) from = decode(likelihood.shape, best);
+    Parameters start = from ? maker->vary(*from, move, draws) : maker->fresh(draws);
+    run_em(likelihood, start, likelihood.inputs.em_iterations);
+    if (!likelihood.constraints.empty()) choose_labels(likelihood, start, draws);
+    return encode(likelihood.shape, start);
+  };
+  return {likelihood, draw, likelihood.inputs.plan, random};
 }
 
-std::vector<Solution> Search::run_heat(const std::function<Parameters()>& draw_start) const {
-  std::vector<Solution> runs;
-  for (Index start = 0; start < plan_.heat_size; ++start) {
-    const Solution run = short_run(draw_start());
-    const auto is_worse = [&](const Solution& other) { return run.beats(other); };
-    runs.insert(std::find_if(runs.begin(), runs.end(), is_worse), run);
-    if (runs.size() > kFinishesPerHeat) runs.pop_back();
-  }
-
-  std::vector<Solution> finished;
-  for (const Solution& run : runs) {
-    finished.push_back(finish(likelihood_, plan_, run.point));
-    if (finished.back().flaw == Flaw::kNone) break;
-  }
-  return finished;
+likelihood::Estimate conclude(const Likelihood& likelihood, const Vector& solution,
+                              const IntVector& order, bool with_scores) {
+  const likelihood::Stopping closely{likelihood.inputs.plan.max_iterations, 1e-11};
+  const Solution polished = find_maximum(likelihood, solution, closely);
+  if (polished.flaw != Flaw::kNone) return {polished, {}};
+  const Parameters before = decode(likelihood.shape, polished.point);
+  Parameters after = before;
+  for (Index k = 0; k < order.size(); ++k) after.classes[k] = before.classes[order[k]];
+  if (order.size() == 0) sort_by_size(likelihood, after);
+  const Vector point = encode(likelihood.shape, after);
+  Likelihood settled = likelihood;
+  hold_settled(settled, point);
+  return confirm_maximum(settled, point, closely, with_scores);
 }
 
 }  // namespace cogtraj::mixture

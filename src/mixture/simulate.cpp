@@ -4,19 +4,20 @@
 
 namespace cogtraj::mixture {
 
-Vector simulate_outcome(const Design& design, const Shape& shape, const Scaling& scaling,
-                        const Vector& point, RandomStream& random) {
+Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random) {
+  const Design& design = model.design;
+  const Shape& shape = model.shape;
   const Parameters parameters = decode(shape, point);
-  const Vector estimates = to_estimates(shape, scaling, point);
-  const Matrix to_user = effects_to_user(shape, scaling);
+  const Vector estimates = to_estimates(shape, model.scaling, point);
+  const Matrix to_user = effects_to_user(shape, model.scaling);
   Matrix logits = Matrix::Zero(shape.predictors, shape.classes);
   for (Index k = 1; k < shape.classes; ++k) {
-    logits.col(k) = estimates.segment(shape.logit_at(k), shape.predictors);
+    logits.col(k) = estimates.segment(shape.at[k].logits, shape.predictors);
   }
 
   Vector outcome = Vector::Zero(design.layout.rows());
   for (Index j = 0; j < shape.shared; ++j) {
-    outcome += estimates[j] * design.fixed.col(design.columns[shape.own + j]);
+    outcome += estimates[shape.shared_at + j] * design.fixed.col(design.columns[shape.own + j]);
   }
   for (Index person = 0; person < design.layout.people(); ++person) {
     Vector odds = design.membership.row(person).lazyProduct(logits);
@@ -27,11 +28,11 @@ Vector simulate_outcome(const Design& design, const Shape& shape, const Scaling&
     const Index end = design.layout.first_row(person + 1);
     for (Index row = design.layout.first_row(person); row < end; ++row) {
       for (Index j = 0; j < shape.own; ++j) {
-        outcome[row] += estimates[shape.mean_at(k) + j] * design.fixed(row, design.columns[j]);
+        outcome[row] += estimates[shape.at[k].mean + j] * design.fixed(row, design.columns[j]);
       }
       outcome[row] +=
           design.span.row(row).head(shape.effects).dot(effects) +
-          std::sqrt(estimates[shape.residual_at(k) + design.level[row]]) * random.normal();
+          std::sqrt(estimates[shape.at[k].residual + design.level[row]]) * random.normal();
     }
   }
   return outcome;

@@ -29,7 +29,7 @@ StartMaker::StartMaker(const Likelihood& likelihood, const Vector& one_class_poi
     : shape_(likelihood.shape),
       single_shape_(shape_.with_classes(1)),
       single_(decode(single_shape_, one_class_point)),
-      single_pass_(single_shape_, likelihood.cohort, single_) {}
+      single_pass_(single_shape_, *likelihood.cohort, single_) {}
 
 Vector StartMaker::deviation(Index candidates, RandomStream& random) const {
   if (shape_.own == 0) return {};
@@ -53,9 +53,9 @@ Vector StartMaker::deviation(Index candidates, RandomStream& random) const {
 }
 
 void StartMaker::scatter_variances(ClassParameters& one, RandomStream& random) const {
-  if (shape_.class_residual) one.variances *= std::exp(0.7 * random.normal());
-  if (shape_.covariance == Covariance::kProportional) one.scale *= std::exp(0.5 * random.normal());
-  if (shape_.covariance == Covariance::kClass) one.factor *= std::exp(0.5 * random.normal());
+  if (shape_.residuals > 1) one.variances *= std::exp(0.7 * random.normal());
+  if (shape_.scales > 0) one.scale *= std::exp(0.5 * random.normal());
+  if (shape_.factors > 1) one.factor *= std::exp(0.5 * random.normal());
 }
 
 Parameters StartMaker::fresh(RandomStream& random) const {
@@ -82,9 +82,9 @@ void StartMaker::add_class(Parameters& parameters, Move move, RandomStream& rand
   } else if (move == Move::kTight) {
     child.mean = single_.classes[0].mean + deviation(Index{1} << random.below(3), random);
     child.logits[0] -= 2 + 2 * random.uniform();
-    if (shape_.class_residual) child.variances *= 0.3;
-    if (shape_.covariance == Covariance::kProportional) child.scale *= 0.3;
-    if (shape_.covariance == Covariance::kClass) child.factor *= 0.3;
+    if (shape_.residuals > 1) child.variances *= 0.3;
+    if (shape_.scales > 0) child.scale *= 0.3;
+    if (shape_.factors > 1) child.factor *= 0.3;
   } else {
     child.mean = single_.classes[0].mean + deviation(Index{1} << random.below(6), random);
     child.logits[0] -= 1 + 2 * random.uniform();

@@ -17,7 +17,7 @@ class ScoreCovariance {
   struct Step {
     P elapsed;
     // The Brownian motion's variance given the earlier scores.
-    P spread;
+    P variance;
     // Of the one-step prediction error; zero if the visit is not scored.
     P precision;
     P gain;
@@ -31,14 +31,14 @@ class ScoreCovariance {
   COGTRAJ_INLINE ScoreCovariance(Index outcomes, Index most_visits)
       : outcomes_(outcomes),
         steps_(outcomes * most_visits),
-        level_spread_(outcomes * outcomes),
+        level_covariance_(outcomes * outcomes),
         levels_(outcomes) {}
 
   COGTRAJ_INLINE void factorise(const Panel::Window<P>& window, const Parameters& parameters) {
     visits_ = window.visits;
     log_determinant_ = 0.0;
     for (Index i = 0; i < outcomes_ * outcomes_; ++i) {
-      level_spread_[i] = parameters.level_covariance.data()[i];
+      level_covariance_[i] = parameters.level_covariance.data()[i];
     }
     for (Index outcome = 0; outcome < outcomes_; ++outcome) {
       filter(window, parameters, outcome);
@@ -87,7 +87,7 @@ class ScoreCovariance {
     }
     for (Index row = 0; row < outcomes_; ++row) {
       P mean = 0.0;
-      for (Index k = 0; k < outcomes_; ++k) mean += level_spread(row, k) * levels_[k].evidence;
+      for (Index k = 0; k < outcomes_; ++k) mean += level_covariance(row, k) * levels_[k].evidence;
       levels_[row].mean = mean;
       total -= mean * levels_[row].evidence;
     }
@@ -116,8 +116,8 @@ class ScoreCovariance {
   COGTRAJ_INLINE const P& level_information(Index k) const { return levels_[k].information; }
   // The levels' mean given the last series that was pooled, and their covariance given any.
   COGTRAJ_INLINE const P& level_mean(Index k) const { return levels_[k].mean; }
-  COGTRAJ_INLINE const P& level_spread(Index row, Index column) const {
-    return level_spread_[row * outcomes_ + column];
+  COGTRAJ_INLINE const P& level_covariance(Index row, Index column) const {
+    return level_covariance_[row * outcomes_ + column];
   }
 
  private:
@@ -127,21 +127,20 @@ class ScoreCovariance {
 
   COGTRAJ_INLINE void filter(const Panel::Window<P>& window, const Parameters& parameters,
                              Index outcome) {
-    constexpr double kTwoPi = 6.283185307179586;
     const double brownian = parameters.brownian_variance(outcome);
     const double noise = parameters.noise_variance(outcome);
     Step* const steps = &steps_[outcome * visits_];
-    P spread = 0.0, unit_error = 1.0;
+    P variance = 0.0, unit_error = 1.0;
     for (Index visit = 0; visit < visits_; ++visit) {
       const P scored = window(visit, Columns::kScored + outcome);
       Step& at = steps[visit];
       at.elapsed = window(visit, Columns::kStep);
-      at.spread = spread + brownian * at.elapsed;
-      at.precision = scored / (at.spread + noise);
-      at.gain = at.spread * at.precision;
+      at.variance = variance + brownian * at.elapsed;
+      at.precision = scored / (at.variance + noise);
+      at.gain = at.variance * at.precision;
       at.unit_error = unit_error;
-      log_determinant_ += scored * log(kTwoPi * (at.spread + noise));
-      spread = at.spread * (1.0 - at.gain);
+      log_determinant_ += scored * log(kTwoPi * (at.variance + noise));
+      variance = at.variance * (1.0 - at.gain);
       unit_error *= 1.0 - at.gain;
     }
     P later = 0.0, information = 0.0;
@@ -156,14 +155,14 @@ class ScoreCovariance {
   }
 
   COGTRAJ_INLINE void condition_levels(Index outcome) {
-    const P inflation = 1.0 + level_information(outcome) * level_spread(outcome, outcome);
+    const P inflation = 1.0 + level_information(outcome) * level_covariance(outcome, outcome);
     const P share = level_information(outcome) / inflation;
     log_determinant_ += log(inflation);
-    for (Index k = 0; k < outcomes_; ++k) levels_[k].column = level_spread(k, outcome);
+    for (Index k = 0; k < outcomes_; ++k) levels_[k].column = level_covariance(k, outcome);
     for (Index row = 0; row < outcomes_; ++row) {
       for (Index k = 0; k < outcomes_; ++k) {
         // The outcome's own row and column only shrink, and division keeps their precision.
-        P& cell = level_spread_[row * outcomes_ + k];
+        P& cell = level_covariance_[row * outcomes_ + k];
         cell = row == outcome || k == outcome
                    ? cell / inflation
                    : cell - share * levels_[row].column * levels_[k].column;
@@ -175,7 +174,7 @@ class ScoreCovariance {
   Index visits_ = 0;
   P log_determinant_ = 0.0;
   AlignedArray<Step> steps_;
-  AlignedArray<P> level_spread_;
+  AlignedArray<P> level_covariance_;
   AlignedArray<Level> levels_;
 };
 

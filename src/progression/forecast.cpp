@@ -3,7 +3,7 @@
 #include <array>
 
 #include "progression/forecaster.h"
-#include "progression/mixture_quantile.h"
+#include "progression/node_mixture.h"
 
 namespace cogtraj::progression {
 
@@ -105,13 +105,13 @@ Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target ta
   return result.mean;
 }
 
-Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& errors,
+Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& root,
                   Target target, double z, TaskRunner& runner) {
   constexpr double kStep = 0.01;
   const Matrix mean = forecast_mean(panel, parameters, target, runner);
   Forecast result{mean, Matrix::Zero(mean.rows(), mean.cols()), mean, mean};
-  for (Index k = 0; k < errors.cols(); ++k) {
-    const Parameters moved(parameters.model, parameters.values + kStep * errors.col(k));
+  for (Index k = 0; k < root.cols(); ++k) {
+    const Parameters moved(parameters.model, parameters.values + kStep * root.col(k));
     result.sd += ((forecast_mean(panel, moved, target, runner) - mean) / kStep).cwiseAbs2();
   }
   fill(panel, parameters, target, z, runner, result);

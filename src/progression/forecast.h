@@ -34,8 +34,8 @@ Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target ta
                      TaskRunner& runner);
 
 // With intervals that cover as `z` standard deviations do. They include the uncertainty of the
-// parameters, whose covariance is `errors * errors'`, by the delta method.
-Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& errors,
+// parameters, whose covariance is `root * root'`, by the delta method.
+Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& root,
                   Target target, double z, TaskRunner& runner);
 
 }  // namespace cogtraj::progression

@@ -76,7 +76,7 @@ class Forecaster {
       for (Index node = 0; posterior.separable && node < grid.count(); ++node) {
         growth += grid.weight(node) * posterior.splits[outcome].growth(grid.node(node));
       }
-      const P level = posterior.parameters[model_.loading(outcome)] * mean_x;
+      const P level = posterior.parameters[model_.at[outcome].loading] * mean_x;
       for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
         auto& cell = posterior.cells[i];
         cell.height = posterior.separable ? growth * cell.height : heights_[i];
@@ -91,7 +91,7 @@ class Forecaster {
     P* const solved = posterior.series.data();
     if (target_ == Target::kStage) {
       means[0] = posterior.stage(0) + (parameters.centre - model_.mean_time) +
-                 parameters[model_.shift()] * x;
+                 parameters[model_.shift] * x;
       return;
     }
     if (target_ == Target::kCurve) {
@@ -100,7 +100,8 @@ class Forecaster {
     }
     posterior.covariance.solve(solved);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
-      P path = parameters[model_.loading(outcome)] * x + posterior.covariance.level_mean(outcome);
+      P path =
+          parameters[model_.at[outcome].loading] * x + posterior.covariance.level_mean(outcome);
       if (target_ == Target::kLevel) {
         means[outcome] = path;
         continue;
@@ -117,8 +118,8 @@ class Forecaster {
 
   COGTRAJ_INLINE void find_variances(const ShiftPosterior<P>& posterior, Index outcome) {
     const ScoreCovariance<P>& covariance = posterior.covariance;
-    const P level_spread = covariance.level_spread(outcome, outcome);
-    if (target_ == Target::kLevel) variances_[outcome] = level_spread;
+    const P level_variance = covariance.level_covariance(outcome, outcome);
+    if (target_ == Target::kLevel) variances_[outcome] = level_variance;
     if (is_by_person(target_) || target_ == Target::kCurve) return;
 
     const Index visits = posterior.window.visits;
@@ -133,7 +134,8 @@ class Forecaster {
       exposure -= brownian * at.elapsed * later;
       later -= at.unit_solved;
       variances_[outcome * visits + visit] =
-          abs(at.spread * (1.0 - at.spread * at.information) + exposure * exposure * level_spread) +
+          abs(at.variance * (1.0 - at.variance * at.information) +
+              exposure * exposure * level_variance) +
           brownian * posterior.window(visit, Columns::kLead) + noise;
     }
   }

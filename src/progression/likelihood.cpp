@@ -1,80 +1,82 @@
 #include "progression/likelihood.h"
 
-#include <array>
-#include <vector>
+#include <algorithm>
 
+#include "core/packed_triangle.h"
+#include "progression/coordinates.h"
 #include "progression/scores.h"
 
 namespace cogtraj::progression {
 
-namespace {
-
-// One in the lanes that hold a person, and zero in those that pad the last pack.
-template <class P>
-COGTRAJ_INLINE P occupied_lanes(Index first_person, Index people) {
-  constexpr std::array<double, kLanes> kLane{0, 1, 2, 3, 4, 5, 6, 7};
-  return select(P::load(kLane.data()) - static_cast<double>(people - first_person), P(1.0), P(0.0));
-}
-
-struct Effort {
+struct Likelihood::Sums {
+  // The value, the gradient and, if wanted, the lower triangle of the score products.
+  Vector totals;
   Index nodes = 0;
-  bool resolved = true;
+  Index unresolved = 0;
+
+  void operator+=(const Sums& other) {
+    totals += other.totals;
+    nodes += other.nodes;
+    unresolved += other.unresolved;
+  }
 };
 
-// Fills `totals` with the value, the gradient and, if it has room, the outer scores' lower triangle
-// by rows.
-template <class P>
-COGTRAJ_INLINE Effort sum_task(const Panel& panel, const Parameters& parameters, Index task,
-                               const TaskRunner& runner, double* totals, Index count) {
-  const Index size = parameters.model.size();
-  ShiftPosterior<P> posterior(parameters, panel, panel.most_visits(task), runner);
-  PersonScores<P> person_scores(parameters.model, panel.columns(), panel.most_visits(task));
-  AlignedArray<P> sums(count);
-  Effort effort;
-  for_each_pack<P>(panel, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
-    posterior.load(window);
-    posterior.integrate();
-    effort.nodes += P::width * posterior.grid.count();
-    effort.resolved = effort.resolved && posterior.grid.resolved();
-    const AlignedArray<P>& scores = person_scores.compute(posterior);
-    const P occupied = occupied_lanes<P>(window.first_person, panel.layout().people());
-    sums[0] += occupied * posterior.log_likelihood();
-    for (Index row = 0, cell = size + 1; row < size; ++row) {
-      const P score = occupied * scores[row];
-      sums[row + 1] += score;
-      if (cell == count) continue;
-      for (Index column = 0; column <= row; ++column) sums[cell++] += score * scores[column];
-    }
+Likelihood::Sums Likelihood::sum_people(const Parameters& parameters, bool with_products,
+                                        Matrix* scores) const {
+  const Index size = model_.size;
+  const Index count = 1 + size + (with_products ? triangle_size(size) : 0);
+  return runner.sum_ranges(panel_.tasks(), 1, [&](Index task, Index /*end*/) {
+    Sums result{Vector(count)};
+    vectorised([&](auto lanes) COGTRAJ_KERNEL {
+      using P = decltype(lanes);
+      ShiftPosterior<P> posterior(parameters, panel_, panel_.most_visits(task), runner);
+      PersonScores<P> person_scores(model_, panel_.columns(), panel_.most_visits(task));
+      AlignedArray<P> sums(count);
+      for_each_pack<P>(panel_, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
+        posterior.load(window);
+        posterior.integrate(least_nodes);
+        result.nodes += P::width * posterior.grid.count();
+        if (!posterior.grid.resolved()) ++result.unresolved;
+        const AlignedArray<P>& own = person_scores.compute(posterior);
+        sums[0] += window.weight * posterior.log_likelihood();
+        for (Index row = 0, cell = size + 1; row < size; ++row) {
+          const P score = window.weight * own[row];
+          sums[row + 1] += score;
+          if (scores != nullptr) score.store(&(*scores)(window.first_person, row));
+          // One weight, not its square, makes the products stand for the information.
+          for (Index k = 0; with_products && k <= row; ++k) sums[cell++] += score * own[k];
+        }
+      });
+      for (Index i = 0; i < count; ++i) result.totals[i] = sum(sums[i]);
+    });
+    return result;
   });
-  for (Index i = 0; i < count; ++i) totals[i] = sum(sums[i]);
-  return effort;
 }
 
-}  // namespace
-
-Likelihood log_likelihood(const Panel& panel, const Parameters& parameters, bool with_outer_scores,
-                          TaskRunner& runner) {
-  const Index size = parameters.model.size();
-  const Index count = 1 + size + (with_outer_scores ? triangle_size(size) : 0);
-  Matrix by_task(count, panel.tasks());
-  std::vector<Effort> efforts(panel.tasks());
-  runner.for_each(panel.tasks(), [&](Index task) {
-    double* const totals = by_task.col(task).data();
-    vectorised([&](auto lanes) COGTRAJ_KERNEL {
-      efforts[task] = sum_task<decltype(lanes)>(panel, parameters, task, runner, totals, count);
-    });
-  });
-
-  const Vector totals = by_task.rowwise().sum();
-  Likelihood result{totals[0], totals.segment(1, size), {}, true, 0};
-  for (const Effort& effort : efforts) {
-    result.resolved = result.resolved && effort.resolved;
-    result.nodes +=
-        static_cast<double>(effort.nodes) / static_cast<double>(padded(panel.layout().people()));
+likelihood::Evaluation Likelihood::evaluate(const Vector& point, bool with_score_products) const {
+  const auto [parameters, jacobian] = from_point(model_, point);
+  const auto [totals, nodes, unresolved] =
+      sum_people({model_, parameters}, with_score_products, nullptr);
+  runner.advance();
+  Matrix products;
+  if (with_score_products) {
+    products = jacobian.transpose() *
+               unpack_symmetric(totals.tail(triangle_size(model_.size)), model_.size) * jacobian;
   }
-  if (with_outer_scores)
-    result.outer_scores = unpack_symmetric(totals.tail(count - size - 1), size);
-  return result;
+  const auto usual_nodes = static_cast<double>(100 * padded(panel_.layout().people()));
+  return {totals[0], jacobian.transpose() * totals.segment(1, model_.size), products,
+          std::max(1.0, static_cast<double>(nodes) / usual_nodes), unresolved == 0};
+}
+
+Matrix Likelihood::scores(const Vector& point) const {
+  const auto [parameters, jacobian] = from_point(model_, point);
+  Matrix result(padded(panel_.layout().people()), model_.size);
+  sum_people({model_, parameters}, false, &result);
+  return result.topRows(panel_.layout().people()) * jacobian;
+}
+
+Vector Likelihood::estimates(const Vector& point) const {
+  return to_estimates(model_, scalings_, from_point(model_, point).parameters, true);
 }
 
 }  // namespace cogtraj::progression

@@ -1,23 +1,36 @@
 #pragma once
 
-#include "core/task_runner.h"
+#include "likelihood/person_model.h"
 #include "progression/model.h"
 #include "progression/panel.h"
 
 namespace cogtraj::progression {
 
-struct Likelihood {
-  double value;
-  Vector gradient;
-  // The sum over people of the outer product of their gradients; empty unless asked for.
-  Matrix outer_scores;
-  // Whether everybody's integral reached its accuracy.
-  bool resolved;
-  // The mean number of quadrature nodes for a person.
-  double nodes;
-};
+// The log-likelihood of the scaled scores. Its points are those of coordinates.h.
+class Likelihood final : public likelihood::PersonModel {
+ public:
+  Likelihood(const Panel& panel, const Model& model, const Scalings& scalings,
+             const likelihood::Constraints& held, TaskRunner& tasks)
+      : PersonModel(held, {3, 2, 1e-8, 1e-3, 1, false}, tasks),
+        panel_(panel),
+        model_(model),
+        scalings_(scalings) {}
 
-Likelihood log_likelihood(const Panel& panel, const Parameters& parameters, bool with_outer_scores,
-                          TaskRunner& runner);
+  likelihood::Evaluation evaluate(const Vector& point, bool with_score_products) const override;
+  Matrix scores(const Vector& point) const override;
+  Vector estimates(const Vector& point) const override;
+
+  // Raised by tests, for a value so accurate that its differences can check the gradient.
+  Index least_nodes = 0;
+
+ private:
+  struct Sums;
+  // Given a matrix of scores with a row for every lane, it fills that too.
+  Sums sum_people(const Parameters& parameters, bool with_products, Matrix* scores) const;
+
+  const Panel& panel_;
+  const Model& model_;
+  const Scalings& scalings_;
+};
 
 }  // namespace cogtraj::progression

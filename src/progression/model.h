@@ -2,13 +2,13 @@
 
 #include <cmath>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "core/packed_triangle.h"
+#include "core/parameter_table.h"
 #include "core/types.h"
 
 namespace cogtraj::progression {
-
-enum class CurveKind { kExponential, kLogistic, kSpline };
 
 // The model's shape, and where each parameter is in the vector of all of them.
 //
@@ -21,64 +21,74 @@ enum class CurveKind { kExponential, kLogistic, kSpline };
 // origin of time and of the stage covariates does not affect the search. The rate covariates
 // stretch time about O, which is `rate_origin` or else the centre.
 struct Model {
-  CurveKind curve;
-  Index outcomes;
-  Index stage_terms;
-  Index rate_terms;
-  Index level_terms;
-  // Parameters of one curve, besides its location.
-  Index shape_terms;
-  // For each outcome, 1 if it rises and -1 if it falls.
+  // Where an outcome's parameters start in the table. `factor` is its row of that factor.
+  struct Positions {
+    Index location, rate, level, loading, brownian, noise;
+    std::vector<Index> shape, factor;
+  };
+
+  Model(const ParameterTable& table, Index outcome_count)
+      : outcomes(outcome_count),
+        size(table.size()),
+        stage_terms(table.count("stage")),
+        rate_terms(table.count("rate")),
+        level_terms(table.count("level")),
+        stage(table.first("stage")),
+        shift(table.first("shift")) {
+    for (Index k = 0; k < outcomes; ++k) {
+      const auto first = [&](const char* block) { return table.first(block, 0, k); };
+      at.push_back({first("location"),
+                    first("rate"),
+                    first("level"),
+                    first("loading"),
+                    first("brownian"),
+                    first("noise"),
+                    table.positions("shape", 0, k),
+                    {}});
+      for (Index j = 0; j < k; ++j) {
+        at[k].factor.push_back(table.first("correlation", 0, j) + k - j - 1);
+      }
+      at[k].factor.push_back(first("factor"));
+    }
+  }
+
+  Index outcomes, size, stage_terms, rate_terms, level_terms, stage, shift;
+  std::vector<Positions> at;
+
+  std::string curve;
+  // For each outcome, 1 if it rises and -1 if it falls; and 1 if its loading is held at zero.
   Vector direction;
-  double mean_time;
+  IntVector uncorrelated;
+  double mean_time = 0;
   Vector mean_stage;
   std::optional<double> rate_origin;
-
-  Index shift() const { return stage_terms; }
-  Index location(Index outcome) const {
-    return shift() + 1 + outcome * (shape_terms + rate_terms + level_terms + 4);
-  }
-  Index shape(Index outcome) const { return location(outcome) + 1; }
-  Index rate(Index outcome) const { return shape(outcome) + shape_terms; }
-  Index level(Index outcome) const { return rate(outcome) + rate_terms; }
-  Index loading(Index outcome) const { return level(outcome) + level_terms; }
-  Index brownian(Index outcome) const { return loading(outcome) + 1; }
-  Index noise(Index outcome) const { return loading(outcome) + 2; }
-  Index factor(Index row, Index column) const {
-    return location(outcomes) + triangle_size(row) + column;
-  }
-  Index size() const { return factor(outcomes, 0); }
 };
 
 // Added to the noise variance and the asymmetry, which the arithmetic divides by.
 constexpr double kSquareFloor = 1e-8;
-
-// Without a limit, the logistic curve can tend to an exponential one with a sharp corner. The sine
-// makes both ends of the range ordinary points.
-constexpr double kMostAsymmetry = 10;
-inline double asymmetry(double angle) {
-  return kMostAsymmetry * std::sin(angle) * std::sin(angle) + kSquareFloor;
-}
-inline double asymmetry_slope(double angle) { return kMostAsymmetry * std::sin(2 * angle); }
 
 // One point in the parameter space, with what follows from it for everybody.
 struct Parameters {
   Parameters(const Model& shape, const Vector& point)
       : model(shape),
         values(point),
-        centre(model.mean_time + model.mean_stage.dot(values.head(model.stage_terms))),
+        centre(model.mean_time +
+               model.mean_stage.dot(values.segment(model.stage, model.stage_terms))),
         past_origin(centre - model.rate_origin.value_or(centre)),
         speed(model.outcomes),
-        factor(unpack_lower(values.tail(triangle_size(model.outcomes)), model.outcomes)),
-        level_covariance(factor.lazyProduct(factor.transpose())) {
+        factor(Matrix::Zero(model.outcomes, model.outcomes)) {
     for (Index row = 0; row < model.outcomes; ++row) {
-      speed[row] = std::exp(-values[model.rate(row)]);
+      speed[row] = std::exp(-values[model.at[row].rate]);
+      for (Index k = 0; k <= row; ++k) factor(row, k) = values[model.at[row].factor[k]];
     }
+    level_covariance = factor.lazyProduct(factor.transpose());
   }
 
   double operator[](Index position) const { return values.data()[position]; }
-  double brownian_variance(Index outcome) const { return square(model.brownian(outcome)); }
-  double noise_variance(Index outcome) const { return square(model.noise(outcome)) + kSquareFloor; }
+  double brownian_variance(Index outcome) const { return square(model.at[outcome].brownian); }
+  double noise_variance(Index outcome) const {
+    return square(model.at[outcome].noise) + kSquareFloor;
+  }
   double square(Index position) const { return (*this)[position] * (*this)[position]; }
 
   const Model& model;

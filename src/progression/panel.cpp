@@ -44,6 +44,7 @@ Panel::Panel(const Visits& visits, TaskRunner& runner)
   }
   divide_into_tasks();
   groups_.resize(first_group_.back());
+  weights_.resize(groups_.size());
   runner.for_each(tasks(), [&](Index task) {
     for (Index group = first_group(task); group < first_group(task + 1); ++group) {
       groups_[group].resize(this->visits(group) * columns_.count);
@@ -69,6 +70,7 @@ void Panel::copy_person(const Visits& source, Index group, Index lane) {
   const Index count = layout_.visits(person);
   const double origin = brownian_origin(source, first, count);
   double clock = origin;
+  if (person == group * kLanes + lane) weights_[group].person[lane] = source.weights[person];
 
   for (Index visit = 0; visit < visits(group); ++visit) {
     const Index row = first + std::min(visit, count - 1);

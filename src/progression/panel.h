@@ -9,14 +9,23 @@
 
 namespace cogtraj::progression {
 
+// The mean and standard deviation of each of some columns. An intercept's are zero and one.
+struct Scaling {
+  VectorView centre;
+  VectorView sd;
+};
+
+struct Scalings {
+  Scaling time, outcome, stage, rate, level;
+};
+
 // Columns that are centred and scaled as they are read.
 struct ScaledView {
   MatrixView values;
-  VectorView centre;
-  VectorView spread;
+  Scaling by;
 
   Index cols() const { return values.cols(); }
-  double operator()(Index row, Index k) const { return (values(row, k) - centre[k]) / spread[k]; }
+  double operator()(Index row, Index k) const { return (values(row, k) - by.centre[k]) / by.sd[k]; }
 };
 
 // A row per visit. A missing score is NaN. The first column of the rate and level designs is the
@@ -28,6 +37,7 @@ struct Visits {
   ScaledView stage;
   ScaledView rate;
   ScaledView level;
+  VectorView weights;
   // The scaled time at which the Brownian motion starts for someone with no score.
   double usual_entry;
 };
@@ -67,6 +77,8 @@ class Panel {
     Index columns;
     Index visits;
     Index first_person;
+    // Zero in the lanes that pad the last group.
+    P weight;
 
     COGTRAJ_INLINE P operator()(Index visit, Index column) const {
       return values[visit * columns + column];
@@ -76,7 +88,9 @@ class Panel {
   template <class P>
   COGTRAJ_INLINE Window<P> window(Index person) const {
     const Index group = person / kLanes;
-    return {Slice<P>{person % kLanes}.of(groups_[group]), columns_.count, visits(group), person};
+    const Slice<P> slice{person % kLanes};
+    return {slice.of(groups_[group]), columns_.count, visits(group), person,
+            slice(weights_[group])};
   }
 
  private:
@@ -88,6 +102,7 @@ class Panel {
   std::vector<Index> first_visit_{0};
   std::vector<Index> first_group_{0};
   std::vector<LaneArray> groups_;
+  LaneArray weights_;
   Vector rate_changes_;
 };
 

@@ -6,6 +6,7 @@
 #include "core/quadrature.h"
 #include "core/task_runner.h"
 #include "progression/covariance.h"
+#include "progression/curves.h"
 #include "progression/split.h"
 
 namespace cogtraj::progression {
@@ -17,10 +18,10 @@ inline bool is_separable(const Panel& panel, const Parameters& parameters) {
   const Model& model = parameters.model;
   for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
     for (Index k = 1; k < model.rate_terms; ++k) {
-      if (panel.rate_changes()[k] * parameters[model.rate(outcome) + k] != 0) return false;
+      if (panel.rate_changes()[k] * parameters[model.at[outcome].rate + k] != 0) return false;
     }
   }
-  return model.curve == CurveKind::kExponential;
+  return model.curve == ExponentialCurve::kName;
 }
 
 // The posterior of the standardised shift x, for one pack of people at a time.
@@ -39,8 +40,7 @@ class ShiftPosterior {
       : parameters(point),
         model(point.model),
         covariance(model.outcomes, most_visits),
-        // A spline is not analytic, so halving the grid gains less.
-        grid(model.curve == CurveKind::kSpline ? 1e-5 : 1e-3),
+        grid(agreement(point)),
         cells(model.outcomes * most_visits),
         series(model.outcomes * most_visits),
         solved_gaps(model.outcomes * most_visits),
@@ -61,13 +61,13 @@ class ShiftPosterior {
       for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
         const double mean_speed = parameters.speed.data()[outcome];
         const P slowing =
-            combine(visit, columns_.rate + 1, model.rate(outcome) + 1, model.rate_terms - 1);
+            combine(visit, columns_.rate + 1, model.at[outcome].rate + 1, model.rate_terms - 1);
         Cell& cell = cells[outcome * window.visits + visit];
         cell.score = window(visit, columns_.scores + outcome);
-        cell.level = combine(visit, columns_.level, model.level(outcome), model.level_terms);
+        cell.level = combine(visit, columns_.level, model.at[outcome].level, model.level_terms);
         cell.speed = model.rate_terms > 1 ? mean_speed * exp(-slowing) : P(mean_speed);
         cell.position = time * cell.speed + parameters.past_origin * (cell.speed - mean_speed) +
-                        parameters[model.location(outcome)];
+                        parameters[model.at[outcome].location];
       }
     }
     covariance.factorise(window, parameters);
@@ -92,21 +92,22 @@ class ShiftPosterior {
   // Fills `series` with the scores less their mean given x.
   COGTRAJ_INLINE void residuals_at(const P& x) {
     runner_.checkpoint();
-    const P shift = parameters[model.shift()] * x;
+    const P shift = parameters[model.shift] * x;
     for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
-      const Curve curve = curves[outcome];
-      const P level = parameters[model.loading(outcome)] * x;
-      for (Index i = outcome * window.visits; i < (outcome + 1) * window.visits; ++i) {
-        Cell& cell = cells[i];
-        cell.height = curve.height(cell.position + cell.speed * shift);
-        series[i] = cell.score - cell.level - level - cell.height;
-      }
+      const P level = parameters[model.at[outcome].loading] * x;
+      curves[outcome].visit([&](const auto curve) COGTRAJ_KERNEL {
+        for (Index i = outcome * window.visits; i < (outcome + 1) * window.visits; ++i) {
+          Cell& cell = cells[i];
+          cell.height = curve.height(cell.position + cell.speed * shift);
+          series[i] = cell.score - cell.level - level - cell.height;
+        }
+      });
     }
   }
 
   // The centred stage covariates' effect.
   COGTRAJ_INLINE P stage(Index visit) const {
-    return combine(visit, columns_.stage, 0, model.stage_terms);
+    return combine(visit, columns_.stage, model.stage, model.stage_terms);
   }
 
   // residuals' V^-1 residuals at x, which leaves the levels' means in `covariance`.
@@ -134,6 +135,12 @@ class ShiftPosterior {
   std::vector<Curve> curves;
 
  private:
+  static double agreement(const Parameters& point) {
+    double found = 0;
+    Curve(point, 0).visit([&](const auto& curve) { found = curve.kAgreement; });
+    return found;
+  }
+
   COGTRAJ_INLINE P combine(Index visit, Index column, Index coefficient, Index count) const {
     P total = 0.0;
     for (Index k = 0; k < count; ++k) {
@@ -145,7 +152,7 @@ class ShiftPosterior {
   COGTRAJ_INLINE void split(Index outcome) {
     const Index first = outcome * window.visits;
     const Index end = first + window.visits;
-    const Curve& curve = curves[outcome];
+    const ExponentialCurve curve(parameters, outcome);
     for (Index i = first; i < end; ++i) {
       solved_heights[i] = cells[i].height = curve.height(cells[i].position);
       solved_gaps[i] = cells[i].score - cells[i].level;
@@ -162,18 +169,18 @@ class ShiftPosterior {
                        heights.evidence,
                        cross,
                        covariance.level_information(outcome),
-                       parameters[model.loading(outcome)],
-                       parameters[model.shift()] * cells[first].speed};
+                       parameters[model.at[outcome].loading],
+                       parameters[model.shift] * cells[first].speed};
   }
 
   // With one outcome everything fits in registers, which nearly halves the time.
   COGTRAJ_INLINE void integrate_lone(Index least_nodes) {
     const Split<P> own = splits[0];
-    const P spread = covariance.level_spread(0, 0);
+    const P variance = covariance.level_covariance(0, 0);
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
       const P growth = own.growth(x);
       const P evidence = own.evidence(x, growth);
-      return own.square(x, growth) - spread * evidence * evidence;
+      return own.square(x, growth) - variance * evidence * evidence;
     };
     grid.integrate(misfit, least_nodes);
   }

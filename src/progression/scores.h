@@ -15,8 +15,8 @@ class PersonScores {
   COGTRAJ_INLINE PersonScores(const Model& model, const Columns& columns, Index most_visits)
       : model_(model),
         columns_(columns),
-        scores_(model.size()),
-        pulls_(model.outcomes * most_visits),
+        scores_(model.size),
+        derivatives_(model.outcomes * most_visits),
         moments_(model.outcomes),
         variances_(model.outcomes) {}
 
@@ -29,7 +29,7 @@ class PersonScores {
       average_nodes(posterior);
     }
     for (Index k = 0; posterior.separable && k < model_.outcomes; ++k)
-      pull_by_moments(posterior, k);
+      differentiate_moments(posterior, k);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) chain(posterior, outcome);
     variances_.finish(posterior.covariance, posterior.parameters, scores_.data());
     return scores_;
@@ -37,13 +37,14 @@ class PersonScores {
 
  private:
   // Posterior means of the derivative in one cell's level, in its position, and that times x.
-  struct Pull {
+  struct Derivatives {
     P level, position, shift;
   };
 
   COGTRAJ_INLINE void average_nodes(ShiftPosterior<P>& posterior) {
     const ScoreCovariance<P>& covariance = posterior.covariance;
-    for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i) pulls_[i] = Pull{};
+    for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i)
+      derivatives_[i] = Derivatives{};
     for (Moments<P>& moments : moments_) moments = Moments<P>{};
     for (Index node = 0; node < posterior.grid.count(); ++node) {
       const P weight = posterior.grid.weight(node);
@@ -52,11 +53,11 @@ class PersonScores {
       if (posterior.separable) {
         add_moments(posterior, x, weight);
       } else {
-        add_pulls(posterior, x, weight);
+        add_derivatives(posterior, x, weight);
       }
       for (Index row = 0; row < model_.outcomes; ++row) {
         const P weighted = weight * covariance.solved_total(row);
-        scores_[model_.loading(row)] += weighted * x;
+        scores_[model_.at[row].loading] += weighted * x;
         for (Index k = 0; k <= row; ++k)
           variances_.add_levels(row, k, weighted * covariance.solved_total(k));
       }
@@ -66,7 +67,7 @@ class PersonScores {
   // The same for one separable outcome, in registers.
   COGTRAJ_INLINE void average_lone(const ShiftPosterior<P>& posterior) {
     const Split<P> own = posterior.splits[0];
-    const P spread = posterior.covariance.level_spread(0, 0);
+    const P variance = posterior.covariance.level_covariance(0, 0);
     Moments<P> moments;
     P on_loading = 0.0, on_level = 0.0;
     for (Index node = 0; node < posterior.grid.count(); ++node) {
@@ -74,35 +75,35 @@ class PersonScores {
       const P x = posterior.grid.node(node);
       const P growth = own.growth(x);
       const P evidence = own.evidence(x, growth);
-      const P total = evidence * (1.0 - own.information * spread);
-      moments.add(weight, x, own.loading * x + spread * evidence, growth);
+      const P total = evidence * (1.0 - own.information * variance);
+      moments.add(weight, x, own.loading * x + variance * evidence, growth);
       on_loading += weight * total * x;
       on_level += weight * total * total;
     }
     moments_[0] = moments;
-    scores_[model_.loading(0)] = on_loading;
+    scores_[model_.at[0].loading] = on_loading;
     variances_.add_levels(0, 0, on_level);
   }
 
-  COGTRAJ_INLINE void add_pulls(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
+  COGTRAJ_INLINE void add_derivatives(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
     const Index visits = posterior.window.visits;
-    const P shift = posterior.parameters[model_.shift()] * x;
+    const P shift = posterior.parameters[model_.shift] * x;
     P* const solved = posterior.series.data();
     posterior.residuals_at(x);
     posterior.covariance.solve(solved);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
-      const Curve& curve = posterior.curves[outcome];
-      P* const shape_scores = &scores_[model_.shape(outcome)];
       variances_.add_series(posterior.covariance, solved, outcome, weight);
-      for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
-        const auto& cell = posterior.cells[i];
-        const P pull = weight * solved[i];
-        const P along = curve.differentiate(cell.position + cell.speed * shift, cell.height, pull,
-                                            shape_scores);
-        pulls_[i].level += pull;
-        pulls_[i].position += along;
-        pulls_[i].shift += along * x;
-      }
+      posterior.curves[outcome].visit([&](const auto curve) COGTRAJ_KERNEL {
+        for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
+          const auto& cell = posterior.cells[i];
+          const P on_level = weight * solved[i];
+          const P along = curve.differentiate(cell.position + cell.speed * shift, cell.height,
+                                              on_level, scores_.data());
+          derivatives_[i].level += on_level;
+          derivatives_[i].position += along;
+          derivatives_[i].shift += along * x;
+        }
+      });
     }
   }
 
@@ -114,7 +115,7 @@ class PersonScores {
     }
   }
 
-  COGTRAJ_INLINE void pull_by_moments(ShiftPosterior<P>& posterior, Index outcome) {
+  COGTRAJ_INLINE void differentiate_moments(ShiftPosterior<P>& posterior, Index outcome) {
     const Index first = outcome * posterior.window.visits;
     const Index end = first + posterior.window.visits;
     const Moments<P>& mean = moments_[outcome];
@@ -125,8 +126,8 @@ class PersonScores {
     };
     for (Index i = first; i < end; ++i) {
       const P height = posterior.cells[i].height;
-      pulls_[i] = {mix(i, 1.0, mean.u, mean.g), height * mix(i, mean.g, mean.ug, mean.gg),
-                   height * mix(i, mean.xg, mean.xug, mean.xgg)};
+      derivatives_[i] = {mix(i, 1.0, mean.u, mean.g), height * mix(i, mean.g, mean.ug, mean.gg),
+                         height * mix(i, mean.xg, mean.xug, mean.xgg)};
     }
 
     // Its second moment is a sum over three uncorrelated directions.
@@ -134,50 +135,52 @@ class PersonScores {
       for (Index i = first; i < end; ++i) posterior.series[i] = mix(i, one, u, g);
       variances_.add_series(posterior.covariance, posterior.series.data(), outcome, weight);
     };
-    const P spread = max(mean.uu - mean.u * mean.u, 1e-14 * (1.0 + mean.uu));
-    const P slope = (mean.ug - mean.u * mean.g) / spread;
+    const P variance = max(mean.uu - mean.u * mean.u, 1e-14 * (1.0 + mean.uu));
+    const P slope = (mean.ug - mean.u * mean.g) / variance;
     add(1.0, mean.u, mean.g, 1.0);
-    add(0.0, 1.0, slope, spread);
-    add(0.0, 0.0, 1.0, mean.gg - mean.g * mean.g - slope * slope * spread);
+    add(0.0, 1.0, slope, variance);
+    add(0.0, 0.0, 1.0, mean.gg - mean.g * mean.g - slope * slope * variance);
   }
 
-  // From the cells' pulls to the parameters of the mean.
+  // From the cells' derivatives to the parameters of the mean.
   COGTRAJ_INLINE void chain(const ShiftPosterior<P>& posterior, Index outcome) {
     const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
     const double mean_speed = parameters.speed.data()[outcome];
-    const auto spread = [&](Index visit, Index column, Index first, Index count, const P& pull)
-                            COGTRAJ_KERNEL {
-                              for (Index k = 0; k < count; ++k) {
-                                scores_[first + k] += pull * posterior.window(visit, column + k);
-                              }
-                            };
+    const auto add_terms = [&](Index visit, Index column, Index first, Index count,
+                               const P& derivative) COGTRAJ_KERNEL {
+      for (Index k = 0; k < count; ++k) {
+        scores_[first + k] += derivative * posterior.window(visit, column + k);
+      }
+    };
     P on_location = 0.0, on_centre = 0.0;
     for (Index visit = 0; visit < visits; ++visit) {
       const auto& cell = posterior.cells[outcome * visits + visit];
-      const Pull& pull = pulls_[outcome * visits + visit];
-      const P on_shift = pull.shift * cell.speed;
+      const Derivatives& derivative = derivatives_[outcome * visits + visit];
+      const P on_shift = derivative.shift * cell.speed;
       const P scaled_time = cell.position + (parameters.past_origin * mean_speed -
-                                             parameters[model_.location(outcome)]);
-      const P on_rate = -(pull.position * scaled_time + parameters[model_.shift()] * on_shift);
-      spread(visit, columns_.stage, 0, model_.stage_terms, pull.position * cell.speed);
-      spread(visit, columns_.rate, model_.rate(outcome), model_.rate_terms, on_rate);
-      spread(visit, columns_.level, model_.level(outcome), model_.level_terms, pull.level);
-      scores_[model_.shift()] += on_shift;
-      on_location += pull.position;
-      on_centre += pull.position * (cell.speed - mean_speed);
+                                             parameters[model_.at[outcome].location]);
+      const P on_rate = -(derivative.position * scaled_time + parameters[model_.shift] * on_shift);
+      add_terms(visit, columns_.stage, model_.stage, model_.stage_terms,
+                derivative.position * cell.speed);
+      add_terms(visit, columns_.rate, model_.at[outcome].rate, model_.rate_terms, on_rate);
+      add_terms(visit, columns_.level, model_.at[outcome].level, model_.level_terms,
+                derivative.level);
+      scores_[model_.shift] += on_shift;
+      on_location += derivative.position;
+      on_centre += derivative.position * (cell.speed - mean_speed);
     }
-    scores_[model_.location(outcome)] = on_location;
-    scores_[model_.rate(outcome)] += parameters.past_origin * mean_speed * on_location;
+    scores_[model_.at[outcome].location] = on_location;
+    scores_[model_.at[outcome].rate] += parameters.past_origin * mean_speed * on_location;
     for (Index k = 0; model_.rate_origin && k < model_.stage_terms; ++k) {
-      scores_[k] += model_.mean_stage.data()[k] * on_centre;
+      scores_[model_.stage + k] += model_.mean_stage.data()[k] * on_centre;
     }
   }
 
   const Model& model_;
   const Columns& columns_;
   AlignedArray<P> scores_;
-  AlignedArray<Pull> pulls_;
+  AlignedArray<Derivatives> derivatives_;
   AlignedArray<Moments<P>> moments_;
   VarianceScores<P> variances_;
 };

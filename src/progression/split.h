@@ -1,6 +1,6 @@
 #pragma once
 
-#include "progression/curves.h"
+#include "progression/curves/curve.h"
 
 namespace cogtraj::progression {
 

@@ -41,15 +41,17 @@ class VarianceScores {
     const Model& model = parameters.model;
     for (Index outcome = 0; outcome < outcomes_; ++outcome) {
       subtract_traces(covariance, outcome);
-      scores[model.noise(outcome)] = parameters[model.noise(outcome)] * sums_[outcome].noise;
-      scores[model.brownian(outcome)] =
-          parameters[model.brownian(outcome)] * sums_[outcome].brownian;
+      scores[model.at[outcome].noise] = parameters[model.at[outcome].noise] * sums_[outcome].noise;
+      scores[model.at[outcome].brownian] =
+          parameters[model.at[outcome].brownian] * sums_[outcome].brownian;
     }
     for (Index row = 0; row < outcomes_; ++row) {
       for (Index column = 0; column <= row; ++column) {
         for (Index k = column; k < outcomes_; ++k) {
-          const P& pull = k < row ? levels_[row * outcomes_ + k] : levels_[k * outcomes_ + row];
-          scores[model.factor(row, column)] += parameters[model.factor(k, column)] * pull;
+          const P& derivative =
+              k < row ? levels_[row * outcomes_ + k] : levels_[k * outcomes_ + row];
+          scores[model.at[row].factor[column]] +=
+              parameters[model.at[k].factor[column]] * derivative;
         }
       }
     }
@@ -61,21 +63,21 @@ class VarianceScores {
   };
 
   COGTRAJ_INLINE void subtract_traces(const ScoreCovariance<P>& covariance, Index outcome) {
-    const P level_spread = covariance.level_spread(outcome, outcome);
+    const P level_variance = covariance.level_covariance(outcome, outcome);
     P later = 0.0, later_information = 0.0;
     for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
       const auto& at = covariance.step(i);
       later += at.unit_solved;
       sums_[outcome].noise -= at.precision + at.gain * at.gain * later_information -
-                              level_spread * at.unit_solved * at.unit_solved;
-      sums_[outcome].brownian -= at.elapsed * (at.information - level_spread * later * later);
+                              level_variance * at.unit_solved * at.unit_solved;
+      sums_[outcome].brownian -= at.elapsed * (at.information - level_variance * later * later);
       later_information = at.information;
     }
     const P information = covariance.level_information(outcome);
     levels_[outcome * outcomes_ + outcome] -= information;
     for (Index k = 0; k <= outcome; ++k) {
       levels_[outcome * outcomes_ + k] +=
-          information * covariance.level_spread(outcome, k) * covariance.level_information(k);
+          information * covariance.level_covariance(outcome, k) * covariance.level_information(k);
     }
   }
 

@@ -91,16 +91,16 @@ slow_mixture_terms <- function(values, arguments, data) {
 mixture_at_random <- function(data, ...) {
   arguments <- list(
     formula = cognition ~ time * age + I(time^2), classes = 3L, mixture = ~time, random = ~time,
-    covariance = "class", residual = "class", membership = ~1, threads = 2L
+    covariance = "class", residual = "class", membership = ~1, threads = 2L, control = list()
   )
   arguments[names(list(...))] <- list(...)
   cohort <- read_cohort(data, "id", mixture_parts(arguments))
   model <- mixture_model(arguments, cohort)
-  terms <- mixture_terms(model)
+  terms <- model$table
   point <- stats::rnorm(length(terms$name), ifelse(terms$block == "residual", 2, 0.2), 0.3)
   list(
     arguments = arguments, cohort = cohort, model = model, point = point,
-    arrays = mixture_arrays(model, cohort),
+    inputs = mixture_inputs(model, cohort, mixture_plan(arguments, model, cohort)),
     values = stats::setNames(mixture_to_estimates(model, point), terms$name)[terms$reported]
   )
 }

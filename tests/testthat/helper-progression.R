@@ -125,3 +125,5 @@ expect_recovers <- function(fit, truth) {
   testthat::expect_true(fit$converged)
   testthat::expect_lt(max(abs(coef(fit)[names(truth)] - truth) / errors), 4)
 }
+
+fit_parameters <- function(fit) working_parameters(fit)$parameters

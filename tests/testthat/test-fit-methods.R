@@ -124,7 +124,7 @@ test_that("update() takes formula changes that use the caller's constants", {
 test_that("Wald intervals stay in range on each scale", {
   z <- qnorm(0.975)
   links <- c("identity", "log", "logit", "atanh", "log")
-  intervals <- wald_intervals(c(1, 2, 0.5, 0, 3), c(1, 1, 0.25, 1, NA), links, 0.95)
+  intervals <- wald_intervals(c(1, 2, 0.5, 0, 3), c(1, 1, 0.25, 1, NA), links, z)
   expect_equal(intervals[, 2], c(1 + z, 2 * exp(z / 2), plogis(z), tanh(z), NA))
 })
 

@@ -36,7 +36,7 @@ test_that("BCH removes the blur of misclassification", {
 test_that("with two classes the Wald test is that of a difference", {
   weights <- cbind(rep(1:0, each = 20), rep(0:1, each = 20))
   values <- people$age[1:40]
-  result <- weighted_class_means(cbind(values), weights)
+  result <- weighted_class_means(cbind(values), weights, rep(TRUE, 40), list(df = Inf))
   z <- diff(result$means) / sqrt((var(values[1:20]) + var(values[21:40])) * 19 / 400)
   expect_equal(result$p_value, 2 * pnorm(-abs(c(z))))
 })

@@ -83,10 +83,10 @@ test_that("replicates are drawn with a variance that is corrected as REML would 
   visits <- transform(people[rep(1:40, 5), ], score = level + rnorm(200, sd = 0.3))
   formula <- reformulate(paste0("x.", 1:12), "score")
   fit <- growth_mixture(formula, visits, "id", classes = 1)
-  problem <- c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = integer()))
+  inputs <- mixture_inputs(fit$model, fit$cohort, fit$plan)
   corrected <- vapply(1:10, function(seed) {
-    point <- mixture_remove_bias(problem, fit$point, seed, execution(2))
-    mixture_to_estimates(fit$model, point)[fit$terms$block == "covariance"]
+    point <- mixture_remove_bias(inputs, mixture_point(fit), seed, execution(2))
+    mixture_to_estimates(fit$model, point)[fit$model$table$block == "covariance"]
   }, numeric(1))
   restricted <- nlme::getVarCov(nlme::lme(formula, visits, ~ 1 | id))[1, 1]
   expect_lt(coef(fit)[["var((Intercept))"]], 0.7 * restricted)
@@ -95,12 +95,12 @@ test_that("replicates are drawn with a variance that is corrected as REML would 
 
 test_that("the correction keeps proportional covariances, and everything else, as they were", {
   fit <- update(two, covariance = "proportional")
-  problem <- c(mixture_problem(fit$model, fit$cohort, fit$plan), list(searches = integer()))
-  point <- mixture_remove_bias(problem, fit$point, 1, execution(2))
+  inputs <- mixture_inputs(fit$model, fit$cohort, fit$plan)
+  point <- mixture_remove_bias(inputs, mixture_point(fit), 1, execution(2))
   corrected <- mixture_to_estimates(fit$model, point)
-  moved <- fit$terms$block == "covariance"
-  expect_equal(corrected[!moved], fit$estimates[!moved])
-  errors <- sqrt(diag(vcov(fit)))[fit$terms$name[moved]]
+  moved <- fit$model$table$block == "covariance"
+  expect_equal(corrected[!moved], unname(fit$estimates[!moved]))
+  errors <- sqrt(diag(vcov(fit)))[fit$model$table$name[moved]]
   expect_true(all(abs(corrected - fit$estimates)[moved] < errors))
 })
 

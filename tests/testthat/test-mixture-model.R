@@ -24,13 +24,13 @@ for (name in names(forms)) {
     data <- mixture_cohort(37)
     data <- data[data$time == 0 | data$id %% 5 != 0, ]
     at <- do.call(mixture_at_random, c(list(data), forms[[name]]))
-    evaluate <- function(point) mixture_scores(at$model, at$arrays, point, execution(1))
+    evaluate <- function(point) mixture_scores(at$inputs, point, execution(1))
     slow <- sum(slow_mixture_terms(at$values, at$arguments, data))
     slope <- finite_gradient(function(point) evaluate(point)$log_likelihood, at$point)
 
     for_each_vector_width(function() {
       fast <- evaluate(at$point)
-      shift <- likelihood_shift(at$model, at$arrays)
+      shift <- likelihood_shift(at$model, at$inputs$arrays)
       expect_equal(fast$log_likelihood + shift, slow, tolerance = 1e-10)
       expect_equal(fast$gradient, slope, tolerance = 1e-6)
       expect_equal(colSums(fast$scores), fast$gradient, tolerance = 1e-10)
@@ -47,7 +47,7 @@ test_that("each person's scores are the gradient of their own likelihood", {
     values <- mixture_to_estimates(at$model, at$point + step * direction)
     slow_mixture_terms(setNames(values, names(at$values)), at$arguments, data)
   }
-  scores <- mixture_scores(at$model, at$arrays, at$point, execution(1))$scores
+  scores <- mixture_scores(at$inputs, at$point, execution(1))$scores
   expect_equal(
     drop(scores %*% direction)[at$cohort$id_order], (moved(1e-5) - moved(-1e-5)) / 2e-5,
     tolerance = 1e-6
@@ -70,9 +70,10 @@ test_that("a cohort of several tasks gives the sum of its parts, on any number o
   at <- mixture_at_random(small)
   large <- small[rep(seq_len(nrow(small)), 90), ]
   large$id <- large$id + 100 * rep(1:90, each = nrow(small))
-  arrays <- mixture_arrays(at$model, read_cohort(large, "id", mixture_parts(at$arguments)))
-  once <- mixture_scores(at$model, at$arrays, at$point, execution(1))
-  many <- mixture_scores(at$model, arrays, at$point, execution(1))
+  cohort <- read_cohort(large, "id", mixture_parts(at$arguments))
+  inputs <- mixture_inputs(at$model, cohort, at$inputs$plan)
+  once <- mixture_scores(at$inputs, at$point, execution(1))
+  many <- mixture_scores(inputs, at$point, execution(1))
   expect_equal(many$gradient, 90 * once$gradient)
-  expect_identical(mixture_scores(at$model, arrays, at$point, execution(2)), many)
+  expect_identical(mixture_scores(inputs, at$point, execution(2)), many)
 })

@@ -27,7 +27,7 @@ test_that("the logistic curve recovers the truth, with asymptotes free or fixed"
   expect_equal(attr(logLik(free), "df") - attr(logLik(fixed), "df"), 2)
 
   expect_equal(predict(fixed, data.frame(status = "early", month = c(-1e6, 1e6)))[[1]], c(70, 10))
-  steep <- replace(fixed$parameters, fixed$model$at$shape[2], 1)
+  steep <- replace(fit_parameters(fixed), fixed$model$at$shape[2], 1)
   far <- data.frame(status = "early", month = -1e6)
   expect_equal(predict(replace(fixed, "parameters", list(steep)), far)$estimate, 70)
 
@@ -91,11 +91,11 @@ test_that("a spline with several maxima ends at least as high as from scattered 
   )))
   at <- fit$model$at
   starts <- withr::with_seed(1, lapply(1:8, function(i) {
-    slopes <- mean(fit$parameters[at$shape]^2) * rexp(5)
-    moved <- replace(fit$parameters, c(at$shape, at$factor), c(sqrt(slopes), 0.3))
+    slopes <- mean(fit_parameters(fit)[at$shape]^2) * rexp(5)
+    moved <- replace(fit_parameters(fit), c(at$shape, at$factor), c(sqrt(slopes), 0.3))
     list(model = fit$model, parameters = moved)
   }))
-  found <- climb_progression(progression_visits(fit$model, fit$cohort), starts, execution(2))
+  found <- maximise_progression(progression_visits(fit$model, fit$cohort), starts, execution(2))
   heights <- unscaled_likelihood(fit$model, vapply(found, `[[`, numeric(1), "log_likelihood"))
   expect_gt(diff(range(heights)), 1)
   expect_gt(logLik(fit), max(heights) - 0.01)
@@ -158,7 +158,7 @@ test_that("boundaries are reported as such", {
 
 test_that("data with no curvature get a warning and no stages", {
   data <- draw_curve_cohort(function(time) 10 + 0.2 * time, people = 200)
-  for (curve in progression_curves) {
+  for (curve in names(progression_curves)) {
     quietly <- function(code) suppressWarnings(code, "cogtraj_warning_convergence")
     expect_warning(
       straight <- quietly(fit_clinic(data, curve = curve)),

@@ -10,7 +10,7 @@ patient <- data.frame(
 
 # The reference leaves out the uncertainty of the parameters.
 without_errors <- function(fit) {
-  fit$errors <- 0 * fit$errors
+  fit$root <- 0 * fit$root
   fit
 }
 

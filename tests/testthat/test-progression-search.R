@@ -7,7 +7,7 @@ slowing <- withr::with_seed(2, {
 
 test_that("a fit is not below the one without Brownian motion", {
   cases <- subset(paquid_cohort(), dem == 1 & ID %% 2 == 0)
-  for (curve in progression_curves) {
+  for (curve in names(progression_curves)) {
     fit <- quietly(disease_progression(
       IST ~ I(age - agedem), cases, "ID",
       curve = curve, asymptotes = if (curve == "logistic") c(NA, 0)
@@ -25,9 +25,9 @@ test_that("a fit is not below the best of many scattered starts", {
   withr::local_seed(1)
   for (fit in fits) {
     starts <- replicate(30, simplify = FALSE, list(
-      model = fit$model, parameters = fit$parameters + rnorm(fit$model$size, sd = 0.5)
+      model = fit$model, parameters = fit_parameters(fit) + rnorm(fit$model$size, sd = 0.5)
     ))
-    found <- climb_progression(progression_visits(fit$model, fit$cohort), starts, execution(2))
+    found <- maximise_progression(progression_visits(fit$model, fit$cohort), starts, execution(2))
     best <- max(vapply(found, `[[`, numeric(1), "log_likelihood"), na.rm = TRUE)
     expect_gt(fit$log_likelihood, unscaled_likelihood(fit$model, best) - 0.01)
   }

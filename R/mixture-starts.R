@@ -32,23 +32,23 @@ start_point <- function(start, model, one_class) {
     stop_input("{.arg start} has {classes} classes, and the model only {model$shape$classes}.")
   }
   single <- with_classes(model, 1)
-  fallback <- rlang::set_names(mixture_to_estimates(single, one_class), mixture_terms(single)$label)
+  fallback <- rlang::set_names(mixture_to_estimates(single, one_class), single$table$label)
   model <- with_classes(model, classes)
-  terms <- mixture_terms(model)
-  unknown <- setdiff(names(start), c(terms$name, terms$label))
+  table <- model$table
+  unknown <- setdiff(names(start), c(table$name, table$label))
   if (length(unknown) > 0 && is.null(attr(start, "from_fit"))) {
     stop_input(c(
       "{.arg start} names {.val {unknown}}, which the model does not have.",
-      i = "Its parameters are {.val {terms$name[terms$reported]}}."
+      i = "Its parameters are {.val {table$name[table$reported]}}."
     ))
   }
 
   known <- c(start, fallback)
-  values <- as.double(known[ifelse(terms$name %in% names(start), terms$name, terms$label)])
+  values <- as.double(known[ifelse(table$name %in% names(start), table$name, table$label)])
   # Only the log odds can be left, and zero makes the classes equally likely.
   values[is.na(values)] <- 0
   point <- mixture_to_point(model, values)
-  if (any(values[terms$link == "log"] < 0) || !all(is.finite(point))) {
+  if (any(values[table$link == "log"] < 0) || !all(is.finite(point))) {
     stop_input("{.arg start} has a negative variance, or a covariance too large for its variances.")
   }
   list(point = point, classes = classes)

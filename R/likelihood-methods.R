@@ -8,7 +8,24 @@
 #'
 #' Intervals are Wald intervals. Those for variances and standard deviations are built on the log
 #' scale, for proportions on the logit scale, and for correlations on Fisher's, so they stay in
-#' range. A parameter on its boundary has no interval.
+#' range. A parameter that is on its boundary, or held fixed, has no interval.
+#'
+#' @section Constraints:
+#' `constraints` holds coefficients at given values. Name them as [coef()] does. A name without its
+#' class or outcome, such as `"var(time)"` or `"sd:brownian"`, stands for each of them. A variance
+#' or standard deviation may be held at zero, and its covariances then are too. A held coefficient
+#' has a variance of zero in [vcov()], and does not count in AIC or BIC. [anova()] tests a
+#' constraint against the fit without it.
+#'
+#' @section Survey designs:
+#' With `weights`, `cluster` or `strata`, standard errors are design-based, as from
+#' `survey::svyglm()`. They take clusters as drawn with replacement, and each person as a cluster
+#' unless `cluster` is given. Tests and intervals use the t distribution, on as many degrees of
+#' freedom as there are clusters less strata. Every stratum needs two clusters. To analyse a
+#' subgroup, set the others' scores to `NA` and keep their rows, so that their clusters still count.
+#'
+#' The log-likelihood is then a weighted one. AIC and BIC use it as it stands, as Mplus does, so
+#' they are rough guides, and [anova()] gives no p-value.
 #'
 #' @param object A fit.
 #' @param parm Names or positions of coefficients. The default is all of them.
@@ -40,8 +57,10 @@ logLik.cogtraj_likelihood <- function(object, REML = FALSE, ...) { # nolint: obj
 confint.cogtraj_likelihood <- function(object, parm = NULL, level = 0.95, ...) {
   check_dots(...)
   object <- check_fit(object)
-  errors <- sqrt(diag(vcov(object)))
-  intervals <- wald_intervals(object$coefficients, errors, object$links, check_level(level))
+  intervals <- wald_intervals(
+    object$coefficients, standard_errors(object), reported_column(object, "link"),
+    interval_reach(object, check_level(level))
+  )
   select_intervals(intervals, parm, level)
 }
 
@@ -49,11 +68,11 @@ confint.cogtraj_likelihood <- function(object, parm = NULL, level = 0.95, ...) {
 #' @param estimates Named estimates.
 #' @param errors Their standard errors.
 #' @param links For each, `"identity"`, `"log"`, `"logit"` or `"atanh"`.
-#' @param level The confidence level.
+#' @param multiple The result of `interval_reach()`.
 #' @noRd
-wald_intervals <- function(estimates, errors, links, level) {
+wald_intervals <- function(estimates, errors, links, multiple) {
   bounds <- function(estimate, error, link) {
-    reach <- c(-1, 1) * stats::qnorm((1 + level) / 2) * error
+    reach <- c(-1, 1) * multiple * error
     if (is.na(error)) {
       return(reach)
     }
@@ -71,7 +90,7 @@ wald_intervals <- function(estimates, errors, links, level) {
 #'
 #' @param fits A list of likelihood fits of one class.
 #' @param testable A function of a smaller and a larger fit that says whether a chi-square test of
-#'   one against the other is valid. Other pairs get no p-value.
+#'   one against the other is valid. Other pairs, and all under a survey's design, get no p-value.
 #' @param heading Lines to print above the table.
 #' @noRd
 likelihood_anova <- function(fits, testable, heading = character()) {
@@ -86,7 +105,9 @@ likelihood_anova <- function(fits, testable, heading = character()) {
   log_likelihoods <- vapply(fits, `[[`, numeric(1), "log_likelihood")
   statistic <- c(NA, 2 * diff(log_likelihoods))
   df <- c(NA, diff(parameters[given]))
-  valid <- c(FALSE, mapply(testable, fits[-length(fits)], fits[-1])) & df > 0
+  sampled <- any(vapply(fits, function(fit) is_survey(fit$arguments), logical(1)))
+  if (sampled) heading <- "Under a survey's design the statistic is not chi-square, so has no test.\n"
+  valid <- c(FALSE, mapply(testable, fits[-length(fits)], fits[-1])) & df > 0 & !sampled
   table <- data.frame(
     npar = parameters[given],
     AIC = vapply(fits, stats::AIC, numeric(1)),

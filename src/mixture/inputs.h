@@ -1,14 +1,16 @@
 #pragma once
 
-#include <cstdint>
-
-#include "mixture/likelihood.h"
+#include "likelihood/multistart.h"
+#include "mixture/design.h"
+#include "mixture/parameters.h"
+#include "mixture/scaling.h"
 
 namespace cogtraj::mixture {
 
-// Why a maximum is not a proper solution. R's `mixture_outcomes` lists these in the same order.
-enum class Flaw : std::uint8_t { kNone, kCollapsed, kTooSmall, kDuplicate, kFailed };
+using likelihood::Flaw;
+using likelihood::Solution;
 
+// What a proper solution must meet.
 struct Standards {
   double min_class_size;
   // A few people who happen to lie close to one curve always give a maximum. So a class with less
@@ -19,6 +21,15 @@ struct Standards {
   double rounding_variance;
 };
 
-Flaw find_flaw(const Likelihood& likelihood, const Standards& standards, const Vector& point);
+// A model, its predictors, and how to search for its maximum.
+struct Inputs {
+  Design design;
+  Shape shape;
+  Scaling scaling;
+  likelihood::Constraints constraints;
+  likelihood::SearchPlan plan;
+  int em_iterations;
+  Standards standards;
+};
 
 }  // namespace cogtraj::mixture

@@ -1,11 +1,11 @@
-#include "mixture/cross_product.h"
+#include "core/cross_product.h"
 
 #include <algorithm>
 #include <array>
 
 #include "core/lanes.h"
 
-namespace cogtraj::mixture {
+namespace cogtraj {
 
 namespace {
 
@@ -49,4 +49,4 @@ void add_cross_product(const Matrix& tall, Matrix& total) {
   });
 }
 
-}  // namespace cogtraj::mixture
+}  // namespace cogtraj

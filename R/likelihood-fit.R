@@ -1,0 +1,68 @@
+# As kLeastInformation in src/likelihood/driver.h.
+least_information <- 1e-6
+
+#' A root of the covariance of an estimate: a matrix whose product with its transpose is that
+#'
+#' It leaves out directions in which the likelihood is flat. If the estimate has people's scores, it
+#' is the sandwich.
+#'
+#' @param found An estimate from the driver (see src/likelihood/driver.h).
+#' @param design As from `survey_design()`.
+#' @noRd
+information_root <- function(found, design) {
+  root <- standardise(found, "directions")
+  if (length(found$scores) == 0) {
+    return(root)
+  }
+  root %*% symmetric_root(design_covariance(standardise(found, "scores"), design))
+}
+
+#' @describeIn information_root Its directions or scores, in units that have an information of one.
+#' @param field Which.
+#' @noRd
+standardise <- function(found, field) {
+  firm <- found$curvatures > least_information
+  values <- found[[field]][, firm, drop = FALSE]
+  values / rep(sqrt(found$curvatures[firm]), each = nrow(values))
+}
+
+#' Build a maximum-likelihood fit
+#'
+#' It holds its parameters on the user's scale, and none of the optimiser's coordinates.
+#'
+#' @inheritParams new_fit
+#' @param model A model, with its parameter `table`.
+#' @param coefficients,covariance Those of all the table's rows.
+#' @param unknown The rows that have no standard error.
+#' @param ... For `new_fit()`, with `log_likelihood`, `n_parameters`, `n_bic` (the sample size for
+#'   BIC), the named `estimates` that predictions are made from, and a `root` of their covariance.
+#' @noRd
+new_likelihood_fit <- function(class, arguments, data, cohort, model, coefficients, covariance,
+                               unknown, ...) {
+  table <- model$table
+  fixed <- !is.na(table$fixed)
+  covariance[unknown, ] <- covariance[, unknown] <- NA
+  covariance[fixed, ] <- covariance[, fixed] <- 0
+  coefficients <- rlang::set_names(ifelse(fixed, table$fixed, coefficients), table$name)
+  shown <- table$reported
+  new_fit(
+    c(class, "cogtraj_likelihood"), arguments, data, cohort, coefficients[shown],
+    covariance[shown, shown, drop = FALSE], model = model, design = cohort$design$size, ...
+  )
+}
+
+#' A likelihood fit's standard errors, with `NA` for coefficients that are held fixed
+#' @param fit A checked fit.
+#' @noRd
+standard_errors <- function(fit) {
+  replace(unname(sqrt(diag(fit$covariance))), !is.na(reported_column(fit, "fixed")), NA)
+}
+
+#' How many standard errors an interval reaches on each side
+#' @inheritParams standard_errors
+#' @param level Its coverage.
+#' @param of_estimate Whether it is for an estimate, and not for a person or a new score.
+#' @noRd
+interval_reach <- function(fit, level, of_estimate = TRUE) {
+  stats::qt((1 + level) / 2, if (of_estimate) design_df(fit) else Inf)
+}

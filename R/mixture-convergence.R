@@ -1,0 +1,80 @@
+#' For each estimate, whether it moves along a direction in which the likelihood does not
+#' @param result What `mixture_conclude()` gave, with its directions on the user's scale.
+#' @noRd
+is_unidentified <- function(result) {
+  movement <- result$directions^2
+  flat <- movement[, result$curvatures <= least_information, drop = FALSE]
+  (rowSums(flat) > 1e-4 * rowSums(movement) | !is.finite(result$gain)) %in% TRUE
+}
+
+#' Find the variances and correlations that are on their boundary
+#'
+#' @param point A point.
+#' @param estimates Its estimates.
+#' @param model A model.
+#' @return A list: the `positions` that can have no standard error, and `notes` that say so.
+#' @noRd
+mixture_boundaries <- function(point, estimates, model) {
+  table <- model$table
+  residual <- which(table$block == "residual")
+  variances <- estimates[residual] / model$scaling$outcome^2
+  zero <- residual[variances < 1e-6]
+  singular <- integer()
+  negligible <- 1e-3 * sqrt(mean(variances))
+  scales <- which(table$block == "ratio")
+  largest <- if (length(scales) > 0) max(abs(point[scales])) else 1
+  pairs <- lower_pairs(model$shape$effects)
+  squares <- (colSums(model$scaling$span_root^2) / model$scaling$outcome^2)[unique(pairs$row)]
+
+  for (k in seq_len(model$shape$classes)) {
+    positions <- block_rows(table, "covariance", k)
+    vanishes <- abs(point[positions]) * largest < negligible
+    is_variance <- table$link[positions] == "log"
+    # Each effect's part of the outcome's variance.
+    parts <- estimates[positions[is_variance]] * max(estimates[scales], 1) * squares
+    absent <- parts < negligible^2
+    zero <- c(zero, positions[absent[pairs$row] | absent[pairs$column]], if (all(vanishes)) scales)
+    if (sum(vanishes[is_variance]) > sum(absent)) singular <- c(singular, positions[!is_variance])
+  }
+  vanished <- scales[abs(point[scales]) < 1e-3 * largest]
+  # The ratios are to the first class, so none has a meaning if its covariance is zero.
+  undefined <- if (isTRUE(scales[1] %in% vanished)) c(scales, which(table$block == "covariance"))
+  zero <- c(zero, if (is.null(undefined)) vanished else setdiff(undefined, scales))
+
+  note <- function(positions, text) {
+    names <- table$name[intersect(positions, which(table$reported & is.na(table$fixed)))]
+    if (length(names) > 0) sprintf(text, paste(names, collapse = ", "))
+  }
+  list(positions = c(zero, singular, undefined), notes = c(
+    note(zero, "On the boundary at zero, so without a standard error: %s."),
+    note(singular, paste(
+      "On the boundary where random effects are perfectly correlated, so without a standard",
+      "error: %s."
+    ))
+  ))
+}
+
+#' Sentences on how a fit failed to converge
+#' @param result The result of `polish_best_run()`.
+#' @param unidentified The names of estimates that the data do not determine.
+#' @param model A model.
+#' @noRd
+mixture_failures <- function(result, unidentified, model) {
+  shape <- model$shape
+  simpler <- c(
+    if (shape$classes > 1) "fewer classes",
+    if (shape$classes > 1 && has_class_variances(model)) "variances that the classes share",
+    if (shape$effects > 0) "fewer random effects",
+    if (shape$classes > 1 && shape$predictors > 1) "fewer membership covariates",
+    if (shape$levels > 1) "no `residual_by`"
+  ) %||% "fewer terms"
+  if (any(result$curvatures < -1e-3) || !isTRUE(result$gain < 1e-3)) {
+    cut_short <- !all(result$runs$converged[reached_best(result$runs)])
+    remedies <- c(if (cut_short) "a larger `control$max_iterations`", simpler)
+    sprintf("The search stopped short of a maximum. Try %s.", join_or(remedies))
+  } else if (length(unidentified) > 0) {
+    sprintf("The data do not determine %s. Try %s.", toString(unidentified), join_or(simpler))
+  } else {
+    character()
+  }
+}

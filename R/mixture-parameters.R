@@ -1,0 +1,121 @@
+#' A growth mixture's parameter table
+#'
+#' A point has a coordinate for each row: see src/mixture/parameters.h. The first class's covariance
+#' ratio, always one, is not reported.
+#'
+#' @param model A model.
+#' @param strict As for `constrain_table()`.
+#' @noRd
+mixture_table <- function(model, strict = FALSE) {
+  labels <- model$labels
+  classes <- seq_len(model$shape$classes)
+  pairs <- lower_pairs(model$shape$effects)
+  first <- labels$random[pairs$column]
+  second <- labels$random[pairs$row]
+  is_variance <- pairs$row == pairs$column
+  moments <- ifelse(is_variance, sprintf("var(%s)", first), sprintf("cov(%s,%s)", first, second))
+  residuals <- paste0("var(residual)", if (!is.null(labels$level)) ":", labels$level)
+  by_class <- function(differs) if (differs) classes else NA
+
+  table <- join_blocks(list(
+    parameter_block("shared", labels$fixed[model$shared]),
+    parameter_block("mean", labels$fixed[model$own], classes),
+    parameter_block(
+      "covariance", moments, by_class(model$covariance == "class"),
+      link = c("identity", "log")[is_variance + 1], linear = FALSE
+    ),
+    if (model$covariance == "proportional") {
+      parameter_block("ratio", "covariance_ratio", classes, link = "log", reported = classes > 1)
+    },
+    parameter_block("residual", residuals, by_class(model$shape$class_residual), link = "log"),
+    parameter_block("membership", paste0("membership:", labels$membership), classes[-1])
+  ))
+  prefix <- ifelse(is.na(table$class) | length(classes) == 1, "", paste0("class", table$class, ":"))
+  table$name <- make.unique(paste0(prefix, table$label))
+  table <- constrain_table(table, model$constraints, strict)
+  for (k in classes) {
+    rows <- block_rows(table, "covariance", k)
+    constant <- table$fixed[rows[is_variance]] %in% 0
+    table <- imply_zeros(table, rows[constant[pairs$row] | constant[pairs$column]])
+  }
+  table
+}
+
+#' @describeIn mixture_table Its constraints, as from `constraint_system()`.
+#' @noRd
+mixture_constraints <- function(model) {
+  table <- model$table
+  if (all(is.na(table$fixed))) {
+    return(NULL)
+  }
+  size <- length(table$fixed)
+  zero <- which(table$fixed == 0 & table$link == "log")
+  equations <- hold_coordinates(size, zero[table$block[zero] != "covariance"])
+  pairs <- lower_pairs(model$shape$effects)
+  # An effect that does not vary has a row of zeros in the factor, once that is on the user's scale.
+  for (variance in zero[table$block[zero] == "covariance"]) {
+    rows <- block_rows(table, "covariance", table$class[variance])
+    effect <- pairs$row[rows == variance]
+    added <- matrix(0, model$shape$effects, size + 1)
+    added[cbind(pairs$column, rows)] <- effects_to_user(model)[effect, pairs$row]
+    equations <- rbind(equations, added)
+    zero <- c(zero, rows[pairs$row == effect | pairs$column == effect])
+  }
+  constraint_system(table, function(x) mixture_to_estimates(model, x), equations, zero)
+}
+
+#' @describeIn mixture_table How the estimates move along `directions` from a `point`.
+#' @noRd
+mixture_slopes <- function(model, point, directions) {
+  to_estimates <- function(x) mixture_to_estimates(model, x)
+  directional_slopes(to_estimates, point, directions, model$table$linear)
+}
+
+#' The point that gives a fit's estimates
+#' @param fit A growth mixture.
+#' @noRd
+mixture_point <- function(fit) {
+  mixture_to_point(fit$model, fit$estimates)
+}
+
+#' @describeIn mixture_point The positions of a `class`'s coefficients of the fixed design.
+#' @noRd
+fixed_positions <- function(fit, class) {
+  rows <- block_rows(fit$model$table, c("shared", "mean"), class)
+  rows[order(c(fit$model$shared, fit$model$own))]
+}
+
+#' A fit's estimates in a block, with a column for each class
+#' @param fit A growth mixture.
+#' @param block The block's name.
+#' @noRd
+class_estimates <- function(fit, block) {
+  classes <- seq_len(fit$model$shape$classes)
+  columns <- lapply(classes, function(k) fit$estimates[block_rows(fit$model$table, block, k)])
+  if (block == "membership") columns[[1]] <- numeric(fit$model$shape$predictors)
+  matrix(unlist(columns), ncol = length(classes))
+}
+
+#' The coefficients of the fixed design, with a column for each class
+#' @inheritParams class_estimates
+#' @noRd
+fixed_by_class <- function(fit) {
+  positions <- lapply(seq_len(fit$model$shape$classes), fixed_positions, fit = fit)
+  labels <- list(fit$model$labels$fixed, class_names(fit))
+  matrix(fit$estimates[unlist(positions)], ncol = length(positions), dimnames = labels)
+}
+
+#' Each class's covariance of the random effects, packed in a column
+#' @inheritParams class_estimates
+#' @noRd
+packed_covariances <- function(fit) {
+  packed <- class_estimates(fit, "covariance")
+  ratios <- if (fit$model$covariance == "proportional") class_estimates(fit, "ratio") else 1
+  packed * rep(ratios, each = nrow(packed))
+}
+
+#' @describeIn class_estimates The classes' names.
+#' @noRd
+class_names <- function(fit) {
+  paste0("class", seq_len(fit$model$shape$classes))
+}

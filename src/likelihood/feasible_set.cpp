@@ -1,0 +1,115 @@
+#include "likelihood/feasible_set.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/linear_algebra.h"
+
+namespace cogtraj::likelihood {
+
+namespace {
+
+Matrix take_columns(const Matrix& all, const std::vector<Index>& chosen) {
+  return Matrix::NullaryExpr(all.rows(), static_cast<Index>(chosen.size()),
+                             [&](Index i, Index j) { return all(i, chosen[j]); });
+}
+
+}  // namespace
+
+FeasibleSet::FeasibleSet(const PersonModel& model, const Vector& start)
+    : model_(model), targets_(model.constraints.targets), free_(start.size()), origin_(start) {
+  std::iota(free_.begin(), free_.end(), 0);
+  if (model.constraints.empty()) return;
+  for (Index i = 0; i < targets_.size(); ++i) {
+    if (std::isnan(targets_[i])) targets_[i] = model.constraints.equations.row(i).dot(start);
+  }
+  if (!model.constraints.nonlinear.empty()) {
+    // At the start itself, a coordinate of zero may hide the effect of another.
+    const Vector general = start.array() + 0.0123;
+    const Vector gaps = nonlinear_gaps(general);
+    for (const Index j : free_) {
+      const Vector moved = general + 0.01 * Vector::Unit(start.size(), j);
+      if (nonlinear_gaps(moved) != gaps) involved_.push_back(j);
+    }
+  }
+  origin_ = restore(start, free_, 100);
+  if (!origin_) return;
+  dependent_ = independent_columns(linearise(*origin_).leftCols(start.size()));
+  for (const Index j : dependent_) free_.erase(std::find(free_.begin(), free_.end(), j));
+  origin_tangents_ = find_tangents(*origin_);
+}
+
+std::optional<Vector> FeasibleSet::point(const Vector& offset) const {
+  if (!origin_) return std::nullopt;
+  if (model_.constraints.empty()) return *origin_ + offset;
+  Vector along = *origin_ + origin_tangents_ * offset;
+  if (model_.constraints.nonlinear.empty()) return along;
+  return restore(along, dependent_, 12);
+}
+
+Matrix FeasibleSet::tangents(const Vector& point) const {
+  if (model_.constraints.empty()) return Matrix::Identity(point.size(), point.size());
+  return model_.constraints.nonlinear.empty() ? origin_tangents_ : find_tangents(point);
+}
+
+Vector FeasibleSet::nonlinear_gaps(const Vector& point) const {
+  const std::vector<Constraints::Held>& all = model_.constraints.nonlinear;
+  if (all.empty()) return {};
+  const Vector estimates = model_.estimates(point);
+  return Vector::NullaryExpr(static_cast<Index>(all.size()), [&](Index i) {
+    const auto& [row, value, on_log_scale] = all[i];
+    return on_log_scale ? std::log(estimates[row] / value) : estimates[row] - value;
+  });
+}
+
+Matrix FeasibleSet::linearise(const Vector& point) const {
+  constexpr double kStep = 1e-6;
+  const Index size = point.size();
+  const Vector gaps = nonlinear_gaps(point);
+  Matrix system = Matrix::Zero(targets_.size() + gaps.size(), size + 1);
+  for (Index i = 0; i < targets_.size(); ++i) {
+    system.row(i).head(size) = model_.constraints.equations.row(i);
+    system(i, size) = system.row(i).head(size).dot(point) - targets_[i];
+  }
+  system.col(size).tail(gaps.size()) = gaps;
+  for (const Index j : involved_) {
+    const Vector step = kStep * Vector::Unit(size, j);
+    system.col(j).tail(gaps.size()) =
+        (nonlinear_gaps(point + step) - nonlinear_gaps(point - step)) / (2 * kStep);
+  }
+  for (Index i = 0; i < system.rows(); ++i) {
+    const double length = system.row(i).head(size).norm();
+    if (length > 0) system.row(i) /= length;
+  }
+  return system;
+}
+
+std::optional<Vector> FeasibleSet::restore(Vector point, const std::vector<Index>& moving,
+                                           int steps) const {
+  for (; steps > 0; --steps) {
+    const Matrix system = linearise(point);
+    if (!system.allFinite()) break;
+    const double gap = system.rightCols(1).lpNorm<Eigen::Infinity>();
+    if (gap < 1e-13) return point;
+    const Vector change = least_squares(take_columns(system, moving), system.rightCols(1));
+    const double length = change.lpNorm<Eigen::Infinity>();
+    const double damping = model_.constraints.nonlinear.empty() ? 1 : std::max(1.0, 2 * length);
+    for (Index j = 0; j < change.size(); ++j) point[moving[j]] -= change[j] / damping;
+    // Newton's method converges quadratically, so that step has left only rounding error.
+    if (length < 1e-7 && gap < 1e-6) return point;
+  }
+  return std::nullopt;
+}
+
+Matrix FeasibleSet::find_tangents(const Vector& point) const {
+  const Matrix system = linearise(point);
+  const Matrix slopes =
+      least_squares(take_columns(system, dependent_), take_columns(system, free_));
+  Matrix result = Matrix::Zero(point.size(), dimension());
+  for (Index j = 0; j < dimension(); ++j) result(free_[j], j) = 1;
+  for (Index i = 0; i < slopes.rows(); ++i) result.row(dependent_[i]) = -slopes.row(i);
+  return result;
+}
+
+}  // namespace cogtraj::likelihood
