@@ -107,12 +107,14 @@ Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target ta
 
 Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& root,
                   Target target, double z, TaskRunner& runner) {
-  constexpr double kStep = 0.01;
+  // A nearly straight curve is far from linear in its parameters, so the step is as short as the
+  // accuracy of the means allows. The curve itself needs no quadrature.
+  const double step = target == Target::kCurve ? 1e-6 : 2e-4;
   const Matrix mean = forecast_mean(panel, parameters, target, runner);
   Forecast result{mean, Matrix::Zero(mean.rows(), mean.cols()), mean, mean};
   for (Index k = 0; k < root.cols(); ++k) {
-    const Parameters moved(parameters.model, parameters.values + kStep * root.col(k));
-    result.sd += ((forecast_mean(panel, moved, target, runner) - mean) / kStep).cwiseAbs2();
+    const Parameters moved(parameters.model, parameters.values + step * root.col(k));
+    result.sd += ((forecast_mean(panel, moved, target, runner) - mean) / step).cwiseAbs2();
   }
   fill(panel, parameters, target, z, runner, result);
   result.mean = mean;

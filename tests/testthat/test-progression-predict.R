@@ -137,3 +137,19 @@ test_that("prediction refuses what it cannot use", {
   expect_error(disease_time(fit, data.frame(status = "MCI")), "MCI", class = "cogtraj_error_input")
   expect_error(disease_time(lm(adas ~ 1, clinic)), "must be a fit", class = "cogtraj_error_input")
 })
+
+test_that("the confidence band of a nearly straight curve is the delta method's", {
+  skip_if_not_installed("survival")
+  data <- transform(survival::pbcseq, month = day / 30)
+  fit <- suppressWarnings(disease_progression(albumin ~ month, data, "id", stage = ~sex))
+  rows <- data.frame(month = c(0, 60, 120), sex = factor("f", levels(data$sex)))
+  terms <- names(fixef(fit))
+  errors <- sqrt(diag(vcov(fit)))[terms]
+  curve <- function(change) {
+    fit$coefficients[terms] <- fit$coefficients[terms] + change * errors
+    drop(reference_curve(fit, rows, "albumin", 0))
+  }
+  slopes <- apply(diag(1e-6, length(terms)), 2, function(step) (curve(step) - curve(-step)) / 2e-6)
+  expected <- sqrt(diag(slopes %*% cov2cor(vcov(fit)[terms, terms]) %*% t(slopes)))
+  expect_equal(predict(fit, rows, interval = "confidence")$sd, unname(expected), tolerance = 1e-3)
+})
