@@ -106,7 +106,7 @@ likelihood_anova <- function(fits, testable, heading = character()) {
   statistic <- c(NA, 2 * diff(log_likelihoods))
   df <- c(NA, diff(parameters[given]))
   sampled <- any(vapply(fits, function(fit) is_survey(fit$arguments), logical(1)))
-  if (sampled) heading <- "Under a survey's design the statistic is not chi-square, so has no test.\n"
+  if (sampled) heading <- "Under a survey's design the statistic is not chi-square.\n"
   valid <- c(FALSE, mapply(testable, fits[-length(fits)], fits[-1])) & df > 0 & !sampled
   table <- data.frame(
     npar = parameters[given],

@@ -1,16 +1,51 @@
-#' What `simulate()` returns for a likelihood fit
-#' @param cohort The cohort to draw for.
-#' @param nsim,seed The user's arguments.
-#' @param draw A function of those two, once checked, that gives a list of matrices: one for each
-#'   simulation, with a row per visit and a column per outcome.
-#' @noRd
-simulation_table <- function(cohort, nsim, seed, draw) {
-  outcomes <- length(cohort$blueprint$parts$outcome$variables)
+#' Simulate scores from a maximum-likelihood fit
+#'
+#' Draws new people, with new classes, random effects and noise, at the visits and covariates of the
+#' fit or of `newdata`. Follow-up is not shortened for those who decline fast, as it is in most
+#' cohorts.
+#'
+#' @param object A fit from [growth_mixture()] or [disease_progression()].
+#' @param nsim The number of cohorts.
+#' @param seed A whole number, or `NULL` for one draw from R's generator.
+#' @param newdata People's visits, with the id, time and covariates; or `NULL` for the fit's own.
+#' @param ... Not used.
+#' @return A data frame with the rows of the data and a column per cohort: `sim_1`, `sim_2` and so
+#'   on. For several outcomes each column is a matrix. Without `newdata`, scores that the fit did
+#'   not use are `NA`.
+#' @examples
+#' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
+#' simulate(fit, 2, seed = 1, newdata = data.frame(id = 1, month = c(0, 24), status = "LMCI"))
+#' @concept shared
+#' @aliases simulate.growth_mixture simulate.disease_progression
+#' @importFrom stats simulate
+#' @export
+simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  parts <- object$cohort$blueprint$parts
+  cohort <- if (is.null(newdata)) {
+    check_people(object)$cohort
+  } else {
+    # A time that was found among the columns enters only through the other parts.
+    unused <- c("outcome", survey_arguments, if (!is.null(object$cohort$blueprint$time)) "time")
+    needed <- setdiff(names(parts), unused)
+    read_newdata(object$cohort$blueprint, newdata, needed)
+  }
+  outcomes <- length(parts$outcome$variables)
   check_memory(3 * as.double(check_count(nsim)) * cohort$n_rows * outcomes, "The simulation")
   seed <- resolve_seed(seed)
-  cohorts <- lapply(draw(nsim, seed), visit_results, cohort = cohort)
+  cohorts <- lapply(draw_scores(object, cohort, nsim, seed), visit_results, cohort = cohort)
   names(cohorts) <- paste0("sim_", seq_len(nsim))
   structure(cohorts, class = "data.frame", row.names = .set_row_names(cohort$n_rows), seed = seed)
+}
+
+#' Each model's draws: a list of `nsim` matrices, with a row per visit and a column per outcome
+#' @param fit A checked fit.
+#' @param cohort The cohort to draw for.
+#' @param nsim,seed Checked values.
+#' @noRd
+draw_scores <- function(fit, cohort, nsim, seed) {
+  UseMethod("draw_scores")
 }
 
 #' A matrix by used visit on the rows of the data, as a vector if it has one column

@@ -61,7 +61,8 @@
 #'   `c("class1:time" = 0)` makes the first class flat. See [cogtraj_likelihood].
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
-#'   [membership()], [growth_mixture_methods], [cogtraj_fit] and [cogtraj_likelihood]. [BIC()]
+#'   [simulate.cogtraj_likelihood()], [membership()], [growth_mixture_methods],
+#'   [cogtraj_fit] and [cogtraj_likelihood]. [BIC()]
 #'   counts people.
 #' @examples
 #' fit <- growth_mixture(

@@ -2,10 +2,6 @@
 #'
 #' @param object,x A fit from [growth_mixture()].
 #' @param sigma It belongs to nlme's generic, and must stay 1.
-#' @param nsim The number of cohorts to simulate.
-#' @param seed A whole number. The default is one draw from R's generator.
-#' @param newdata People's visits to simulate for, with the id and the predictors; or `NULL` for the
-#'   fit's own.
 #' @param ... For `anova()`, more fits of the same rows. For `tidy()`, passed to
 #'   [tidy.cogtraj_fit()]. Otherwise not used.
 #' @return
@@ -13,8 +9,6 @@
 #' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
 #' * `VarCorr()`: for each class, the `covariance` of its random effects and its `residual`
 #'   variance.
-#' * `simulate()`: a data frame of new outcomes on the rows of the data or of `newdata`, with
-#'   classes drawn afresh.
 #' * `anova()`: a table of the fits. Only nested fits with the same number of classes get a
 #'   chi-square test; for the number of classes use [bootstrap_lrt()].
 #' * `glance()`: the columns of [cogtraj_tidiers], and those of [compare_classes()].
@@ -69,26 +63,6 @@ VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
     list(covariance = covariance, residual = residual)
   }
   rlang::set_names(lapply(seq_len(x$model$shape$classes), one_class), class_names(x))
-}
-
-#' @rdname growth_mixture_methods
-#' @importFrom stats simulate
-#' @export
-simulate.growth_mixture <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
-  check_dots(...)
-  object <- check_fit(object)
-  cohort <- if (is.null(newdata)) {
-    check_people(object)$cohort
-  } else {
-    rows <- read_newdata(object$cohort$blueprint, newdata, c("fixed", "random", "membership"))
-    add_levels(object, rows, newdata, TRUE)
-  }
-  simulation_table(cohort, nsim, seed, function(nsim, seed) {
-    inputs <- mixture_inputs(object$model, cohort, object$plan)
-    how <- execution(resolve_threads())
-    outcomes <- mixture_simulate(inputs, mixture_point(object), nsim, seed, how)
-    lapply(seq_len(nsim), function(j) outcomes[, j, drop = FALSE])
-  })
 }
 
 #' @rdname growth_mixture_methods

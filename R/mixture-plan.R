@@ -1,8 +1,8 @@
 default_starts <- 150L
 
 # A fit's searches come in a fixed sequence: some quick ones, and then patient ones. A search ends
-# when as many rounds as its patience have failed in a row. A larger `starts` only goes further along
-# the sequence, and so cannot give a worse result.
+# when as many rounds as its patience have failed in a row. A larger `starts` only goes further
+# along the sequence, and so cannot give a worse result.
 quick_searches <- 8L
 quick_patience <- 3L
 most_searches <- 32L

@@ -64,7 +64,7 @@ constraint_names <- function(table) {
 imply_zeros <- function(table, rows) {
   wrong <- table$name[rows[which(table$fixed[rows] != 0)]]
   if (length(wrong) > 0) {
-    stop_input("{.arg constraints} leaves a random effect no variance, so {.val {wrong}} must be 0.")
+    stop_input("{.arg constraints} holds a variance at zero, so {.val {wrong}} must be 0.")
   }
   table$fixed[rows] <- 0
   table

@@ -1,7 +1,7 @@
 # Each kind of curve has a file here and one in src/progression/curves/. Here it is a list of:
 # * `blocks(model, block)`: one outcome's rows of the table, its "location" and any of "shape".
 # * `guess(time, score, model, k)`: starting values from scaled scores at known disease times. They
-#   are its `direction`, its `location`, `shape`, `rate` and `level` parameters, and the `residuals`.
+#   are its `direction`, its `location`, `shape`, `rate` and `level` parameters, and `residuals`.
 # It may also have:
 # * `hides_rate`: TRUE if the rate's intercept is not a coefficient.
 # * `equations(model)`: linear constraints, as from `hold_coordinates()`.

@@ -68,7 +68,7 @@
 #'   `c("cor:shift,level" = 0)` makes the shift independent of the level. See [cogtraj_likelihood].
 #' @inheritParams growth_mixture
 #' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
-#'   [plot.disease_progression()], [simulate.disease_progression()], [cogtraj_fit],
+#'   [plot.disease_progression()], [simulate.cogtraj_likelihood()], [cogtraj_fit],
 #'   [cogtraj_likelihood] and [cogtraj_tidiers]. [BIC()] counts visits, as the paper does.
 #' @references Raket LL (2020). Statistical disease progression modeling in Alzheimer disease.
 #'   *Frontiers in Big Data* 3, 24.
@@ -82,8 +82,9 @@
 disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level = ~1,
                                 curve = "exponential", brownian = TRUE, asymptotes = NULL,
                                 slopes = 5, seed = NULL, threads = getOption("cogtraj.threads", 2),
-                                control = list(), rate_origin = NULL, weights = NULL, cluster = NULL,
-                                strata = NULL, standard_errors = NULL, constraints = NULL) {
+                                control = list(), rate_origin = NULL, weights = NULL,
+                                cluster = NULL, strata = NULL, standard_errors = NULL,
+                                constraints = NULL) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
     rate = check_formula(rate, 1), level = check_formula(level, 1),

@@ -142,9 +142,9 @@ anova.disease_progression <- function(object, ...) {
         if (!all(is.na(model$asymptotes))) model$control$asymptotes_at
       )
     }
-    isTRUE(all.equal(form(smaller$model), form(larger$model))) && smaller$model$curve != "spline" &&
-      smaller$converged && larger$converged && keeps_constraints(smaller, larger) &&
-      spans_designs(larger$cohort, smaller$cohort)
+    isTRUE(all.equal(form(smaller$model), form(larger$model))) &&
+      all(smaller$model$curve != "spline", smaller$converged, larger$converged) &&
+      keeps_constraints(smaller, larger) && spans_designs(larger$cohort, smaller$cohort)
   }
   heading <- "Only fits with nested covariates or constraints are tested."
   likelihood_anova(list(object, ...), testable, heading)

@@ -89,7 +89,8 @@ progression_constraints <- function(model, held = integer()) {
   table <- model$table
   zero <- which(table$fixed == 0 & table$block %in% c("shape", "loading", "brownian", "noise"))
   zero <- unique(c(zero, absent_effects(table, model$at), if (!model$brownian) model$at$brownian))
-  equations <- rbind(hold_coordinates(model$size, c(zero, held)), ask_curve(model, "equations", model))
+  equations <- hold_coordinates(model$size, c(zero, held))
+  equations <- rbind(equations, ask_curve(model, "equations", model))
   constraint_system(table, function(x) progression_to_estimates(model, x), equations, zero)
 }
 

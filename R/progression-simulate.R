@@ -1,38 +1,10 @@
-#' Simulate scores from a progression model
-#'
-#' Draws new people, with new shifts, levels, Brownian paths and noise, at the visits and covariates of
-#' the fit or of `newdata`. Follow-up is not shortened for those who decline fast, as it is in most
-#' cohorts.
-#'
-#' @param object A fit from [disease_progression()].
-#' @param nsim The number of cohorts.
-#' @param seed A whole number, or `NULL` for one draw from R's generator.
-#' @param newdata People's visits, with the id, time and covariates; or `NULL` for the fit's own.
-#' @param ... Not used.
-#' @return A data frame with the rows of the data and a column per cohort: `sim_1`, `sim_2` and so
-#'   on. For several outcomes each column is a matrix. Without `newdata`, scores that the fit did not
-#'   use are `NA`.
-#' @examples
-#' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
-#' head(simulate(fit, nsim = 2, seed = 1))
-#' @family progression
-#' @concept progression
-#' @importFrom stats simulate
 #' @export
-simulate.disease_progression <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
-  check_dots(...)
-  object <- check_fit(object)
-  cohort <- if (is.null(newdata)) {
-    check_people(object)$cohort
-  } else {
-    rows <- read_newdata(object$cohort$blueprint, newdata, c("time", progression_designs))
-    complete_cohort(object$model, rows)
-  }
-  unused <- is.null(newdata) & is.na(cohort$values$outcome)
-  draw <- function(i) replace(draw_progression_scores(object, cohort), unused, NA)
-  simulation_table(cohort, nsim, seed, function(nsim, seed) {
-    with_fixed_seed(seed, lapply(seq_len(nsim), draw))
-  })
+draw_scores.disease_progression <- function(fit, cohort, nsim, seed) { # nolint: object_name_linter.
+  unused <- is.na(cohort$values$outcome)
+  cohort <- complete_cohort(fit$model, cohort)
+  with_fixed_seed(seed, lapply(seq_len(nsim), function(i) {
+    replace(draw_progression_scores(fit, cohort), unused, NA)
+  }))
 }
 
 #' One draw of the scores, with a row per visit and a column per outcome

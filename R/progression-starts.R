@@ -116,7 +116,7 @@ start_on_timeline <- function(timeline, model, visits) {
   list(model = model, parameters = parameters)
 }
 
-#' Starts near a spline's maximum, with its slopes in other patterns and its shifts more or less wide
+#' Starts near a spline's maximum, with other patterns of slopes and other widths of the shift
 #'
 #' A spline has a maximum for each way to put plateaus in it, and a slope of zero cannot leave zero.
 #'

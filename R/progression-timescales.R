@@ -98,7 +98,7 @@ value_by_person <- function(cohort, data, name) {
 }
 
 #' Both models of one measure
-#' @param visits A data frame of `person`, `group`, `weight`, `value`, and `study` and `disease` time.
+#' @param visits A data frame of `person`, `group`, `weight`, `value`, `study` and `disease`.
 #' @param name The measure's name.
 #' @return A list: its `row` of the table, its `visits`, and points on the fitted `curves`.
 #' @noRd

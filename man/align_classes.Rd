@@ -2,20 +2,13 @@
 % Please edit documentation in R/mixture-pooling.R
 \name{align_classes}
 \alias{align_classes}
-\alias{tidy.growth_mixture}
 \title{Align the classes of fits to imputed data, so that they can be pooled}
 \usage{
 align_classes(fits)
-
-\method{tidy}{growth_mixture}(x, ...)
 }
 \arguments{
 \item{fits}{A list of fits from \code{\link[=growth_mixture]{growth_mixture()}}, of one model to the same people; or a \code{mira}
 object that holds them.}
-
-\item{x}{A fit.}
-
-\item{...}{Passed to \code{\link[=tidy.cogtraj_fit]{tidy.cogtraj_fit()}}.}
 }
 \value{
 \code{fits}, with their classes renumbered.

@@ -45,8 +45,8 @@ errors, and come with a Wald test. They assume that, within a class, the variabl
 about who is misclassified. Their standard errors take the errors as known, and a corrected
 proportion can fall outside 0 to 1.
 
-Each variable uses the people for whom it is known. Under sampling weights, all estimates are
-weighted and both tests are Wald tests.
+Each variable uses the people for whom it is known. Under a survey's design, all estimates are
+weighted and both tests are design-based Wald tests.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 3, random = ~time)

@@ -40,9 +40,9 @@ The rest, the seed too, stay as they were. Otherwise not used.}
 \value{
 \code{coef()} gives a named vector: the estimates or, for a Bayesian fit, the posterior
 medians. \code{vcov()} gives their covariance matrix, \code{nobs()} the number of visits used,
-\code{df.residual()} the number of people less the number of parameters (for \code{mice::pool()}),
-\code{formula()} the main formula, \code{model.frame()} the model's columns on the rows used, and
-\code{update()} a new fit.
+\code{df.residual()} the number of people less the number of parameters (under a survey's design,
+clusters less strata), \code{formula()} the main formula, \code{model.frame()} the model's columns on
+the rows used, and \code{update()} a new fit.
 }
 \description{
 These work alike on fits from \code{\link[=growth_mixture]{growth_mixture()}}, \code{\link[=disease_progression]{disease_progression()}} and

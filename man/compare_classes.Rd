@@ -23,7 +23,8 @@ compare_classes(
 \item{...}{Not used.}
 
 \item{fit}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}, which gives the model, the seed and the size of the
-search. Its own number of classes is searched again too.}
+search. Its own number of classes is searched again too. A constraint on a class applies
+wherever there is a class of that number.}
 
 \item{classes}{The numbers of classes.}
 

@@ -46,6 +46,7 @@ parameters.
 \details{
 The two models are not nested, so they are compared by AIC and BIC, which counts visits. Disease
 times are treated as known. The fit's own outcomes would favour disease time, and are refused.
+Any sampling weights of the fit are used.
 }
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
@@ -60,7 +61,6 @@ Other progression:
 \code{\link{plot.disease_progression}()},
 \code{\link{predict.disease_progression}()},
 \code{\link{select_covariates}()},
-\code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}
 }

@@ -18,7 +18,12 @@ disease_progression(
   seed = NULL,
   threads = getOption("cogtraj.threads", 2),
   control = list(),
-  rate_origin = NULL
+  rate_origin = NULL,
+  weights = NULL,
+  cluster = NULL,
+  strata = NULL,
+  standard_errors = NULL,
+  constraints = NULL
 )
 }
 \arguments{
@@ -57,10 +62,22 @@ or, for fixed \code{asymptotes} that hold where the level covariates are zero, \
 
 \item{rate_origin}{The disease time about which \code{rate} covariates stretch the curve. The default
 is the mean over the visits. The paper's is 0.}
+
+\item{weights}{The name of a column of per-person sampling weights. They are scaled to sum to the
+number of people.}
+
+\item{cluster, strata}{The names of the columns that hold each person's primary sampling unit and
+its stratum. They give design-based standard errors: see \link{cogtraj_likelihood}.}
+
+\item{standard_errors}{\code{"information"} (observed) or \code{"sandwich"}. The default is the first, and
+under \code{weights}, \code{cluster} or \code{strata} the second.}
+
+\item{constraints}{Values at which to hold coefficients, named as by \code{\link[=coef]{coef()}}. For instance,
+\code{c("cor:shift,level" = 0)} makes the shift independent of the level. See \link{cogtraj_likelihood}.}
 }
 \value{
 A fit. See \code{\link[=summary.disease_progression]{summary.disease_progression()}}, \code{\link[=predict.disease_progression]{predict.disease_progression()}},
-\code{\link[=plot.disease_progression]{plot.disease_progression()}}, \code{\link[=simulate.disease_progression]{simulate.disease_progression()}}, \link{cogtraj_fit},
+\code{\link[=plot.disease_progression]{plot.disease_progression()}}, \code{\link[=simulate.cogtraj_likelihood]{simulate.cogtraj_likelihood()}}, \link{cogtraj_fit},
 \link{cogtraj_likelihood} and \link{cogtraj_tidiers}. \code{\link[=BIC]{BIC()}} counts visits, as the paper does.
 }
 \description{
@@ -74,8 +91,8 @@ With the exponential curve, person i's score at time t is
 The stage s, rate g and level v are linear in covariates, which may change between visits.
 \code{t + s + z_i} is the person's \strong{disease time}. The shift z and the random level u are normal and
 correlated, B is Brownian motion that starts at the person's first scored visit, and e is noise.
-With several outcomes, the stage and shift are shared, each outcome has the rest to itself, and
-the shift and levels are all correlated.
+With several outcomes, the stage and shift are shared, each outcome has its own curve, level and
+variances, and the shift and levels are all correlated.
 
 A rate covariate stretches disease time about one point, \code{rate_origin}, where it therefore makes
 no difference to the score. The formula shows the case of zero. By default that point is the
@@ -119,7 +136,6 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
-\code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}
 }

@@ -23,7 +23,10 @@ growth_mixture(
   seed = NULL,
   threads = getOption("cogtraj.threads", 2),
   control = list(),
-  time = NULL
+  time = NULL,
+  cluster = NULL,
+  strata = NULL,
+  constraints = NULL
 )
 }
 \arguments{
@@ -62,7 +65,7 @@ class. With fewer than 30 \code{finals}, the search does not go on when its part
 one-class fit. If it has fewer classes than \code{classes}, some of the starts build on it.}
 
 \item{standard_errors}{\code{"information"} (observed) or \code{"sandwich"}. The default is the first, and
-under \code{weights} the second.}
+under \code{weights}, \code{cluster} or \code{strata} the second.}
 
 \item{seed}{A whole number. The default is one draw from R's generator.}
 
@@ -75,11 +78,18 @@ a class needs 2, or 5 if it has less residual variance than all the larger class
 \item{time}{The name of the column that is time, or \code{NULL} to find it. It need not be in the
 formula: a column there that is a function of it, such as \code{age65} for \code{"age"}, follows it in
 plots and predictions.}
+
+\item{cluster, strata}{The names of the columns that hold each person's primary sampling unit and
+its stratum. They give design-based standard errors: see \link{cogtraj_likelihood}.}
+
+\item{constraints}{Values at which to hold coefficients, named as by \code{\link[=coef]{coef()}}. For instance,
+\code{c("class1:time" = 0)} makes the first class flat. See \link{cogtraj_likelihood}.}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See
 \code{\link[=summary.growth_mixture]{summary.growth_mixture()}}, \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}, \code{\link[=plot.growth_mixture]{plot.growth_mixture()}},
-\code{\link[=membership]{membership()}}, \link{growth_mixture_methods}, \link{cogtraj_fit} and \link{cogtraj_likelihood}. \code{\link[=BIC]{BIC()}}
+\code{\link[=simulate.cogtraj_likelihood]{simulate.cogtraj_likelihood()}}, \code{\link[=membership]{membership()}}, \link{growth_mixture_methods},
+\link{cogtraj_fit} and \link{cogtraj_likelihood}. \code{\link[=BIC]{BIC()}}
 counts people.
 }
 \description{
@@ -103,7 +113,8 @@ never give a worse result, as long as the seed and the starts for each final sta
 
 A run is discarded if a class collapses on tied scores (such as a test's ceiling), is too small,
 or duplicates another. If all are, the result is an error. If a few unusual people draw a class
-to themselves, the fit warns and names them. Classes are numbered by decreasing size.
+to themselves, the fit warns and names them. Classes are numbered by decreasing size, as far as
+any \code{constraints} allow.
 }
 
 \section{Limits}{

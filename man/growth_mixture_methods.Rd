@@ -5,8 +5,8 @@
 \alias{fixef.growth_mixture}
 \alias{ranef.growth_mixture}
 \alias{VarCorr.growth_mixture}
-\alias{simulate.growth_mixture}
 \alias{anova.growth_mixture}
+\alias{tidy.growth_mixture}
 \alias{glance.growth_mixture}
 \title{More methods for growth mixtures}
 \usage{
@@ -16,22 +16,19 @@
 
 \method{VarCorr}{growth_mixture}(x, sigma = 1, ...)
 
-\method{simulate}{growth_mixture}(object, nsim = 1, seed = NULL, ...)
-
 \method{anova}{growth_mixture}(object, ...)
+
+\method{tidy}{growth_mixture}(x, ...)
 
 \method{glance}{growth_mixture}(x, ...)
 }
 \arguments{
 \item{object, x}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
 
-\item{...}{For \code{anova()}, more fits of the same rows. Otherwise not used.}
+\item{...}{For \code{anova()}, more fits of the same rows. For \code{tidy()}, passed to
+\code{\link[=tidy.cogtraj_fit]{tidy.cogtraj_fit()}}. Otherwise not used.}
 
 \item{sigma}{It belongs to nlme's generic, and must stay 1.}
-
-\item{nsim}{The number of cohorts to simulate.}
-
-\item{seed}{A whole number. The default is one draw from R's generator.}
 }
 \value{
 \itemize{
@@ -39,7 +36,6 @@
 \item \code{ranef()}: a data frame of each person's most likely \code{class}, and their random effects in it.
 \item \code{VarCorr()}: for each class, the \code{covariance} of its random effects and its \code{residual}
 variance.
-\item \code{simulate()}: a data frame of new outcomes on the data's rows, with classes drawn afresh.
 \item \code{anova()}: a table of the fits. Only nested fits with the same number of classes get a
 chi-square test; for the number of classes use \code{\link[=bootstrap_lrt]{bootstrap_lrt()}}.
 \item \code{glance()}: the columns of \link{cogtraj_tidiers}, and those of \code{\link[=compare_classes]{compare_classes()}}.

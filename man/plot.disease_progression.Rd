@@ -72,7 +72,6 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
-\code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}
 }

@@ -45,6 +45,7 @@ term enters for all of them. Every model uses the rows that have all the candida
 
 Each step's candidates start from the last model and run on threads, or on the workers of a
 \code{\link[future:plan]{future::plan()}} if one is set. The chosen fit's standard errors do not allow for the search.
+The fit's constraints and survey design hold throughout; see \link{cogtraj_likelihood} on AIC there.
 }
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
@@ -59,7 +60,6 @@ Other progression:
 \code{\link{plot.disease_progression}()},
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
-\code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()}
 }

@@ -42,8 +42,9 @@
 shift and random levels, as posterior means. \code{VarCorr()} gives their covariance matrix, with
 the attributes \code{stddev} and \code{correlation}, and the standard deviations \code{brownian} and \code{noise}.
 
-\code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates,
-with the same exponential or logistic curve. Compare others by AIC or BIC.
+\code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates or
+constraints, with the same exponential or logistic curve and the same standard deviations held
+at zero. Compare others by AIC or BIC.
 }
 \description{
 Summarise and compare progression fits
@@ -62,7 +63,6 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
-\code{\link{simulate.disease_progression}()},
 \code{\link{simulated_clinic}}
 }
 \concept{progression}

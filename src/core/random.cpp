@@ -47,10 +47,10 @@ double RandomStream::exponential() {
 double RandomStream::log_gamma(double shape) {
   if (shape < 1) return log_gamma(shape + 1) - exponential() / shape;
   const double centre = shape - 1.0 / 3;
-  const double spread = 1 / std::sqrt(9 * centre);
+  const double step = 1 / std::sqrt(9 * centre);
   while (true) {
     const double z = normal();
-    const double root = 1 + spread * z;
+    const double root = 1 + step * z;
     if (root <= 0) continue;
     const double cube = root * root * root;
     const double u = uniform();

@@ -24,15 +24,7 @@ FeasibleSet::FeasibleSet(const PersonModel& model, const Vector& start)
   for (Index i = 0; i < targets_.size(); ++i) {
     if (std::isnan(targets_[i])) targets_[i] = model.constraints.equations.row(i).dot(start);
   }
-  if (!model.constraints.nonlinear.empty()) {
-    // At the start itself, a coordinate of zero may hide the effect of another.
-    const Vector general = start.array() + 0.0123;
-    const Vector gaps = nonlinear_gaps(general);
-    for (const Index j : free_) {
-      const Vector moved = general + 0.01 * Vector::Unit(start.size(), j);
-      if (nonlinear_gaps(moved) != gaps) involved_.push_back(j);
-    }
-  }
+  if (!model.constraints.nonlinear.empty()) group_coordinates(start);
   origin_ = restore(start, free_, 100);
   if (!origin_) return;
   dependent_ = independent_columns(linearise(*origin_).leftCols(start.size()));
@@ -51,6 +43,23 @@ std::optional<Vector> FeasibleSet::point(const Vector& offset) const {
 Matrix FeasibleSet::tangents(const Vector& point) const {
   if (model_.constraints.empty()) return Matrix::Identity(point.size(), point.size());
   return model_.constraints.nonlinear.empty() ? origin_tangents_ : find_tangents(point);
+}
+
+void FeasibleSet::group_coordinates(const Vector& start) {
+  // At the start itself, a coordinate of zero may hide the effect of another.
+  const Vector general = start.array() + 0.0123;
+  const Vector gaps = nonlinear_gaps(general);
+  for (int j = 0; j < start.size(); ++j) {
+    const Vector moved = nonlinear_gaps(general + 0.01 * Vector::Unit(start.size(), j));
+    const auto affected = moved.array() != gaps.array();
+    if (!affected.any()) continue;
+    auto group = std::find_if(groups_.begin(), groups_.end(), [&](const IntVector& taken) {
+      return !(affected && taken.array() != kNone).any();
+    });
+    if (group == groups_.end())
+      group = groups_.insert(group, IntVector::Constant(gaps.size(), kNone));
+    *group = affected.select(j, group->array());
+  }
 }
 
 Vector FeasibleSet::nonlinear_gaps(const Vector& point) const {
@@ -73,10 +82,15 @@ Matrix FeasibleSet::linearise(const Vector& point) const {
     system(i, size) = system.row(i).head(size).dot(point) - targets_[i];
   }
   system.col(size).tail(gaps.size()) = gaps;
-  for (const Index j : involved_) {
-    const Vector step = kStep * Vector::Unit(size, j);
-    system.col(j).tail(gaps.size()) =
-        (nonlinear_gaps(point + step) - nonlinear_gaps(point - step)) / (2 * kStep);
+  for (const IntVector& group : groups_) {
+    Vector step = Vector::Zero(size);
+    for (Index i = 0; i < gaps.size(); ++i) {
+      if (group[i] != kNone) step[group[i]] = kStep;
+    }
+    const Vector change = nonlinear_gaps(point + step) - nonlinear_gaps(point - step);
+    for (Index i = 0; i < gaps.size(); ++i) {
+      if (group[i] != kNone) system(targets_.size() + i, group[i]) = change[i] / (2 * kStep);
+    }
   }
   for (Index i = 0; i < system.rows(); ++i) {
     const double length = system.row(i).head(size).norm();
@@ -97,7 +111,7 @@ std::optional<Vector> FeasibleSet::restore(Vector point, const std::vector<Index
     const double damping = model_.constraints.nonlinear.empty() ? 1 : std::max(1.0, 2 * length);
     for (Index j = 0; j < change.size(); ++j) point[moving[j]] -= change[j] / damping;
     // Newton's method converges quadratically, so that step has left only rounding error.
-    if (length < 1e-7 && gap < 1e-6) return point;
+    if (length < 1e-6 && gap < 1e-6) return point;
   }
   return std::nullopt;
 }

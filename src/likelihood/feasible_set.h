@@ -24,6 +24,7 @@ class FeasibleSet {
   Matrix tangents(const Vector& point) const;
 
  private:
+  void group_coordinates(const Vector& start);
   Vector nonlinear_gaps(const Vector& point) const;
   // Each constraint's gradient, of unit length, and then how far it is from being met.
   Matrix linearise(const Vector& point) const;
@@ -33,8 +34,10 @@ class FeasibleSet {
 
   const PersonModel& model_;
   Vector targets_;
-  // The coordinates that any nonlinear constraint depends on.
-  std::vector<Index> involved_;
+  // A group has the one coordinate in it that each nonlinear constraint depends on, or kNone.
+  // One difference then serves a whole group, such as one coordinate of every class.
+  static constexpr int kNone = -1;
+  std::vector<IntVector> groups_;
   std::vector<Index> free_;
   std::vector<Index> dependent_;
   std::optional<Vector> origin_;

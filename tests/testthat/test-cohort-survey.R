@@ -81,7 +81,8 @@ test_that("what follows from a fit allows for its clusters", {
     predict(fit, rows, interval = "confidence"), predict(once, rows, interval = "confidence"),
     tolerance = 1e-4
   )
-  expect_equal(class_table(fit, ~educ)$tests[4:5], class_table(once, ~educ)$tests[4:5], tolerance = 1e-4)
+  p_values <- function(x) class_table(x, ~educ)$tests[c("p_value", "bch_p_value")]
+  expect_equal(p_values(fit), p_values(once), tolerance = 1e-4)
   single <- function(x) update(x, classes = 1)
   expect_equal(
     lmr_test(single(fit), fit, "vuong")$p_value, lmr_test(single(once), once, "vuong")$p_value,
@@ -101,7 +102,8 @@ test_that("designs that give no variance are refused", {
   refuses <- function(data, message, ...) {
     expect_error(regression(data, ...), message, class = "cogtraj_error_input")
   }
-  refuses(transform(cohort, site = id %% 3), "more than one stratum", cluster = "site", strata = "region")
+  crossed <- transform(cohort, site = id %% 3)
+  refuses(crossed, "more than one stratum", cluster = "site", strata = "region")
   refuses(cohort, "one cluster.*region", cluster = "region", strata = "region")
   refuses(transform(cohort, site = 1), "one cluster", cluster = "site")
   refuses(cohort, "phase.*same on all", cluster = "phase")

@@ -43,7 +43,7 @@ test_that("an error on R's thread cancels the job", {
   expect_error(core_draw(100, .Machine$integer.max, 100, 1, endless), "stop now")
 })
 
-test_that("the optimiser climbs a curved valley and measures its curvature", {
+test_that("the optimiser follows a curved valley and measures its curvature", {
   valley <- function(p) {
     bend <- p[2] - p[1]^2
     c(-(1 - p[1])^2 - 100 * bend^2, 2 * (1 - p[1]) + 400 * p[1] * bend, -200 * bend)

@@ -5,8 +5,9 @@ test_that("a growth mixture's new people have the slow model's mean and covarian
   drawn <- matrix(simulate(strip_data(fit), seed = 1, newdata = rows)$sim_1, ncol = 2, byrow = TRUE)
 
   x <- model.matrix(~ time + age, rows[1:2, ])
+  terms <- colnames(x)
   classes <- lapply(1:2, function(k) {
-    slow_class(coef(fit), k, colnames(x), colnames(x)[1:2], "var(residual)", c("(Intercept)", "male"))
+    slow_class(coef(fit), k, terms, terms[1:2], "var(residual)", c("(Intercept)", "male"))
   })
   share <- proportions(vapply(classes, function(class) exp(sum(class$logits)), 0))
   means <- vapply(classes, function(class) drop(x %*% class$fixed), numeric(2))
@@ -24,8 +25,8 @@ test_that("a progression model's new people have the slow model's mean and covar
   rows <- data.frame(id = rep(1:4000, each = 3), month = c(0, 12, 36), status = "EMCI")
   drawn <- matrix(simulate(strip_data(fit), seed = 1, newdata = rows)$sim_1, ncol = 3, byrow = TRUE)
 
-  person <- transform(rows[1:3, ], status = factor(status, levels(simulated_clinic$status)), adas = 0)
-  slow <- reference_person(fit, person)
+  person <- transform(rows[1:3, ], status = factor(status, levels(simulated_clinic$status)))
+  slow <- reference_person(fit, cbind(person, adas = 0))
   over_shifts <- cov.wt(t(slow$means), proportions(slow$prior), method = "ML")
   covariance <- over_shifts$cov + slow$path + diag(slow$noise)
   expect_lt(max(abs(colMeans(drawn) - over_shifts$center) / sqrt(diag(covariance) / 4000)), 4)

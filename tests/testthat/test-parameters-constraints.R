@@ -4,24 +4,26 @@ one_class <- function(formula = cognition ~ time + age, random = ~time, ...) {
 }
 errors_of <- function(fit) sqrt(diag(vcov(fit)))
 
-# Holding a coefficient at its estimate moves nothing, and leaves the conditional covariance. Holding
-# it half a standard error away costs about an eighth in log-likelihood.
-expect_each_can_be_held <- function(fit, reference_likelihood, skip = character()) {
+# Holding a coefficient at its estimate moves nothing, and leaves the conditional covariance.
+# Holding it half a standard error away costs about an eighth in log-likelihood.
+expect_each_can_be_held <- function(fit, reference_likelihood) {
   covariance <- vcov(fit)
-  known <- !is.na(diag(covariance))
-  for (name in setdiff(names(which(known)), skip)) {
+  variances <- diag(covariance)
+  known <- !is.na(variances)
+  for (name in names(which(known))) {
+    expect_small <- function(gaps, limit) testthat::expect_lt(max(abs(gaps)), limit, label = name)
     same <- update(fit, constraints = coef(fit)[name])
-    left <- diag(covariance) - covariance[, name]^2 / covariance[name, name]
-    expect_lt(max(abs(coef(same) - coef(fit))[known] / errors_of(fit)[known]), 0.01, label = name)
-    expect_lt(max(abs(diag(vcov(same)) - left)[known] / diag(covariance)[known]), 0.02, label = name)
+    left <- variances - covariance[, name]^2 / variances[name]
+    expect_small(((coef(same) - coef(fit)) / sqrt(variances))[known], 0.01)
+    expect_small(((diag(vcov(same)) - left) / variances)[known], 0.02)
 
-    value <- coef(fit)[name] + errors_of(fit)[name] / 2
+    value <- coef(fit)[name] + sqrt(variances[name]) / 2
     moved <- update(fit, constraints = value)
-    expect_true(moved$converged, label = name)
-    expect_identical(coef(moved)[name], value)
-    expect_equal(attr(logLik(moved), "df"), attr(logLik(fit), "df") - 1)
-    expect_lt(abs(logLik(fit) - logLik(moved) - 1 / 8), 0.07, label = name)
-    expect_lt(abs(logLik(moved) - reference_likelihood(moved)), 1e-3, label = name)
+    testthat::expect_true(moved$converged, label = name)
+    testthat::expect_identical(coef(moved)[name], value)
+    testthat::expect_equal(attr(logLik(moved), "df"), attr(logLik(fit), "df") - 1)
+    expect_small(logLik(fit) - logLik(moved) - 1 / 8, 0.07)
+    expect_small(logLik(moved) - reference_likelihood(moved), 1e-3)
   }
 }
 
@@ -69,7 +71,7 @@ test_that("uncorrelated random effects match nlme", {
   expect_equal(fixef(fit), nlme::fixef(peer), tolerance = 1e-4)
 })
 
-test_that("the search finds the flat class under either number, and classes have their own orders", {
+test_that("classes can have their own polynomial orders, under any numbering", {
   withr::local_seed(1)
   data <- data.frame(id = rep(1:300, each = 6), time = 0:5)
   group <- rep(1:3, c(50, 150, 100))[data$id]
@@ -122,7 +124,8 @@ test_that("progression models keep constraints on any curve and on several outco
 })
 
 test_that("held coefficients are shown as held, and can all be held at once", {
-  for (fit in list(one_class(constraints = c(age = 0.01)), fit_clinic(constraints = c(scale = 1)))) {
+  fits <- list(one_class(constraints = c(age = 0.01)), fit_clinic(constraints = c(scale = 1)))
+  for (fit in fits) {
     name <- names(fit$arguments$constraints)
     row <- tidy(fit, conf.int = TRUE)[names(coef(fit)) == name, ]
     expect_true(all(is.na(row[c("std.error", "p.value", "conf.low", "conf.high")])))

@@ -77,5 +77,6 @@ test_that("standard errors equal those from second differences of the likelihood
     fit_parameters(fit), function(x) -exact_likelihood(fit, x)[1],
     control = list(ndeps = rep(1e-3, fit$model$size))
   )
-  expect_equal(rowSums(working_parameters(fit, TRUE)$root^2), diag(solve(information)), tolerance = 5e-3)
+  root <- working_parameters(fit, TRUE)$root
+  expect_equal(rowSums(root^2), diag(solve(information)), tolerance = 5e-3)
 })
