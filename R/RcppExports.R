@@ -41,8 +41,8 @@ membership_density <- function(model, data, prior, anchors, coordinates) {
     .Call(`_cogtraj_membership_density`, model, data, prior, anchors, coordinates)
 }
 
-membership_climb <- function(model, data, prior, starts, execution) {
-    .Call(`_cogtraj_membership_climb`, model, data, prior, starts, execution)
+membership_find_modes <- function(model, data, prior, starts, execution) {
+    .Call(`_cogtraj_membership_find_modes`, model, data, prior, starts, execution)
 }
 
 membership_sample <- function(model, data, prior, modes, anchors, streams, settings, execution) {
@@ -65,12 +65,12 @@ membership_intervals <- function(values, level, execution) {
     .Call(`_cogtraj_membership_intervals`, values, level, execution)
 }
 
-membership_state_curves <- function(model, draws, weights, owner, terms, state, level, execution) {
-    .Call(`_cogtraj_membership_state_curves`, model, draws, weights, owner, terms, state, level, execution)
+membership_curves <- function(model, draws, weights, owner, at, survival, column, level, execution) {
+    .Call(`_cogtraj_membership_curves`, model, draws, weights, owner, at, survival, column, level, execution)
 }
 
-membership_survival_curves <- function(model, draws, weights, owner, times, alive_at, level, execution) {
-    .Call(`_cogtraj_membership_survival_curves`, model, draws, weights, owner, times, alive_at, level, execution)
+membership_states <- function(model, terms, draw) {
+    .Call(`_cogtraj_membership_states`, model, terms, draw)
 }
 
 membership_replicate <- function(model, plan, draw, seed, stream) {
@@ -147,5 +147,9 @@ progression_maximise <- function(visits, starts, max_iterations, tolerance, with
 
 progression_forecast <- function(visits, model, parameters, root, target, z, execution) {
     .Call(`_cogtraj_progression_forecast`, visits, model, parameters, root, target, z, execution)
+}
+
+core_no_u_turn <- function(target, size, draws, seed) {
+    .Call(`_cogtraj_core_no_u_turn`, target, size, draws, seed)
 }
 

@@ -24,14 +24,15 @@
 #' @export
 predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NULL,
                              stop_at_end = NULL, data = NULL) {
-  fit <- warn_if_modes_differ(check_people(check_fit(fit, "mixed_membership")))
-  template <- replicate_template(fit, data)
+  fit <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))
+  template <- fitted_template(fit, data)
   statistic <- statistic %||% ever_in_middle(fit, template)
   if (!is.function(statistic)) stop_input("{.arg statistic} must be a function of a data frame.")
   seed <- resolve_seed(seed)
   if (template$reduced) statistic <- insist_on_columns(statistic)
-  by_id <- order(order(fit$cohort$id_order)[fit$cohort$person])
-  observed <- with_fixed_seed(seed, statistic(vctrs::vec_slice(template$frame, by_id)))
+  values <- fit$cohort$values
+  real <- fill_template(template, as.integer(values$outcome), values$exit, values$died)
+  observed <- with_fixed_seed(seed, statistic(real))
   checked <- function(value) {
     numbers <- (is.numeric(value) || is.logical(value)) && !anyNA(value)
     if (!numbers || length(value) != max(1, length(observed))) {
@@ -83,7 +84,7 @@ ever_in_middle <- function(fit, template) {
   count <- length(fit$states)
   middle <- if (count > 2) 2:(count - 1) else fit$end_state
   outcome <- template$names[["outcome"]]
-  codes <- unclass(template$frame[[outcome]])[match(middle, as.integer(fit$cohort$values$outcome))]
+  codes <- unclass(template$codes)[middle]
   label <- paste("people ever", paste(fit$states[middle], collapse = " or "))
   id <- fit$cohort$blueprint$id
   function(cohort) {

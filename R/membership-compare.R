@@ -59,13 +59,18 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
     if (x$fit$model$profiles == fit$model$profiles) fit else x$fit
   })
   each <- function(f, type = numeric(1)) unname(vapply(fits, f, type))
+  loos <- lapply(results, `[[`, "loo")
+  # loo_compare() refuses a single model, and puts the best first.
+  compared <- as.data.frame(unclass(loo::loo_compare(c(loos, loos[1]))))
+  rows <- match(vapply(loos, function(x) x$estimates["elpd_loo", 1], numeric(1)), compared$elpd_loo)
   table <- data.frame(
-    profiles, compare_loos(lapply(results, `[[`, "loo")),
+    profiles, compared[rows, c("elpd_loo", "p_loo", "elpd_diff", "se_diff")],
+    high_k = vapply(loos, function(x) sum(loo::pareto_k_values(x) > pareto_limit(x)), integer(1)),
     check_p = vapply(results, function(x) check(x$best, replicates)$p_value, numeric(1)),
     redundant = each(function(x) toString(x$redundant$label), character(1)),
     rhat = each(function(x) max(x$diagnostics$rhat)),
     modes = each(function(x) max(x$chain_modes)),
-    converged = each(function(x) x$converged, logical(1))
+    converged = each(function(x) x$converged, logical(1)), row.names = NULL
   )
   table$chosen <- profiles == min(profiles[-table$elpd_diff <= pmax(2 * table$se_diff, 4)])
   structure(table, fits = carried_fits(fits), class = c("profile_comparison", "data.frame"))
@@ -108,21 +113,6 @@ cross_validate_best_mode <- function(fit) {
 #' @noRd
 comparison_draws <- function(fit) {
   max(400, floor(2e7 / length(fit$cohort$ids)))
-}
-
-#' The columns of a comparison that come from cross-validation
-#' @param loos A list of `psis_loo` objects for the same people.
-#' @noRd
-compare_loos <- function(loos) {
-  pointwise <- do.call(cbind, lapply(loos, function(x) x$pointwise[, "elpd_loo"]))
-  differences <- pointwise - pointwise[, which.max(colSums(pointwise))]
-  data.frame(
-    elpd_loo = colSums(pointwise),
-    p_loo = vapply(loos, function(x) x$estimates["p_loo", "Estimate"], numeric(1)),
-    elpd_diff = colSums(differences),
-    se_diff = sqrt(nrow(pointwise)) * apply(differences, 2, stats::sd),
-    high_k = vapply(loos, function(x) sum(loo::pareto_k_values(x) > pareto_limit(x)), integer(1))
-  )
 }
 
 #' The Pareto k above which loo, from version 2.7, calls a value unreliable

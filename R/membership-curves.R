@@ -7,46 +7,32 @@
 #' @return A matrix: the mean of each state or of survival, and then the two limits.
 #' @noRd
 mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = request$alive_at) {
-  run <- execution(resolve_threads())
-  if (request$survival) {
-    times <- cohort$values$time[rows] - fit$arguments$origin
-    return(membership_survival_curves(
-      fit$model, request$draws, weights, owner - 1L, times, rep_len(alive_at, length(rows)),
-      request$level, run
-    ))
+  at <- if (request$survival) {
+    cbind(cohort$values$time[rows] - fit$arguments$origin, alive_at)
+  } else {
+    cohort$values$trajectory[rows, -1, drop = FALSE]
   }
-  membership_state_curves(
-    fit$model, request$draws, weights, owner - 1L, cohort$values$trajectory[rows, -1, drop = FALSE],
-    request$state - 1L, request$level, run
+  membership_curves(
+    fit$model, request$draws, weights, owner - 1L, at, request$survival, request$column - 1L,
+    request$level, execution(resolve_threads())
   )
 }
 
-#' @describeIn mix_curves At the expected weights for each row's covariates.
+#' @describeIn mix_curves At each person's weights, whose exact expectations give the means.
+#' @param individual Whether the weights are given the person's history, with intervals from draws
+#'   of them, or are those expected from the covariates alone.
 #' @noRd
-population_curves <- function(fit, cohort, request) {
-  by_people(seq_along(cohort$ids), request$draws, fit, function(people) {
-    covariates <- cohort$values$membership[people, seq_len(fit$model$covariates), drop = FALSE]
-    unseen <- list(
-      visits = integer(length(people)), states = integer(), terms = matrix(0, 0, fit$model$terms),
-      covariates = covariates
-    )
-    unseen[c("entry", "exit", "died")] <- list(numeric(length(people)))
-    weights <- weight_posterior(fit, unseen, seq_along(people), request$draws, sample = FALSE)
-    rows <- rows_of_people(cohort$visits, people)
-    mix_curves(fit, cohort, request, rows, weights$expected, cohort$person[rows] - people[1] + 1L)
-  })
-}
-
-#' @describeIn mix_curves At each person's own weights. The means come from the weights' exact
-#'   expectations, and only the intervals from draws of them.
-#' @noRd
-individual_curves <- function(fit, cohort, request) {
+weighted_curves <- function(fit, cohort, request, individual) {
+  if (!individual) {
+    cohort$values$outcome <- NULL
+    cohort$values[c("entry", "exit", "died")] <-
+      lapply(c(fit$arguments$origin, fit$arguments$origin, 0), rep, length(cohort$ids))
+  }
   data <- history_data(fit, cohort)
   alive_at <- pmax(data$last, request$alive_at)
-  if (request$survival) {
-    data$died[] <- 0
-    data$exit <- alive_at
-  }
+  # Survival is a ratio, whose mean is a ratio of means over the weights given the visits alone.
+  if (request$survival) data$exit[] <- data$died[] <- 0
+  sample <- individual && request$level > 0
   by_people(seq_along(cohort$ids), request$draws, fit, function(people) {
     rows <- rows_of_people(cohort$visits, people)
     person <- cohort$person[rows]
@@ -54,15 +40,14 @@ individual_curves <- function(fit, cohort, request) {
       request$level <- level
       mix_curves(fit, cohort, request, rows, weights, person - people[1] + 1L, alive_at[person])
     }
-    weights <- weight_posterior(fit, data, people, request$draws, sample = request$level > 0)
-    if (request$survival) {
-      # Survival is a ratio, whose mean is a ratio of means over the weights given the visits alone.
-      visits_alone <- replace(data, "exit", list(data$died))
-      weights$expected <- weight_posterior(fit, visits_alone, people, request$draws, FALSE)$expected
+    weights <- weight_posterior(fit, data, people, request$draws, sample && !request$survival)
+    curves <- mix(weights$expected, request$level * !sample)
+    if (sample) {
+      alive <- replace(data, "exit", list(alive_at))
+      if (request$survival) weights <- weight_posterior(fit, alive, people, request$draws)
+      limits <- ncol(curves) - 1:0
+      curves[, limits] <- mix(weights$draws, request$level)[, limits]
     }
-    curves <- mix(weights$expected, 0)
-    limits <- ncol(curves) - 1:0
-    if (request$level > 0) curves[, limits] <- mix(weights$draws, request$level)[, limits]
     curves
   })
 }
@@ -73,6 +58,9 @@ individual_curves <- function(fit, cohort, request) {
 #' @param given A data frame of one row whose columns override the typical values, or `NULL`.
 #' @noRd
 typical_rows <- function(fit, times, given = NULL) {
+  if (!is.null(given) && nrow(check_data(given)) != 1) {
+    stop_input("{.arg newdata} must have one row, not {nrow(given)}.")
+  }
   typical <- overview(fit)$typical
   unknown <- setdiff(names(given), names(typical))
   if (length(given) > 0 && length(unknown) == length(given)) {
@@ -81,13 +69,6 @@ typical_rows <- function(fit, times, given = NULL) {
   known <- setdiff(names(given), unknown)
   typical[known] <- given[known]
   rows_at_times(typical, rep(1L, length(times)), times, fit$cohort)
-}
-
-#' Times that span those observed
-#' @inheritParams typical_rows
-#' @noRd
-time_grid <- function(fit) {
-  overview(fit)$grid
 }
 
 #' A sentence on whose times these are, if the formula counts time from each person's own origin

@@ -19,7 +19,7 @@ most_exact_factors <- function(profiles, size = 2e6) {
 }
 
 #' Refuse an exact sum over too many visits
-#' @inheritParams parameter_rows
+#' @inheritParams membership_table
 #' @param visits Each person's number of visits.
 #' @param what The job, as the subject of a sentence.
 #' @param advice A plain sentence.

@@ -52,7 +52,7 @@
 #'   show what they imply.
 #' @param chains,draws The number of chains, and of draws kept from each.
 #' @param sampler `"hamiltonian"` is the no-U-turn sampler with the weights integrated out.
-#'   `"gibbs"` is collapsed Gibbs sampling with Metropolis steps, whose cost is linear in visits.
+#'   `"gibbs"` is collapsed Gibbs sampling with Hamiltonian steps, whose cost is linear in visits.
 #'   `"auto"` picks the faster for the numbers of visits and profiles.
 #' @param seed A whole number, or `NULL` to draw one from R's generator.
 #' @param threads The number of threads, among which the chains are shared. It does not change the
@@ -60,7 +60,7 @@
 #' @param control A list with any of:
 #'   * `warm_up`: the draws discarded from each chain (200).
 #'   * `thin`: the iterations per draw (1 for Hamiltonian and 4 for Gibbs sampling).
-#'   * `extend`: the most times longer that a second run may be (8); 1 allows none.
+#'   * `extend`: the largest factor by which a second run is lengthened (8); 1 allows none.
 #'   * `acceptance`: the rate that the step size is tuned to (0.8).
 #'   * `max_depth`: the most doublings of a no-U-turn orbit (8).
 #'   * `starts`: the number of searches for modes (6 for each profile, and at least 24).
@@ -101,13 +101,13 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
   check_limit(profiles, 10, "profiles")
   threads <- resolve_threads(threads)
   cohort <- read_membership_cohort(data, arguments, threads)
-  problem <- membership_problem(cohort, arguments)
-  settings <- membership_settings(problem, arguments)
-  run <- sample_membership(problem, settings, threads)
-  redundant <- if (!prior_only) redundant_profiles(problem, run$whitened)
+  inputs <- membership_inputs(cohort, arguments)
+  settings <- membership_settings(inputs, arguments)
+  run <- sample_membership(inputs, settings, threads)
+  redundant <- if (!prior_only) redundant_profiles(inputs, run$whitened)
   new_membership_fit(
     run, arguments, data, cohort, as.character(redundant$note),
-    redundant = redundant, model = problem$model, end_state = problem$end_state
+    redundant = redundant, model = inputs$model, end_state = inputs$end_state
   )
 }
 

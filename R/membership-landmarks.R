@@ -22,16 +22,14 @@
 #' @export
 profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
   fit <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))
+  fit$overview <- overview(fit)
   model <- fit$model
-  if (!is.null(newdata) && nrow(check_data(newdata)) != 1) {
-    stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
-  }
   probabilities <- c(0.5, (1 + c(-1, 1) * check_level(level)) / 2)
   draws <- model_draws(fit, check_count(draws))
-  rows <- parameter_rows(model)
+  rows <- profile_rows(model)
   whose <- origin_sentence(fit, newdata)
   if (!is.null(whose)) inform_cogtraj("{whose}", "cogtraj_message_time")
-  times <- time_grid(fit)
+  times <- overview(fit)$grid
   cohort <- read_newdata(
     fit$cohort$blueprint, typical_rows(fit, times, newdata), "trajectory", need_id = FALSE
   )
@@ -40,7 +38,7 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
   toward_end <- if (fit$end_state == 1) -1 else 1
 
   do.call(rbind, lapply(seq_len(model$profiles), function(k) {
-    own <- draws[(k - 1) * sum(lengths(rows)) + unlist(rows), , drop = FALSE]
+    own <- draws[model$table$class == k, , drop = FALSE]
     logits <- design %*% own[rows$trajectory, ]
     marks <- landmark_logits(own[rows$gap, , drop = FALSE], fit$end_state)
     limits <- apply(marks, 1, function(mark) {

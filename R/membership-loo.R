@@ -52,7 +52,12 @@ loo.mixed_membership <- function(x, draws = NULL, ...) {
   }
   check_loo_memory(x, if (is.null(draws)) Inf else check_count(draws))
   values <- log_lik(x, draws = draws)
-  loo::loo(values, r_eff = relative_efficiency(values), ...)
+  # The efficiency sets only loo's tail length and Monte Carlo error, and is slow to estimate from
+  # every draw. The cap keeps a noisy estimate from shortening the tail.
+  first <- t(utils::head(values, 400))
+  likelihoods <- t(exp(first - first[cbind(seq_len(nrow(first)), largest_column(first))]))
+  efficiency <- loo::relative_eff(likelihoods, rep(1, nrow(likelihoods)), cores = 1)
+  loo::loo(values, r_eff = pmin(efficiency, 1, na.rm = TRUE), ...)
 }
 
 #' Refuse a cross-validation that would not fit in memory
@@ -62,23 +67,6 @@ loo.mixed_membership <- function(x, draws = NULL, ...) {
 check_loo_memory <- function(fit, draws) {
   draws <- min(draws, prod(dim(fit$draws)[1:2]))
   check_memory(6 * draws * length(fit$cohort$ids), sprintf("loo() with `draws = %.0f`", draws))
-}
-
-#' The effective share of the draws for each person's likelihood, by batch means
-#'
-#' It sets only loo's tail length and Monte Carlo error, for which `loo::relative_eff()` would take
-#' longer than the fit.
-#' @param values The result of `log_lik()`.
-#' @noRd
-relative_efficiency <- function(values) {
-  size <- floor(sqrt(nrow(values)))
-  rows <- seq_len(nrow(values) %/% size * size)
-  shares <- vapply(seq_len(ncol(values)), function(person) {
-    likelihood <- exp(values[rows, person] - max(values[rows, person]))
-    batches <- .colMeans(likelihood, size, length(rows) / size)
-    stats::var(likelihood) / (size * stats::var(batches))
-  }, numeric(1))
-  pmin(shares, 1, na.rm = TRUE)
 }
 
 #' @importFrom rstantools log_lik

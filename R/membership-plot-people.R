@@ -4,7 +4,7 @@
 #' @param state The state that they refer to, or `NULL` for the end state.
 #' @noRd
 plot_between_profiles <- function(fit, curves, given, state) {
-  profiles <- profile_curves(fit, time_grid(fit), given, state = state, interval = "none")
+  profiles <- profile_curves(fit, given, state = state, interval = "none")
   # Each label goes where its profile is part of the way up.
   labels <- do.call(rbind, lapply(split(profiles, profiles$profile), function(curve) {
     curve[which.min(abs(curve$estimate - 0.6 * max(curve$estimate))), ]
@@ -41,7 +41,7 @@ pattern_curves <- function(fit, patterns, state) {
   parts <- fit$cohort$blueprint$parts
   shown <- intersect(names(patterns), part_columns(parts[c("membership", "trajectory")]))
   shown <- setdiff(shown, parts$time$columns)
-  times <- time_grid(fit)
+  times <- overview(fit)$grid
   curves <- do.call(rbind, lapply(seq_len(nrow(patterns)), function(row) {
     pattern <- patterns[row, shown, drop = FALSE]
     values <- vapply(pattern, format, character(1), digits = 3)
@@ -62,9 +62,9 @@ observed_patterns <- function(fit, covariates) {
   design <- cohort$values$membership
   people <- vctrs::vec_unique_loc(design)
   if (fit$model$profiles > 1) {
-    names <- parameter_names(fit$model)[parameter_rows(fit$model)$membership, , drop = FALSE]
-    logs <- design[people, , drop = FALSE] %*% array(fit$coefficients[c(names)], dim(names))
-    people <- people[order(logs[, ncol(logs)] - logs[, 1])]
+    table <- fit$model$table
+    of <- function(k) fit$coefficients[table$name[block_rows(table, "membership", k)]]
+    people <- people[order(design[people, , drop = FALSE] %*% (of(fit$model$profiles) - of(1)))]
   }
   rows <- first_visits(cohort)[thin_evenly(people, 5)]
   list2DF(lapply(fitted_columns(fit)[covariates], take_rows, rows))
@@ -89,7 +89,7 @@ person_curves <- function(fit, ids, given, state) {
   speeds <- seq_len(fit$model$profiles) %*% matrix(colMeans(weights), fit$model$profiles)
   drawn <- if (is.null(ids)) thin_evenly(order(speeds), 4) else seq_along(people)
 
-  times <- time_grid(fit)
+  times <- overview(fit)$grid
   grid <- read_newdata(
     cohort$blueprint, typical_rows(fit, times, given), c("time", "trajectory"), need_id = FALSE
   )
@@ -97,7 +97,7 @@ person_curves <- function(fit, ids, given, state) {
   owner <- rep(drawn, each = length(times))
   data.frame(
     time = grid$values$time[rows],
-    estimate = mix_curves(fit, grid, request, rows, weights, owner)[, request$state],
+    estimate = mix_curves(fit, grid, request, rows, weights, owner)[, request$column],
     group = factor(owner, drawn, paste(cohort$blueprint$id, format_ids(cohort$ids[people[drawn]])))
   )
 }

@@ -44,9 +44,7 @@ plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NU
   if (type %in% c("individuals", "simplex") || (type == "patterns" && is.null(newdata))) {
     check_people(x)
   }
-  if (!is.null(newdata) && nrow(check_data(newdata)) > 1 && type != "patterns") {
-    stop_input("{.arg newdata} must have one row, not {nrow(newdata)}.")
-  }
+  if (!is.null(newdata)) check_data(newdata)
   if (type != "trace") x <- warn_if_modes_differ(x)
   x$overview <- overview(x)
   switch(type,
@@ -66,7 +64,7 @@ plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NU
 #' @param given Values of the other terms, as for `typical_rows()`.
 #' @param ... Passed to `predict()`.
 #' @noRd
-profile_curves <- function(fit, times, given, ...) {
+profile_curves <- function(fit, given, times = overview(fit)$grid, ...) {
   curves <- stats::predict(fit, typical_rows(fit, times, given), type = "profile", ...)
   names(curves)[2] <- "time"
   curves$profile <- factor(curves$profile, labels = profile_labels(fit))
@@ -94,7 +92,7 @@ plot_banded_curves <- function(curves, fit) {
 plot_profile_states <- function(fit, given, level) {
   states <- if (fit$end_state == 1) rev(fit$states) else fit$states
   curves <- do.call(rbind, lapply(states, function(state) {
-    cbind(profile_curves(fit, time_grid(fit), given, state = state, level = level), group = state)
+    cbind(profile_curves(fit, given, state = state, level = level), group = state)
   }))
   curves$group <- factor(curves$group, states)
   plot_banded_curves(curves, fit) +
@@ -108,7 +106,7 @@ plot_profile_survival <- function(fit, level) {
   if (!fit$model$survival) stop_input("The fit has no survival part.")
   ends <- overview(fit)$follow_up
   times <- seq(ends[1], ends[2], length.out = 80)
-  curves <- profile_curves(fit, times, NULL, outcome = "survival", level = level)
+  curves <- profile_curves(fit, NULL, times, outcome = "survival", level = level)
   curves$group <- curves$profile
   plot_banded_curves(curves, fit) + ggplot2::labs(y = "Probability of being alive")
 }

@@ -63,8 +63,8 @@ predict.mixed_membership <- function(object, newdata = NULL, type = NULL, outcom
   if (type == "profile") {
     return(predict_profiles(object, cohort, request, profile))
   }
-  curves <- if (type == "population") population_curves else individual_curves
-  to_data_rows(cohort, curve_table(curves(object, cohort, request), object, request))
+  curves <- weighted_curves(object, cohort, request, type == "individual")
+  to_data_rows(cohort, curve_table(curves, object, request))
 }
 
 #' @rdname predict.mixed_membership
@@ -83,7 +83,7 @@ residuals.mixed_membership <- function(object, newdata = NULL, ...) {
   seen - stats::fitted(object, newdata)
 }
 
-# nolint start: object_name_linter. These are methods of generics in fit-*.R.
+# nolint start: object_name_linter. This is a method of a generic in fit-*.R.
 
 #' @export
 augmented_columns.mixed_membership <- function(fit, newdata, ..., outcome = "state", state = NULL,
@@ -95,11 +95,6 @@ augmented_columns.mixed_membership <- function(fit, newdata, ..., outcome = "sta
     fit, newdata, if (identical(outcome, "state")) seen, ...,
     outcome = outcome, state = state, interval = interval
   )
-}
-
-#' @export
-coefficient_kinds.mixed_membership <- function(fit) {
-  ifelse(startsWith(names(fit$coefficients), "membership["), "log_ratio", "other")
 }
 
 # nolint end
@@ -116,7 +111,8 @@ curve_request <- function(fit, outcome, state, alive_at, draws) {
   }
   state <- as.character(state %||% fit$states[fit$end_state])
   list(
-    survival = survival, state = match(check_choice(state, fit$states), fit$states),
+    survival = survival,
+    column = if (survival) 1L else match(check_choice(state, fit$states), fit$states),
     alive_at = if (is.null(alive_at)) 0 else check_number(alive_at) - fit$arguments$origin,
     draws = model_draws(fit, check_count(draws))
   )
@@ -147,7 +143,7 @@ curve_table <- function(curves, fit, request) {
   colnames(curves) <- c(
     if (request$survival) "alive" else paste0("prob_", fit$states), "lower", "upper"
   )
-  table <- data.frame(estimate = unname(curves[, if (request$survival) 1 else request$state]))
+  table <- data.frame(estimate = unname(curves[, request$column]))
   if (request$level > 0) table[c("lower", "upper")] <- curves[, c("lower", "upper"), drop = FALSE]
   if (request$survival) table else cbind(table, curves[, seq_along(fit$states), drop = FALSE])
 }

@@ -1,42 +1,9 @@
-#' Summarise a mixed membership fit
-#'
-#' @param object,x A fit from [mixed_membership()], or for `print()` also its summary.
-#' @param level The probability of the central credible intervals.
-#' @param digits Significant digits to print.
-#' @param ... Not used.
-#' @return `summary()` gives a list with a `print()` method. Its `parameters` are a data frame of
-#'   posterior means, medians, standard deviations and intervals, with R-hat and the bulk and tail
-#'   effective sizes. If the chains settled in different modes, `modes` holds each mode's medians.
-#'   `glance()` gives one row, with the worst of those diagnostics and the number of divergences.
-#' @examples
-#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
-#' summary(fit)
-#' glance(fit)
-#' @family mixed membership
-#' @concept membership
-#' @export
-summary.mixed_membership <- function(object, level = 0.95, ...) {
-  check_dots(...)
-  object <- check_fit(object)
-  draws <- as.matrix(object)
-  parameters <- data.frame(
-    mean = colMeans(draws), median = stats::coef(object), sd = sqrt(diag(vcov(object))),
-    draw_intervals(draws, check_level(level)), object$diagnostics
-  )
-  structure(
-    list(
-      fit = carried_fit(object), parameters = parameters, level = level,
-      modes = mode_medians(object)
-    ),
-    class = "mixed_membership_summary"
-  )
-}
-
 #' @rdname summary.mixed_membership
 #' @export
 print.mixed_membership_summary <- function(x, digits = 3, ...) {
   check_dots(...)
-  print_membership_heading(x$fit)
+  fit <- check_fit(x$fit)
+  print_membership_heading(fit)
   table <- x$parameters
   shown <- cbind(
     format_number(as.matrix(table[c("mean", "median", "sd", "lower", "upper")]), digits),
@@ -48,7 +15,7 @@ print.mixed_membership_summary <- function(x, digits = 3, ...) {
     cat("\nMedians in each mode\n")
     print(format_number(x$modes, digits), quote = FALSE, right = TRUE)
   }
-  print_fit_notes(x$fit)
+  print_fit_notes(fit)
   invisible(x)
 }
 
@@ -58,7 +25,7 @@ print.mixed_membership <- function(x, digits = 3, ...) {
   check_dots(...)
   x <- check_fit(x)
   print_membership_heading(x)
-  names <- parameter_names(x$model)
+  names <- matrix(x$model$table$name, ncol = x$model$profiles)
   cells <- sprintf(
     "%s (%s)", format_number(x$coefficients[names], digits),
     format_number(sqrt(diag(x$covariance))[names], 2)
@@ -68,16 +35,6 @@ print.mixed_membership <- function(x, digits = 3, ...) {
   print(matrix(cells, nrow(names), dimnames = labels), quote = FALSE, right = TRUE)
   print_fit_notes(x)
   invisible(x)
-}
-
-#' @rdname summary.mixed_membership
-#' @export
-glance.mixed_membership <- function(x, ...) {
-  table <- NextMethod()
-  x <- check_fit(x)
-  table$profiles <- x$model$profiles
-  table[c("rhat", "ess_bulk", "ess_tail", "divergences")] <- as.list(worst_diagnostics(x))
-  table
 }
 
 #' The model, its data and how the sampling went

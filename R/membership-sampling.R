@@ -1,9 +1,9 @@
-#' How to sample, from the user's arguments and the size of the problem
-#' @param problem The result of `membership_problem()`.
+#' How to sample, from the user's arguments and the size of the data
+#' @param inputs The result of `membership_inputs()`.
 #' @param arguments The checked arguments of `mixed_membership()`.
 #' @noRd
-membership_settings <- function(problem, arguments) {
-  gibbs <- choose_sampler(problem, arguments$sampler) == "gibbs"
+membership_settings <- function(inputs, arguments) {
+  gibbs <- choose_sampler(inputs, arguments$sampler) == "gibbs"
   control <- resolve_control(arguments$control, list(
     warm_up = 200, thin = if (gibbs) 4 else 1, extend = 8, acceptance = 0.8, max_depth = 8,
     starts = max(24, 6 * arguments$profiles)
@@ -15,7 +15,7 @@ membership_settings <- function(problem, arguments) {
     max_depth = check_count(control$max_depth, upper = 15),
     starts = check_count(control$starts, upper = 1e4)
   ))
-  size <- length(parameter_names(problem$model))
+  size <- length(inputs$model$table$name)
   iterations <- prod(settings$warm_up, settings$thin, settings$extend)
   check_memory(size * (4 * iterations + 20 * size), "Tuning the sampler")
   settings
@@ -25,9 +25,9 @@ membership_settings <- function(problem, arguments) {
 #' @inheritParams membership_settings
 #' @param sampler The user's choice.
 #' @noRd
-choose_sampler <- function(problem, sampler) {
-  model <- problem$model
-  visits <- problem$data$visits
+choose_sampler <- function(inputs, sampler) {
+  model <- inputs$model
+  visits <- inputs$data$visits
   if (sampler == "hamiltonian") {
     check_exact_sum(model, visits, "The Hamiltonian sampler", "Use `sampler = \"gibbs\"`.")
   }
@@ -47,26 +47,26 @@ choose_sampler <- function(problem, sampler) {
 #' @inheritParams find_chain_starts
 #' @return A run, as from `summarise_run()`.
 #' @noRd
-sample_membership <- function(problem, settings, threads) {
+sample_membership <- function(inputs, settings, threads) {
   if (settings$prior_only) {
     count <- settings$chains * settings$draws
-    draws <- with_fixed_seed(settings$seed, draw_from_priors(problem, count))
-    return(summarise_run(draws, NULL, problem, settings, threads))
+    draws <- with_fixed_seed(settings$seed, draw_from_priors(inputs, count))
+    return(summarise_run(draws, NULL, inputs, settings, threads))
   }
-  starts <- find_chain_starts(problem, settings, threads)
+  starts <- find_chain_starts(inputs, settings, threads)
   run_once <- function(settings, first_stream) {
     chains <- spread_tasks(
-      settings$chains, run_membership_chains, threads, problem, settings, starts, first_stream
+      settings$chains, run_membership_chains, threads, inputs, settings, starts, first_stream
     )
     gather <- function(name) do.call(cbind, lapply(chains, `[[`, name))
-    summarise_run(gather("draws"), gather("statistics"), problem, settings, threads)
+    summarise_run(gather("draws"), gather("statistics"), inputs, settings, threads)
   }
   run <- run_once(settings, 0L)
-  stretch <- stretch_needed(run)
-  if (stretch == 1) {
+  multiple <- run_length_multiple(run)
+  if (multiple == 1) {
     return(run)
   }
-  settings$thin <- settings$thin * stretch
+  settings$thin <- settings$thin * multiple
   run_once(settings, settings$chains)
 }
 
@@ -76,10 +76,10 @@ sample_membership <- function(problem, settings, threads) {
 #' @param starts The result of `find_chain_starts()`.
 #' @param first_stream Where this run's random streams begin.
 #' @noRd
-run_membership_chains <- function(chains, threads, problem, settings, starts, first_stream) {
+run_membership_chains <- function(chains, threads, inputs, settings, starts, first_stream) {
   total <- length(chains) * (settings$warm_up + settings$draws)
   membership_sample(
-    problem$model, problem$data, problem$prior, starts$modes[, chains, drop = FALSE],
+    inputs$model, inputs$data, inputs$prior, starts$modes[, chains, drop = FALSE],
     starts$anchors[, chains], first_stream + chains, settings, execution(threads, "Sampling", total)
   )
 }
@@ -89,13 +89,13 @@ run_membership_chains <- function(chains, threads, problem, settings, starts, fi
 #' @inheritParams find_chain_starts
 #' @return As from `diagnosed_run()`, with the relabelled `whitened` draws.
 #' @noRd
-summarise_run <- function(whitened, statistics, problem, settings, threads) {
-  whitened <- relabel_draws(whitened, problem, threads)
+summarise_run <- function(whitened, statistics, inputs, settings, threads) {
+  whitened <- relabel_draws(whitened, inputs, threads)
   by_chain <- function(values) {
     shape <- c(settings$draws, settings$chains, nrow(values))
     array(t(values), shape, list(NULL, NULL, rownames(values)))
   }
-  draws <- by_chain(to_user_parameters(whitened, problem))
+  draws <- by_chain(to_user_parameters(whitened, inputs))
   if (!is.null(statistics)) {
     rownames(statistics) <- c(
       "accept_stat__", "stepsize__", "treedepth__", "n_leapfrog__", "divergent__", "energy__"
@@ -108,7 +108,7 @@ summarise_run <- function(whitened, statistics, problem, settings, threads) {
 #' How many times longer to run the chains, or 1 if that is not needed or would not help
 #' @param run The result of `summarise_run()`.
 #' @noRd
-stretch_needed <- function(run) {
+run_length_multiple <- function(run) {
   settings <- run$settings
   worst <- worst_diagnostics(run)
   total <- settings$chains * settings$draws

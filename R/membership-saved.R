@@ -3,6 +3,7 @@
 #' @export
 upgrade_fit.mixed_membership <- function(fit) {
   fit <- NextMethod()
+  fit$model$table <- membership_table(fit$model)
   blueprint <- fit$cohort$blueprint
   column <- blueprint$parts$time$columns
   columns <- fitted_columns(fit)
@@ -25,7 +26,13 @@ summarise_people.mixed_membership <- function(fit) {
   values <- fit$cohort$values
   blueprint <- fit$cohort$blueprint
   columns <- fitted_columns(fit, blueprint$parts[c("time", "trajectory", "membership")])
+  given <- fit$data[[simulated_names(fit)[["outcome"]]]]
+  outcome <- if (is.null(given)) values$outcome else vctrs::vec_slice(given, fit$cohort$rows)
+  examples <- match(seq_along(fit$states), as.integer(values$outcome))
   list(
+    # Each state in the column's own type and coding.
+    codes = vctrs::vec_slice(outcome, examples),
+    stops_at_end = stops_at_end(fit$cohort, fit$end_state),
     typical = lapply(columns, function(x) take_rows(x, usual_row(x))),
     grid = curve_times(values$time, 80, blueprint$parts$trajectory, blueprint$time),
     deaths = sum(values$died),

@@ -12,18 +12,25 @@ stops_at_end <- function(cohort, end_state) {
   mean(first != last_visits(cohort)[cohort$person[first]]) <= 0.05
 }
 
-#' For each of `people`, somebody who was followed further, or as far without being cut short
-#' @param people Indices.
-#' @param reach How far everybody was followed.
+#' Pass from each person who was cut short to somebody who was followed further, until one was not
+#' @param extent How far everybody was followed. Of equals, those not cut short count as further.
 #' @param cut_short Whether an event ended that.
-#' @return Indices, with `NA` where there is nobody.
+#' @return A list with an element per step: the `people` who take it, `from` whom and `to` whom.
 #' @noRd
-draw_successors <- function(people, reach, cut_short) {
-  rank <- 2 * match(reach, sort(unique(reach))) + !cut_short
+draw_donors <- function(extent, cut_short) {
+  rank <- 2 * match(extent, sort(unique(extent))) + !cut_short
   ordered <- order(rank)
-  behind <- findInterval(rank[people], rank[ordered])
-  choices <- length(reach) - behind
-  ordered[ifelse(choices > 0, behind + ceiling(stats::runif(length(people)) * choices), NA)]
+  behind <- findInterval(rank, rank[ordered])
+  steps <- list()
+  people <- from <- which(cut_short)
+  while (length(people) > 0) {
+    choices <- length(extent) - behind[from]
+    to <- ordered[behind[from] + ceiling(stats::runif(length(from)) * choices)]
+    steps <- c(steps, list(lapply(list(people = people, from = from, to = to), `[`, choices > 0)))
+    people <- people[choices > 0 & cut_short[to]]
+    from <- to[choices > 0 & cut_short[to]]
+  }
+  steps
 }
 
 #' When follow-up would have ended for each person, had they not died
@@ -31,16 +38,12 @@ draw_successors <- function(people, reach, cut_short) {
 #' @noRd
 draw_follow_up_ends <- function(cohort) {
   values <- cohort$values
-  reach <- values$exit - values$entry
-  donor <- seq_along(reach)
-  open <- which(values$died == 1)
-  while (length(open) > 0) {
-    successor <- draw_successors(donor[open], reach, values$died == 1)
-    open <- open[!is.na(successor)]
-    donor[open] <- successor[!is.na(successor)]
-    open <- open[values$died[donor[open]] == 1]
+  span <- values$exit - values$entry
+  end <- values$exit
+  for (step in draw_donors(span, values$died == 1)) {
+    end[step$people] <- pmax(end[step$people], values$entry[step$people] + span[step$to])
   }
-  pmax(values$exit, values$entry + reach[donor] * (donor != seq_along(reach)))
+  end
 }
 
 #' Whose visits were ended by the end state or by death, and not by the study or by dropping out
@@ -64,29 +67,18 @@ visits_cut_short <- function(cohort, stop_state) {
 #'   person by person. `end` is when each person's follow-up would end.
 #' @noRd
 draw_schedule <- function(cohort, stop_state) {
-  cut_short <- visits_cut_short(cohort, stop_state)
   last <- last_visits(cohort)
-  times <- cohort$values$time
-  added <- list(list(source = seq_along(times), time = times))
-  latest <- times[last]
-  donor <- seq_along(last)
-  open <- which(cut_short)
-  while (length(open) > 0) {
-    successor <- draw_successors(donor[open], cohort$visits, cut_short)
-    open <- open[!is.na(successor)]
-    successor <- successor[!is.na(successor)]
-    more <- cohort$visits[successor] - cohort$visits[donor[open]]
-    joint <- last[successor] - more
-    shift <- latest[open] - times[joint]
-    added <- c(added, list(list(
-      source = rep(last[open], more), time = times[sequence(more, joint + 1L)] + rep(shift, more)
-    )))
-    latest[open] <- times[last[successor]] + shift
-    donor[open] <- successor
-    open <- open[cut_short[successor]]
+  time <- cohort$values$time
+  source <- seq_along(time)
+  latest <- time[last]
+  for (step in draw_donors(cohort$visits, visits_cut_short(cohort, stop_state))) {
+    more <- cohort$visits[step$to] - cohort$visits[step$from]
+    joint <- last[step$to] - more
+    shift <- latest[step$people] - time[joint]
+    source <- c(source, rep(last[step$people], more))
+    time <- c(time, time[sequence(more, joint + 1L)] + rep(shift, more))
+    latest[step$people] <- time[last[step$to]] + shift
   }
-  source <- unlist(lapply(added, `[[`, "source"))
-  time <- unlist(lapply(added, `[[`, "time"))
   end <- if (is.null(cohort$values$died)) rep(Inf, length(last)) else draw_follow_up_ends(cohort)
   kept <- which(!is_later(time, end[cohort$person[source]]))
   kept <- kept[order(source[kept], time[kept])]

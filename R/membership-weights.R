@@ -16,8 +16,8 @@
 #' @param ... Not used.
 #' @return A data frame with a row per person: the id; the mean weights `profile_1`, `profile_2`,
 #'   ...; `profile`, the one with the largest; the limits `lower_1`, `upper_1`, ...; and `visits`,
-#'   the number of states seen. With no visits, the interval is the spread among people with those
-#'   covariates.
+#'   the number of states seen. With no visits, the interval shows how people with those
+#'   covariates vary.
 #'
 #'   `summary()` gives a row per profile: the number of `people` closest to it, their `share`, and
 #'   the `mean_weight`.

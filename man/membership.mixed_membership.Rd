@@ -25,8 +25,8 @@
 \value{
 A data frame with a row per person: the id; the mean weights \code{profile_1}, \code{profile_2},
 ...; \code{profile}, the one with the largest; the limits \code{lower_1}, \code{upper_1}, ...; and \code{visits},
-the number of states seen. With no visits, the interval is the spread among people with those
-covariates.
+the number of states seen. With no visits, the interval shows how people with those
+covariates vary.
 
 \code{summary()} gives a row per profile: the number of \code{people} closest to it, their \code{share}, and
 the \code{mean_weight}.

@@ -54,7 +54,7 @@ show what they imply.}
 \item{chains, draws}{The number of chains, and of draws kept from each.}
 
 \item{sampler}{\code{"hamiltonian"} is the no-U-turn sampler with the weights integrated out.
-\code{"gibbs"} is collapsed Gibbs sampling with Metropolis steps, whose cost is linear in visits.
+\code{"gibbs"} is collapsed Gibbs sampling with Hamiltonian steps, whose cost is linear in visits.
 \code{"auto"} picks the faster for the numbers of visits and profiles.}
 
 \item{seed}{A whole number, or \code{NULL} to draw one from R's generator.}
@@ -66,7 +66,7 @@ result. Under a \code{\link[future:plan]{future::plan()}} the chains go to its w
 \itemize{
 \item \code{warm_up}: the draws discarded from each chain (200).
 \item \code{thin}: the iterations per draw (1 for Hamiltonian and 4 for Gibbs sampling).
-\item \code{extend}: the most times longer that a second run may be (8); 1 allows none.
+\item \code{extend}: the largest factor by which a second run is lengthened (8); 1 allows none.
 \item \code{acceptance}: the rate that the step size is tuned to (0.8).
 \item \code{max_depth}: the most doublings of a no-U-turn orbit (8).
 \item \code{starts}: the number of searches for modes (6 for each profile, and at least 24).

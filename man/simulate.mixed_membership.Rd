@@ -4,7 +4,15 @@
 \alias{simulate.mixed_membership}
 \title{Simulate cohorts from a mixed membership fit}
 \usage{
-\method{simulate}{mixed_membership}(object, nsim = 1, seed = NULL, stop_at_end = NULL, data = NULL, ...)
+\method{simulate}{mixed_membership}(
+  object,
+  nsim = 1,
+  seed = NULL,
+  stop_at_end = NULL,
+  data = NULL,
+  newdata = NULL,
+  ...
+)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=mixed_membership]{mixed_membership()}}.}
@@ -17,6 +25,9 @@
 real people who reached it were seen again.}
 
 \item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
+
+\item{newdata}{Other people to simulate: a row per visit, with the id, the time and the
+covariates. A fit from \code{\link[=strip_data]{strip_data()}} needs it.}
 
 \item{...}{Not used.}
 }
@@ -32,10 +43,16 @@ stop at the end state if the real ones did.
 A replicate may last longer than the real person. It then borrows the spacing of its further
 visits, and the length of its follow-up, from people who were followed for longer. Other columns
 keep their values from the last real visit.
+
+With \code{newdata}, its rows are the planned visits, and none is added. Each person is alive at their
+first row and is followed until their last. Any states, exit times and deaths in it are replaced.
 }
 \examples{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
 head(simulate(fit, seed = 1)[[1]])
+
+planned <- expand.grid(age = c(75, 85, 95), id = 1:2)
+simulate(fit, seed = 1, newdata = planned)
 }
 \seealso{
 Other mixed membership: 

@@ -128,9 +128,9 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// membership_climb
-Rcpp::NumericMatrix membership_climb(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP starts, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_climb(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP startsSEXP, SEXP executionSEXP) {
+// membership_find_modes
+Rcpp::NumericMatrix membership_find_modes(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP starts, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_find_modes(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP startsSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -138,7 +138,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
     Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_climb(model, data, prior, starts, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_find_modes(model, data, prior, starts, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -215,37 +215,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// membership_state_curves
-Rcpp::NumericMatrix membership_state_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP terms, int state, double level, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_state_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP termsSEXP, SEXP stateSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+// membership_curves
+Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP at, bool survival, int column, double level, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP atSEXP, SEXP survivalSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
-    Rcpp::traits::input_parameter< int >::type state(stateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type at(atSEXP);
+    Rcpp::traits::input_parameter< bool >::type survival(survivalSEXP);
+    Rcpp::traits::input_parameter< int >::type column(columnSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_state_curves(model, draws, weights, owner, terms, state, level, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, weights, owner, at, survival, column, level, execution));
     return rcpp_result_gen;
 END_RCPP
 }
-// membership_survival_curves
-Rcpp::NumericMatrix membership_survival_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP times, SEXP alive_at, double level, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_survival_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP timesSEXP, SEXP alive_atSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+// membership_states
+Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw);
+RcppExport SEXP _cogtraj_membership_states(SEXP modelSEXP, SEXP termsSEXP, SEXP drawSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type alive_at(alive_atSEXP);
-    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_survival_curves(model, draws, weights, owner, times, alive_at, level, execution));
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type draw(drawSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_states(model, terms, draw));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -501,6 +497,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_no_u_turn
+Rcpp::NumericMatrix core_no_u_turn(const Rcpp::Function& target, int size, int draws, int seed);
+RcppExport SEXP _cogtraj_core_no_u_turn(SEXP targetSEXP, SEXP sizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_no_u_turn(target, size, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 3},
@@ -513,14 +522,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_core_count_threads", (DL_FUNC) &_cogtraj_core_count_threads, 2},
     {"_cogtraj_core_maximise", (DL_FUNC) &_cogtraj_core_maximise, 2},
     {"_cogtraj_membership_density", (DL_FUNC) &_cogtraj_membership_density, 5},
-    {"_cogtraj_membership_climb", (DL_FUNC) &_cogtraj_membership_climb, 5},
+    {"_cogtraj_membership_find_modes", (DL_FUNC) &_cogtraj_membership_find_modes, 5},
     {"_cogtraj_membership_sample", (DL_FUNC) &_cogtraj_membership_sample, 8},
     {"_cogtraj_membership_relabel", (DL_FUNC) &_cogtraj_membership_relabel, 5},
     {"_cogtraj_membership_log_lik", (DL_FUNC) &_cogtraj_membership_log_lik, 4},
     {"_cogtraj_membership_weights", (DL_FUNC) &_cogtraj_membership_weights, 8},
     {"_cogtraj_membership_intervals", (DL_FUNC) &_cogtraj_membership_intervals, 3},
-    {"_cogtraj_membership_state_curves", (DL_FUNC) &_cogtraj_membership_state_curves, 8},
-    {"_cogtraj_membership_survival_curves", (DL_FUNC) &_cogtraj_membership_survival_curves, 8},
+    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 9},
+    {"_cogtraj_membership_states", (DL_FUNC) &_cogtraj_membership_states, 3},
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 3},
     {"_cogtraj_mixture_searches", (DL_FUNC) &_cogtraj_mixture_searches, 7},
@@ -540,6 +549,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 6},
     {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 7},
     {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 7},
+    {"_cogtraj_core_no_u_turn", (DL_FUNC) &_cogtraj_core_no_u_turn, 4},
     {NULL, NULL, 0}
 };
 

@@ -1,4 +1,4 @@
-// Fitting. Each function takes the `model` and `data` of R/membership-problem.R.
+// Fitting. Each function takes the `model` and `data` of R/membership-model.R.
 
 #include <vector>
 
@@ -17,9 +17,8 @@ PositivePrior read_positive_prior(SEXP values) {
 }
 
 Prior read_prior(const Rcpp::List& prior) {
-  return {matrix_view(prior["trajectory"]), matrix_view(prior["membership"]),
-          read_positive_prior(prior["shape"]), read_positive_prior(prior["scale"]),
-          number_field(prior, "log_reference")};
+  return {matrix_view(prior["precision"]), read_positive_prior(prior["shape"]),
+          read_positive_prior(prior["scale"]), number_field(prior, "log_reference")};
 }
 
 }  // namespace
@@ -28,13 +27,12 @@ Prior read_prior(const Rcpp::List& prior) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List membership_density(const Rcpp::List& model, const Rcpp::List& data,
                               const Rcpp::List& prior, SEXP anchors, SEXP coordinates) {
-  const Panel panel(read_model(model), read_observations(data));
-  const Prior belief = read_prior(prior);
+  const Panel panel = read_panel(model, data);
+  const Prior priors = read_prior(prior);
   const TaskRunner runner;
-  Posterior posterior(panel, belief, int_vector_view(anchors), runner);
-  ExactSum sum(panel.model.profiles, panel.most_factors, ExactSum::Wanted::kGradient);
+  Posterior posterior(panel, priors, int_vector_view(anchors), runner);
   Vector gradient(panel.model.size());
-  const double value = posterior.marginal(sum)(vector_view(coordinates), gradient);
+  const double value = posterior.marginal()(vector_view(coordinates), gradient);
   return Rcpp::List::create(
       Rcpp::Named("value") = value, Rcpp::Named("gradient") = to_r_vector(gradient),
       Rcpp::Named("parameters") = to_r_matrix(posterior.to_parameters(matrix_view(coordinates))));
@@ -42,17 +40,17 @@ Rcpp::List membership_density(const Rcpp::List& model, const Rcpp::List& data,
 
 // A column per start: the mode's parameters, and then its log mass.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix membership_climb(const Rcpp::List& model, const Rcpp::List& data,
-                                     const Rcpp::List& prior, SEXP starts,
-                                     const Rcpp::List& execution) {
-  const Panel panel(read_model(model), read_observations(data));
-  const Prior belief = read_prior(prior);
+Rcpp::NumericMatrix membership_find_modes(const Rcpp::List& model, const Rcpp::List& data,
+                                          const Rcpp::List& prior, SEXP starts,
+                                          const Rcpp::List& execution) {
+  const Panel panel = read_panel(model, data);
+  const Prior priors = read_prior(prior);
   const MatrixView from = matrix_view(starts);
   Matrix modes(from.rows() + 1, from.cols());
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(from.cols(), [&](Index start) {
-      Posterior posterior(panel, belief, IntVector::Zero(panel.model.profiles), runner);
-      const Mode mode = find_mode(panel, posterior, panel.model.parameters(from, start));
+      Posterior posterior(panel, priors, IntVector::Zero(panel.model.profiles), runner);
+      const Mode mode = find_mode(posterior, panel.model.parameters(from, start));
       modes.col(start) << flatten(mode.parameters), mode.log_mass;
     });
   });
@@ -64,8 +62,8 @@ Rcpp::NumericMatrix membership_climb(const Rcpp::List& model, const Rcpp::List& 
 Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
                              const Rcpp::List& prior, SEXP modes, SEXP anchors, SEXP streams,
                              const Rcpp::List& settings, const Rcpp::List& execution) {
-  const Panel panel(read_model(model), read_observations(data));
-  const Prior belief = read_prior(prior);
+  const Panel panel = read_panel(model, data);
+  const Prior priors = read_prior(prior);
   const MatrixView starts = matrix_view(modes);
   const IntVectorView anchor = int_vector_view(anchors);
   const IntVectorView stream = int_vector_view(streams);
@@ -78,9 +76,9 @@ Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
   std::vector<Chain> chains(stream.size());
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(stream.size(), [&](Index c) {
-      Posterior posterior(panel, belief, anchor.segment(c * profiles, profiles), runner);
+      Posterior posterior(panel, priors, anchor.segment(c * profiles, profiles), runner);
       RandomStream random = root.child(stream[c]);
-      chains[c] = run(panel, posterior, panel.model.parameters(starts, c), plan, random, runner);
+      chains[c] = run(posterior, panel.model.parameters(starts, c), plan, random, runner);
     });
   });
   Rcpp::List result(stream.size());
@@ -94,7 +92,7 @@ Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes,
                                        SEXP draws, bool ends_highest, const Rcpp::List& execution) {
-  const Model shape = read_model(model);
+  const Model shape(read_table(model));
   const Probes places{matrix_view(probes["terms"]), vector_view(probes["times"])};
   const MatrixView given = matrix_view(draws);
   Matrix sorted;

@@ -11,11 +11,9 @@ using namespace cogtraj::membership;
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List& data, SEXP draws,
                                        const Rcpp::List& execution) {
-  const Observations observations = read_observations(data);
-  const Panel panel(read_model(model), observations);
+  const Panel panel = read_panel(model, data);
   const MatrixView given = matrix_view(draws);
-  Rcpp::NumericMatrix result(static_cast<int>(given.cols()),
-                             static_cast<int>(observations.layout.people()));
+  Rcpp::NumericMatrix result(static_cast<int>(given.cols()), static_cast<int>(panel.people));
   const Eigen::Map<Matrix> target(result.begin(), result.nrow(), result.ncol());
   run_job(execution,
           [&](TaskRunner& runner) { person_log_likelihoods(panel, given, runner, target); });
@@ -26,7 +24,7 @@ Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List
 Rcpp::List membership_weights(const Rcpp::List& model, const Rcpp::List& data, SEXP draws,
                               int most_exact, bool draw_them, int seed, int stream,
                               const Rcpp::List& execution) {
-  const Panel panel(read_model(model), read_observations(data));
+  const Panel panel = read_panel(model, data);
   const MatrixView given = matrix_view(draws);
   PersonWeights weights;
   run_job(execution, [&](TaskRunner& runner) {
@@ -46,40 +44,30 @@ Rcpp::NumericMatrix membership_intervals(SEXP values, double level, const Rcpp::
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix membership_state_curves(const Rcpp::List& model, SEXP draws, SEXP weights,
-                                            SEXP owner, SEXP terms, int state, double level,
-                                            const Rcpp::List& execution) {
-  const Model shape = read_model(model);
+Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner,
+                                      SEXP at, bool survival, int column, double level,
+                                      const Rcpp::List& execution) {
+  const Model shape(read_table(model));
   const MatrixView given = matrix_view(draws);
-  const MatrixView rows = matrix_view(terms);
-  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner)};
+  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner), matrix_view(at), survival};
   Matrix result;
   run_job(execution, [&](TaskRunner& runner) {
-    result = state_curves(shape, given, mixtures, rows, state, level, runner);
+    result = mixed_curves(shape, given, mixtures, column, level, runner);
   });
   return to_r_matrix(result);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix membership_survival_curves(const Rcpp::List& model, SEXP draws, SEXP weights,
-                                               SEXP owner, SEXP times, SEXP alive_at, double level,
-                                               const Rcpp::List& execution) {
-  const Model shape = read_model(model);
-  const MatrixView given = matrix_view(draws);
-  const VectorView until = vector_view(times);
-  const VectorView from = vector_view(alive_at);
-  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner)};
-  Matrix result;
-  run_job(execution, [&](TaskRunner& runner) {
-    result = survival_curves(shape, given, mixtures, until, from, level, runner);
-  });
-  return to_r_matrix(result);
+Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw) {
+  const Model shape(read_table(model));
+  return to_r_matrix(
+      state_probabilities(shape, matrix_view(terms), shape.parameters(matrix_view(draw), 0)));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List membership_replicate(const Rcpp::List& model, const Rcpp::List& plan, SEXP draw,
                                 int seed, int stream) {
-  const Model shape = read_model(model);
+  const Model shape(read_table(model));
   const Plan visits{read_observations(plan), vector_view(plan["times"]),
                     integer_field(plan, "stop_state")};
   RandomStream random = RandomStream(seed).child(stream);

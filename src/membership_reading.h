@@ -3,15 +3,9 @@
 #include "bindings.h"
 #include "membership/panel.h"
 
-// The lists that R/membership-problem.R builds, as C++ objects.
+// The lists that R/membership-model.R builds, as C++ objects.
 
 namespace cogtraj::membership {
-
-inline Model read_model(const Rcpp::List& model) {
-  return {integer_field(model, "profiles"), integer_field(model, "states"),
-          integer_field(model, "terms"), integer_field(model, "covariates"),
-          integer_field(model, "survival") != 0};
-}
 
 inline Observations read_observations(const Rcpp::List& data) {
   return {CohortLayout(int_vector_view(data["visits"])),
@@ -21,6 +15,10 @@ inline Observations read_observations(const Rcpp::List& data) {
           vector_view(data["entry"]),
           vector_view(data["exit"]),
           vector_view(data["died"])};
+}
+
+inline Panel read_panel(const Rcpp::List& model, const Rcpp::List& data) {
+  return {Model(read_table(model)), read_observations(data)};
 }
 
 }  // namespace cogtraj::membership

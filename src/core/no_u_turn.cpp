@@ -10,7 +10,7 @@ namespace cogtraj {
 namespace {
 
 // Consecutive points of an orbit, from the `near` end to the `far` one, at which it grows.
-struct Stretch {
+struct Subtree {
   Vector near_momentum;
   Vector far_momentum;
   Vector momentum_sum;
@@ -18,7 +18,7 @@ struct Stretch {
   double log_weight;
 };
 
-bool heads_apart(const Vector& one_end, const Vector& other_end, const Vector& momentum_sum) {
+bool no_u_turn(const Vector& one_end, const Vector& other_end, const Vector& momentum_sum) {
   return one_end.dot(momentum_sum) > 0 && other_end.dot(momentum_sum) > 0;
 }
 
@@ -28,17 +28,17 @@ class Orbit {
       : dynamics_(dynamics), random_(random), start_energy_(energy) {}
 
   // The next 2^depth points past `edge`, which moves along. Nothing if they turn back or fail.
-  std::optional<Stretch> grow(PhasePoint& edge, double direction, int depth) {
+  std::optional<Subtree> grow(PhasePoint& edge, double direction, int depth) {
     if (depth == 0) return step(edge, direction);
-    std::optional<Stretch> near = grow(edge, direction, depth - 1);
+    std::optional<Subtree> near = grow(edge, direction, depth - 1);
     if (!near) return std::nullopt;
-    std::optional<Stretch> far = grow(edge, direction, depth - 1);
+    std::optional<Subtree> far = grow(edge, direction, depth - 1);
     if (!far || !join(*near, *far, false)) return std::nullopt;
     return near;
   }
 
   // Extends `near` by `far`, and returns whether the whole is still free of a U-turn.
-  bool join(Stretch& near, Stretch& far, bool favour_far) {
+  bool join(Subtree& near, Subtree& far, bool favour_far) {
     const double log_total = std::max(near.log_weight, far.log_weight) +
                              std::log1p(std::exp(-std::abs(near.log_weight - far.log_weight)));
     const double rival = favour_far ? near.log_weight : log_total;
@@ -47,11 +47,11 @@ class Orbit {
 
     // A turn can hide at the seam, so each half is also tried with one point of the other.
     const bool open =
-        heads_apart(near.near_momentum, far.near_momentum, near.momentum_sum + far.near_momentum) &&
-        heads_apart(near.far_momentum, far.far_momentum, near.far_momentum + far.momentum_sum);
+        no_u_turn(near.near_momentum, far.near_momentum, near.momentum_sum + far.near_momentum) &&
+        no_u_turn(near.far_momentum, far.far_momentum, near.far_momentum + far.momentum_sum);
     near.momentum_sum += far.momentum_sum;
     near.far_momentum = far.far_momentum;
-    return open && heads_apart(near.near_momentum, near.far_momentum, near.momentum_sum);
+    return open && no_u_turn(near.near_momentum, near.far_momentum, near.momentum_sum);
   }
 
   Transition report(int depth, double energy) const {
@@ -59,7 +59,7 @@ class Orbit {
   }
 
  private:
-  std::optional<Stretch> step(PhasePoint& edge, double direction) {
+  std::optional<Subtree> step(PhasePoint& edge, double direction) {
     const StepResult result = dynamics_.step(edge, direction);
     ++steps_;
     divergent_ = result == StepResult::kDivergent;
@@ -67,7 +67,7 @@ class Orbit {
     const double log_weight = start_energy_ - edge.energy();
     // A refined step counts as rejected, or tuning would let the step size grow without bound.
     if (result == StepResult::kWhole) acceptance_sum_ += std::min(1.0, std::exp(log_weight));
-    return Stretch{edge.momentum, edge.momentum, edge.momentum, edge, log_weight};
+    return Subtree{edge.momentum, edge.momentum, edge.momentum, edge, log_weight};
   }
 
   const Leapfrog& dynamics_;
@@ -90,7 +90,7 @@ NoUTurnSampler::NoUTurnSampler(Leapfrog dynamics, const Vector& start,
 Transition NoUTurnSampler::advance(RandomStream& random) {
   point_.momentum = random.normals(point_.position.size());
   Orbit orbit(dynamics_, random, point_.energy());
-  Stretch whole{point_.momentum, point_.momentum, point_.momentum, point_, 0};
+  Subtree whole{point_.momentum, point_.momentum, point_.momentum, point_, 0};
   PhasePoint near_edge = point_;
   PhasePoint far_edge = point_;
   double direction = 1;
@@ -101,7 +101,7 @@ Transition NoUTurnSampler::advance(RandomStream& random) {
       std::swap(near_edge, far_edge);
       std::swap(whole.near_momentum, whole.far_momentum);
     }
-    std::optional<Stretch> further = orbit.grow(far_edge, direction, depth);
+    std::optional<Subtree> further = orbit.grow(far_edge, direction, depth);
     if (!further) break;
     ++depth;
     if (!orbit.join(whole, *further, true)) break;

@@ -63,14 +63,14 @@ bool WarmUp::ends_window() const {
 // The geometric mean of the draws' covariance and the forces' inverse covariance. Their sampling
 // errors cancel for a normal target, so a short window is enough.
 Matrix WarmUp::better_root(const Matrix& root) const {
-  const Matrix stiffness = shrunk_covariance(forces_.leftCols(filled_));
-  const Matrix narrow = symmetric_power(stiffness, -0.5);
-  if (target_ == Target::kChanging) return root * narrow;
+  const Matrix precision = shrunk_covariance(forces_.leftCols(filled_));
+  const Matrix force_root = symmetric_power(precision, -0.5);
+  if (target_ == Target::kChanging) return root * force_root;
 
-  const Matrix unroot = symmetric_power(root.transpose() * root, -1) * root.transpose();
-  const Matrix spread = shrunk_covariance(unroot * positions_.leftCols(filled_));
-  const Matrix half = symmetric_power(stiffness, 0.5);
-  const Matrix mean = narrow * symmetric_power(half * spread * half, 0.5) * narrow;
+  const Matrix inverse_root = symmetric_power(root.transpose() * root, -1) * root.transpose();
+  const Matrix covariance = shrunk_covariance(inverse_root * positions_.leftCols(filled_));
+  const Matrix half = symmetric_power(precision, 0.5);
+  const Matrix mean = force_root * symmetric_power(half * covariance * half, 0.5) * force_root;
   return root * symmetric_power(mean, 0.5);
 }
 

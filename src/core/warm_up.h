@@ -9,7 +9,7 @@ class WarmUp {
  public:
   enum class Target {
     kFixed,
-    // A conditional density within a Gibbs sampler. The spread of the draws overstates its width,
+    // A conditional density within a Gibbs sampler. The variance of the draws overstates its own,
     // so the metric comes from the forces alone.
     kChanging
   };

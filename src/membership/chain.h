@@ -40,18 +40,16 @@ struct Mode {
 };
 
 // The nearest maximum of the marginal posterior.
-Mode find_mode(const Panel& panel, Posterior& posterior, const Matrix& start);
+Mode find_mode(Posterior& posterior, const Matrix& start);
 
 // Each starts at a random point around `mode`.
-Chain run_hamiltonian(const Panel& panel, Posterior& posterior, const Matrix& mode,
-                      const ChainSettings& settings, RandomStream& random, TaskRunner& runner);
-Chain run_gibbs(const Panel& panel, Posterior& posterior, const Matrix& mode,
-                const ChainSettings& settings, RandomStream& random, TaskRunner& runner);
+Chain run_hamiltonian(Posterior& posterior, const Matrix& mode, const ChainSettings& settings,
+                      RandomStream& random, TaskRunner& runner);
+Chain run_gibbs(Posterior& posterior, const Matrix& mode, const ChainSettings& settings,
+                RandomStream& random, TaskRunner& runner);
 
 // A point about one standard deviation from `centre` in each direction, but nearer if the density
 // there is much lower than a normal one would be.
 Vector disperse(const Leapfrog& dynamics, const Vector& centre, RandomStream& random);
-
-inline Vector flatten(const Matrix& matrix) { return VectorView(matrix.data(), matrix.size()); }
 
 }  // namespace cogtraj::membership

@@ -1,10 +1,9 @@
 #include "membership/curves.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
-#include "core/simd.h"
+#include "membership/ordinal.h"
 
 namespace cogtraj::membership {
 
@@ -44,95 +43,78 @@ void for_each_row(Index rows, TaskRunner& runner, const Summarise& summarise) {
   });
 }
 
-// The draws a row each, padded for the kernels.
-Matrix by_draw(const MatrixView& draws) {
-  Matrix rows = Matrix::Zero(padded(draws.cols()), draws.rows());
-  rows.topRows(draws.cols()) = draws.transpose();
+// For the kernels.
+template <class Values>
+Matrix pad_rows(const Values& values) {
+  Matrix rows(padded(values.rows()), values.cols());
+  rows.topRows(values.rows()) = values;
+  rows.bottomRows(rows.rows() - values.rows()).setZero();
   return rows;
 }
 
-Vector weights_of(const Mixtures& mixtures, Index row, Index profile, Index profiles) {
-  Vector weights = Vector::Zero(padded(mixtures.weights.rows()));
-  weights.head(mixtures.weights.rows()) =
-      mixtures.weights.col(mixtures.owner[row] * profiles + profile);
-  return weights;
-}
-
-// Adds `weights` times the logistic function of `logits` to `to`.
-void add_logistic(const Vector& weights, const Vector& logits, double* to) {
-  vectorised([&](auto lanes) COGTRAJ_KERNEL {
-    using P = decltype(lanes);
-    for (Index i = 0; i < weights.size(); i += P::width) {
-      (P::load(to + i) + P::load(&weights[i]) / (1 + exp(-P::load(&logits[i])))).store(to + i);
-    }
-  });
-}
-
-// Adds `weights` times the Weibull survival at `time` to `to`.
-void add_survival(const Vector& weights, const double* shape, const double* log_scale, double time,
-                  Vector& to) {
-  const double running = time > 0 ? 1 : 0;
-  const double log_time = time > 0 ? std::log(time) : 0;
-  vectorised([&](auto lanes) COGTRAJ_KERNEL {
-    using P = decltype(lanes);
-    for (Index i = 0; i < weights.size(); i += P::width) {
-      const P hazard = running * exp(P::load(shape + i) * (log_time - P::load(log_scale + i)));
-      (P::load(&to[i]) + P::load(&weights[i]) * exp(-hazard)).store(&to[i]);
-    }
-  });
+// Adds profile k's share of a row's probabilities to `sums`. It and `draws` have a row per draw.
+void add_profile(const Model& model, const Matrix& draws, const Mixtures& mixtures, Index row,
+                 Index k, Matrix& sums) {
+  const Matrix weights = pad_rows(mixtures.weights.col(mixtures.owner[row] * model.profiles + k));
+  const auto at = mixtures.at.row(row);
+  const auto mix = [&](const auto& curve) {
+    vectorised([&](auto lanes) COGTRAJ_KERNEL {
+      using P = decltype(lanes);
+      for (Index i = 0; i < draws.rows(); i += P::width) {
+        const P weight = P::load(&weights(i));
+        curve([&](Index j) COGTRAJ_KERNEL { return P::load(&draws(i, k * model.rows + j)); },
+              [&](Index column, const P& probability) COGTRAJ_KERNEL {
+                (P::load(&sums(i, column)) + weight * probability).store(&sums(i, column));
+              });
+      }
+    });
+  };
+  if (!mixtures.survival) {
+    return mix([&](const auto& profile, const auto& add) COGTRAJ_KERNEL {
+      for_each_state<decltype(profile(0))>(model, profile, at, add);
+    });
+  }
+  for (const Index column : {0, 1}) {
+    const auto time = survival::at_time(column == 0 ? at.maxCoeff() : at(1));
+    mix([&](const auto& profile, const auto& add) COGTRAJ_KERNEL {
+      add(column, exp(-model.hazard_of<decltype(profile(0))>(profile).cumulative(time)));
+    });
+  }
 }
 
 }  // namespace
 
-Matrix state_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
-                    const MatrixView& terms, Index state, double level, TaskRunner& runner) {
-  const Matrix values = by_draw(draws);
-  const Index count = draws.cols();
-  Matrix result = Matrix::Zero(terms.rows(), model.states + 2);
-  for_each_row(terms.rows(), runner, [&](Index row) {
-    // Each column is first the chance of that state or a higher one.
-    Matrix chance = Matrix::Zero(values.rows(), model.states);
-    chance.col(0).fill(1);
-    for (Index k = 0; k < model.profiles; ++k) {
-      const auto profile = values.middleCols(k * model.rows(), model.rows());
-      const Vector weights = weights_of(mixtures, row, k, model.profiles);
-      Vector logits = profile.col(0);
-      for (Index t = 0; t < model.terms; ++t)
-        logits += terms(row, t) * profile.col(Model::slope(t));
-      for (Index m = 1; m < model.states; ++m) {
-        if (m > 1) logits -= profile.col(model.gap(m - 1));
-        add_logistic(weights, logits, &chance(0, m));
-      }
-    }
-    for (Index m = 0; m < model.states; ++m) {
-      if (m + 1 < model.states) chance.col(m) = (chance.col(m) - chance.col(m + 1)).cwiseMax(0);
-      result(row, m) = chance.col(m).head(count).mean();
-    }
-    set_interval(&chance(0, state), count, level, result, row);
+Matrix mixed_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
+                    Index column, double level, TaskRunner& runner) {
+  const Matrix by_draw = pad_rows(draws.transpose());
+  const Index means = mixtures.survival ? 1 : model.states;
+  Matrix result = Matrix::Zero(mixtures.at.rows(), means + 2);
+  for_each_row(result.rows(), runner, [&](Index row) {
+    Matrix sums = Matrix::Zero(by_draw.rows(), mixtures.survival ? 2 : means);
+    for (Index k = 0; k < model.profiles; ++k) add_profile(model, by_draw, mixtures, row, k, sums);
+    if (mixtures.survival) sums.col(0).array() /= sums.col(1).array();
+    for (Index m = 0; m < means; ++m) result(row, m) = sums.col(m).head(draws.cols()).mean();
+    set_interval(&sums(0, column), draws.cols(), level, result, row);
   });
   return result;
 }
 
-Matrix survival_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
-                       const VectorView& times, const VectorView& given, double level,
-                       TaskRunner& runner) {
-  const Matrix values = by_draw(draws);
-  const Index count = draws.cols();
-  Matrix result = Matrix::Zero(times.size(), 3);
-  for_each_row(times.size(), runner, [&](Index row) {
-    Vector alive = Vector::Zero(values.rows());
-    Vector before = alive;
-    for (Index k = 0; k < model.profiles; ++k) {
-      const Vector weights = weights_of(mixtures, row, k, model.profiles);
-      const double* const shape = &values(0, k * model.rows() + model.shape());
-      const double* const log_scale = &values(0, k * model.rows() + model.log_scale());
-      add_survival(weights, shape, log_scale, std::max(times[row], given[row]), alive);
-      add_survival(weights, shape, log_scale, given[row], before);
-    }
-    alive.head(count).array() /= before.head(count).array();
-    result(row, 0) = alive.head(count).mean();
-    set_interval(alive.data(), count, level, result, row);
-  });
+Matrix state_probabilities(const Model& model, const MatrixView& terms,
+                           const MatrixView& profiles) {
+  const Matrix design = pad_rows(terms);
+  Matrix own(design.rows(), model.states);
+  Matrix result(terms.rows() * model.states, profiles.cols());
+  for (Index k = 0; k < profiles.cols(); ++k) {
+    vectorised([&](auto lanes) COGTRAJ_KERNEL {
+      using P = decltype(lanes);
+      for (Index i = 0; i < design.rows(); i += P::width) {
+        for_each_state<P>(
+            model, profiles.col(k), [&](Index t) COGTRAJ_KERNEL { return P::load(&design(i, t)); },
+            [&](Index state, const P& value) COGTRAJ_KERNEL { value.store(&own(i, state)); });
+      }
+    });
+    result.col(k) = flatten(own.topRows(terms.rows()));
+  }
   return result;
 }
 

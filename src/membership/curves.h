@@ -9,20 +9,20 @@ namespace cogtraj::membership {
 struct Mixtures {
   MatrixView weights;   // a row per draw, and a column per profile within owner
   IntVectorView owner;  // by row, from 0
+  // By row: the trajectory's terms or, for survival, a time and one at which the person is known to
+  // be alive. Both count from the origin.
+  MatrixView at;
+  bool survival;
 };
 
-// Each result has a row per row. Its last two columns are the limits of a central interval with
-// probability `level`, and those before them are posterior means. A level of zero skips the
-// interval.
+// A row per row: the posterior mean probability of each state or of being alive, and then the
+// limits of a central interval for one `column` of those. A `level` of zero skips the interval.
+Matrix mixed_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
+                    Index column, double level, TaskRunner& runner);
 
-// A mean for each state, and the interval for `state`.
-Matrix state_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
-                    const MatrixView& terms, Index state, double level, TaskRunner& runner);
-
-// The probability of being alive at `times`, given that at `given`. Both count from the origin.
-Matrix survival_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
-                       const VectorView& times, const VectorView& given, double level,
-                       TaskRunner& runner);
+// For each column of `profiles`, a column that has each state's probability at every row of
+// `terms`.
+Matrix state_probabilities(const Model& model, const MatrixView& terms, const MatrixView& profiles);
 
 // A row per column of `values`.
 Matrix column_intervals(const MatrixView& values, double level, TaskRunner& runner);

@@ -29,8 +29,7 @@ void ExactSum::prepare(Workspace& work) {
   const double typical_count = static_cast<double>(factors) * std::exp(-1.0);
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
-    P all = 0;
-    for (Index k = 0; k < profiles; ++k) all += slice(work.concentration[k]);
+    const P all = slice(work.total_concentration);
     const P per_all = 1 / (all + typical_count);
     std::array<P, kMostProfiles + 1> tilt;
     for (Index k = 0; k <= profiles; ++k) {
@@ -106,9 +105,7 @@ void ExactSum::integrate_for(Workspace& work) {
 
     const P inverse = 1 / expectation;
     slice.set(inverse_total_, inverse);
-    P all = 0;
-    for (int k = 0; k < K; ++k) all += slice(work.concentration[k]);
-    const P common = slice(rising_score[of_all]) / all;
+    const P common = slice(rising_score[of_all]) / slice(work.total_concentration);
     COGTRAJ_UNROLLED
     for (int k = 0; k < K; ++k) {
       slice.add(work.concentration_score[k],

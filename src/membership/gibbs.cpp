@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "core/adaptive_metropolis.h"
+#include "core/hamiltonian_monte_carlo.h"
 #include "membership/chain.h"
 #include "membership/indicators.h"
 
@@ -12,37 +12,34 @@ constexpr int kCollapsedSweeps = 2;
 constexpr int kSettlingRounds = 25;
 
 // Each round draws the indicators, the membership coefficients given their counts, the weights, and
-// the profiles given the weights. Each of the two Metropolis steps thus has one kind of unknown
+// the profiles given the weights. Each of the two Hamiltonian steps thus has one kind of unknown
 // integrated out, which mixes far better than conditioning on both.
 class GibbsSampler {
  public:
-  GibbsSampler(const Panel& panel, Posterior& posterior, const Matrix& mode, RandomStream& random)
-      : panel_(panel),
-        model_(panel.model),
+  // The sampler must not be moved, since its steps refer to it.
+  GibbsSampler(Posterior& posterior, const Matrix& mode, const ChainSettings& settings,
+               RandomStream& random)
+      : model_(posterior.panel().model),
         posterior_(posterior),
         random_(random),
         coordinates_(posterior.to_coordinates(mode)),
-        weights_(panel.blocks.size() * model_.profiles),
+        weights_(posterior.panel().blocks.size() * model_.profiles),
         counts_(weights_.size()) {
     for (Lanes& weight : weights_) weight.person.fill(1);
     for (int round = 0; round < kSettlingRounds; ++round) {
       update_counts();
       update_weights();
     }
-  }
-
-  // The sampler must not move after this, since the steps refer to it.
-  void make_steps(const ChainSettings& settings) {
-    const Index profile_rows = model_.coefficient(0);
     const auto given_weights = [this](Index block, Workspace& work) {
       mix_factors(work, &weights_[block * model_.profiles]);
     };
     const auto given_counts = [this](Index block, Workspace& work) {
       weigh_counts(work, &counts_[block * model_.profiles]);
     };
-    profile_step_ = make_step(0, profile_rows, given_weights, Likelihood::Factors::kUsed, settings);
+    profile_step_ = make_step(0, model_.rows - model_.covariates, given_weights,
+                              Likelihood::Factors::kUsed, settings);
     if (model_.covariates == 0) return;
-    membership_step_ = make_step(profile_rows, model_.covariates, given_counts,
+    membership_step_ = make_step(model_.membership, model_.covariates, given_counts,
                                  Likelihood::Factors::kUnused, settings);
   }
 
@@ -57,11 +54,11 @@ class GibbsSampler {
   }
 
  private:
-  // A Metropolis step on some rows of the coordinates.
+  // A Hamiltonian step on some rows of the coordinates.
   struct Step {
     Index first_row;
     Index rows;
-    AdaptiveMetropolis sampler;
+    HamiltonianMonteCarlo sampler;
   };
 
   Step make_step(Index first_row, Index rows, const Likelihood::Mixer& mixer,
@@ -96,7 +93,7 @@ class GibbsSampler {
     Likelihood& likelihood = posterior_.likelihood();
     likelihood.set(posterior_.to_parameters(coordinates_));
     Index first = 0;
-    for (const Block& block : panel_.blocks) {
+    for (const Block& block : posterior_.panel().blocks) {
       update(likelihood.open(block, factors), &weights_[first], &counts_[first]);
       first += model_.profiles;
     }
@@ -115,7 +112,6 @@ class GibbsSampler {
                    });
   }
 
-  const Panel& panel_;
   const Model& model_;
   Posterior& posterior_;
   RandomStream& random_;
@@ -128,11 +124,10 @@ class GibbsSampler {
 
 }  // namespace
 
-Chain run_gibbs(const Panel& panel, Posterior& posterior, const Matrix& mode,
-                const ChainSettings& settings, RandomStream& random, TaskRunner& runner) {
-  GibbsSampler sampler(panel, posterior, mode, random);
-  sampler.make_steps(settings);
-  return record_chain(panel.model, settings, runner, [&] { return sampler.iterate(); });
+Chain run_gibbs(Posterior& posterior, const Matrix& mode, const ChainSettings& settings,
+                RandomStream& random, TaskRunner& runner) {
+  GibbsSampler sampler(posterior, mode, settings, random);
+  return record_chain(posterior.panel().model, settings, runner, [&] { return sampler.iterate(); });
 }
 
 }  // namespace cogtraj::membership

@@ -121,8 +121,7 @@ void mix_factors(Workspace& work, const Lanes* weights) {
 void weigh_counts(Workspace& work, const Lanes* counts) {
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
-    P all = 0;
-    for (Index k = 0; k < work.profiles; ++k) all += slice(work.concentration[k]);
+    const P all = slice(work.total_concentration);
     P denominator = 0;
     P common = 0;
     add_log_rising<P>(all, static_cast<double>(work.factors), work.factors, denominator, common);

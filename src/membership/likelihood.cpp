@@ -16,19 +16,21 @@ Likelihood::Likelihood(const Panel& panel, const TaskRunner& runner)
     : panel_(panel), runner_(runner), visits_(panel), survival_(panel.model), work_(panel) {}
 
 bool Likelihood::set(const Matrix& parameters) {
-  coefficients_ = parameters.bottomRows(panel_.model.covariates);
+  coefficients_ = parameters.middleRows(panel_.model.membership, panel_.model.covariates);
   if (panel_.model.survival) survival_.set(parameters);
   return visits_.set(parameters) && parameters.allFinite();
 }
 
 void Likelihood::set_concentrations(const Block& block) {
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
+    slice.set(work_.total_concentration, 0);
     for (Index k = 0; k < work_.profiles; ++k) {
       typename decltype(slice)::Pack log_concentration = 0;
       for (Index c = 0; c < coefficients_.rows(); ++c) {
         log_concentration += coefficients_(c, k) * slice(block.covariates[c]);
       }
       slice.set(work_.concentration[k], exp(clamp(log_concentration, kWidestLogConcentration)));
+      slice.add(work_.total_concentration, slice(work_.concentration[k]));
       slice.set(work_.concentration_score[k], 0);
     }
     slice.set(work_.log_likelihood, 0);
@@ -39,7 +41,7 @@ void Likelihood::add_membership_gradient(const Block& block) {
   const Model& model = panel_.model;
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     for (Index k = 0; k < model.profiles; ++k) {
-      Lanes* const gradient = work_.gradient.data() + k * model.rows() + model.coefficient(0);
+      Lanes* const gradient = work_.gradient.data() + k * model.rows + model.membership;
       const auto score = slice(work_.concentration_score[k]);
       for (Index c = 0; c < model.covariates; ++c) {
         slice.add(gradient[c], score * slice(block.covariates[c]));

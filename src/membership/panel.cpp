@@ -1,16 +1,15 @@
 #include "membership/panel.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace cogtraj::membership {
 
 namespace {
 
-void set_clock(Clock& clock, Index lane, double time) {
-  if (time <= 0) return;
-  clock.log_time.person[lane] = std::log(time);
-  clock.running.person[lane] = 1;
+void set_time(survival::Time<Lanes>& times, Index lane, double time) {
+  const survival::Time<double> own = survival::at_time(time);
+  times.log.person[lane] = own.log;
+  times.at_risk.person[lane] = own.at_risk;
 }
 
 void add_person(Block& block, Index lane, const Model& model, const Observations& data) {
@@ -28,8 +27,8 @@ void add_person(Block& block, Index lane, const Model& model, const Observations
     block.covariates[covariate].person[lane] = data.covariates(person, covariate);
   }
   if (!model.survival) return;
-  set_clock(block.entry, lane, data.entry[person]);
-  set_clock(block.exit, lane, data.exit[person]);
+  set_time(block.entry, lane, data.entry[person]);
+  set_time(block.exit, lane, data.exit[person]);
   block.died.person[lane] = data.died[person];
 }
 
@@ -48,8 +47,10 @@ Block make_block(Index first_person, const Model& model, const Observations& dat
 }  // namespace
 
 Panel::Panel(const Model& shape, const Observations& observations)
-    : model(shape), delayed_entry(model.survival && (observations.entry.array() > 0).any()) {
-  for (Index first = 0; first < observations.layout.people(); first += kLanes) {
+    : model(shape),
+      people(observations.layout.people()),
+      delayed_entry(model.survival && (observations.entry.array() > 0).any()) {
+  for (Index first = 0; first < people; first += kLanes) {
     blocks.push_back(make_block(first, model, observations));
     most_factors = std::max(most_factors, factors(blocks.back()));
   }

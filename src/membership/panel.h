@@ -19,12 +19,6 @@ struct Observations {
   VectorView died;
 };
 
-// A time at which people are known to be alive.
-struct Clock {
-  Lanes log_time;
-  Lanes running;  // 0 where the time is zero, else 1
-};
-
 // Up to kLanes people, side by side. A missing visit or person is a factor of one under every
 // profile, which changes nothing because the weights sum to one.
 struct Block {
@@ -34,8 +28,8 @@ struct Block {
   LaneArray terms;    // visit by visit
   LaneArray reached;  // visit by visit: for each state, 1 if the visit's is that or a higher one
   LaneArray covariates;
-  Clock entry;
-  Clock exit;
+  survival::Time<Lanes> entry;
+  survival::Time<Lanes> exit;
   Lanes died;
 };
 
@@ -46,6 +40,7 @@ struct Panel {
   Index factors(const Block& block) const { return block.visits + (model.survival ? 1 : 0); }
 
   Model model;
+  Index people;
   std::vector<Block> blocks;
   Index most_factors = 0;
   bool delayed_entry;

@@ -97,10 +97,9 @@ void person_log_likelihoods(const Panel& panel, const MatrixView& draws, TaskRun
 
 PersonWeights person_weights(const Panel& panel, const MatrixView& draws, Index most_exact,
                              bool draw_them, const RandomStream& random, TaskRunner& runner) {
-  const Index people = panel.blocks.back().first_person + panel.blocks.back().people;
-  const Index profiles = panel.model.profiles;
-  PersonWeights result{Matrix(draws.cols(), people * profiles),
-                       Matrix(draws.cols(), draw_them ? people * profiles : 0)};
+  const Index columns = panel.people * panel.model.profiles;
+  PersonWeights result{Matrix(draws.cols(), columns),
+                       Matrix(draws.cols(), draw_them ? columns : 0)};
   runner.for_each(static_cast<Index>(panel.blocks.size()), [&](Index block) {
     weigh_block(panel, panel.blocks[block], draws, most_exact, random.child(block), runner, result);
   });

@@ -1,11 +1,17 @@
 #include "membership/posterior.h"
 
 #include <cmath>
+#include <memory>
 #include <utility>
+
+#include "membership/exact_sum.h"
 
 namespace cogtraj::membership {
 
 namespace {
+
+constexpr Index kShape = Hazard<double>::kShape;
+constexpr Index kScale = Hazard<double>::kLogScale;
 
 // The log density of a value's log, and its slope.
 std::pair<double, double> log_density(const PositivePrior& prior, double log_value) {
@@ -15,67 +21,58 @@ std::pair<double, double> log_density(const PositivePrior& prior, double log_val
           prior.power - decay - prior.precision * distance};
 }
 
-double add_normal(const Matrix& precision, const Matrix& parameters, Index first_row,
-                  Matrix& gradient) {
-  const Matrix values = parameters.middleRows(first_row, precision.rows());
-  const Matrix pull = precision.lazyProduct(values);
-  gradient.middleRows(first_row, precision.rows()) -= pull;
-  return -0.5 * pull.cwiseProduct(values).sum();
-}
-
 }  // namespace
 
 Posterior::Posterior(const Panel& panel, const Prior& prior, IntVector anchors,
                      const TaskRunner& runner)
-    : model_(panel.model),
+    : panel_(panel),
+      model_(panel.model),
       prior_(prior),
       anchors_(std::move(anchors)),
       likelihood_(panel, runner) {}
 
-Matrix Posterior::to_coordinates(const Matrix& parameters) const {
-  Matrix coordinates = parameters;
+Matrix Posterior::to_coordinates(Matrix values) const {
   for (Index k = 0; k < model_.profiles; ++k) {
     for (Index m = 1; m + 1 < model_.states; ++m) {
-      coordinates(model_.gap(m), k) = std::log(parameters(model_.gap(m), k));
-      if (m <= anchors_[k]) coordinates(0, k) -= parameters(model_.gap(m), k);
+      double& gap = values(model_.gap(m), k);
+      if (m <= anchors_[k]) values(model_.intercept, k) -= gap;
+      gap = std::log(gap);
     }
     if (!model_.survival) continue;
-    const double shape = parameters(model_.shape(), k);
-    coordinates(model_.shape(), k) = std::log(shape);
-    coordinates(model_.log_scale(), k) =
-        shape * (prior_.log_reference - parameters(model_.log_scale(), k));
+    double* const hazard = &values(model_.hazard, k);
+    hazard[kScale] = hazard[kShape] * (prior_.log_reference - hazard[kScale]);
+    hazard[kShape] = std::log(hazard[kShape]);
   }
-  return coordinates;
+  return values;
 }
 
-Matrix Posterior::to_parameters(const Matrix& coordinates) const {
-  Matrix parameters = coordinates;
+Matrix Posterior::to_parameters(Matrix values) const {
+  values.resize(model_.rows, model_.profiles);
   for (Index k = 0; k < model_.profiles; ++k) {
     for (Index m = 1; m + 1 < model_.states; ++m) {
-      parameters(model_.gap(m), k) = std::exp(coordinates(model_.gap(m), k));
-      if (m <= anchors_[k]) parameters(0, k) += parameters(model_.gap(m), k);
+      double& gap = values(model_.gap(m), k);
+      gap = std::exp(gap);
+      if (m <= anchors_[k]) values(model_.intercept, k) += gap;
     }
     if (!model_.survival) continue;
-    const double shape = std::exp(coordinates(model_.shape(), k));
-    parameters(model_.shape(), k) = shape;
-    parameters(model_.log_scale(), k) =
-        prior_.log_reference - coordinates(model_.log_scale(), k) / shape;
+    double* const hazard = &values(model_.hazard, k);
+    hazard[kShape] = std::exp(hazard[kShape]);
+    hazard[kScale] = prior_.log_reference - hazard[kScale] / hazard[kShape];
   }
-  return parameters;
+  return values;
 }
 
 double Posterior::add_prior(const Matrix& parameters, Matrix& gradient) const {
-  double value =
-      add_normal(prior_.trajectory_precision, parameters, 0, gradient) +
-      add_normal(prior_.membership_precision, parameters, model_.coefficient(0), gradient);
+  const Matrix weighted = prior_.precision.lazyProduct(parameters);
+  gradient -= weighted;
+  double value = -0.5 * weighted.cwiseProduct(parameters).sum();
   for (Index k = 0; model_.survival && k < model_.profiles; ++k) {
-    const double shape = parameters(model_.shape(), k);
-    const auto [of_shape, shape_slope] = log_density(prior_.shape, std::log(shape));
-    const auto [of_scale, scale_slope] =
-        log_density(prior_.scale, parameters(model_.log_scale(), k));
-    value += of_shape - std::log(shape) + of_scale;
-    gradient(model_.shape(), k) += (shape_slope - 1) / shape;
-    gradient(model_.log_scale(), k) += scale_slope;
+    const double* const hazard = &parameters(model_.hazard, k);
+    const auto [of_shape, shape_slope] = log_density(prior_.shape, std::log(hazard[kShape]));
+    const auto [of_scale, scale_slope] = log_density(prior_.scale, hazard[kScale]);
+    value += of_shape - std::log(hazard[kShape]) + of_scale;
+    gradient(model_.hazard + kShape, k) += (shape_slope - 1) / hazard[kShape];
+    gradient(model_.hazard + kScale, k) += scale_slope;
   }
   return value;
 }
@@ -86,16 +83,16 @@ double Posterior::change_variables(const Matrix& parameters, Matrix& gradient) c
     for (Index m = 1; m + 1 < model_.states; ++m) {
       const double gap = parameters(model_.gap(m), k);
       double& slope = gradient(model_.gap(m), k);
-      slope = gap * (slope + (m <= anchors_[k] ? gradient(0, k) : 0)) + 1;
+      slope = gap * (slope + (m <= anchors_[k] ? gradient(model_.intercept, k) : 0)) + 1;
       log_jacobian += std::log(gap);
     }
     if (!model_.survival) continue;
     // These two changes have Jacobians of shape and 1 / shape, which cancel.
-    const double shape = parameters(model_.shape(), k);
-    const double log_age = prior_.log_reference - parameters(model_.log_scale(), k);
-    double& by_scale = gradient(model_.log_scale(), k);
-    gradient(model_.shape(), k) = shape * gradient(model_.shape(), k) + log_age * by_scale;
-    by_scale /= -shape;
+    const double* const hazard = &parameters(model_.hazard, k);
+    double* const slope = &gradient(model_.hazard, k);
+    slope[kShape] =
+        hazard[kShape] * slope[kShape] + (prior_.log_reference - hazard[kScale]) * slope[kScale];
+    slope[kScale] /= -hazard[kShape];
   }
   return log_jacobian;
 }
@@ -108,13 +105,14 @@ double Posterior::evaluate(const Matrix& coordinates, const Likelihood::Mixer& m
   return value + change_variables(parameters, gradient);
 }
 
-Objective Posterior::marginal(ExactSum& sum) {
-  return [this, &sum](const Vector& point, Vector& gradient) {
+Objective Posterior::marginal() {
+  auto sum =
+      std::make_shared<ExactSum>(model_.profiles, panel_.most_factors, ExactSum::Wanted::kGradient);
+  return [this, sum](const Vector& point, Vector& gradient) {
+    const auto mixer = [&](Index, Workspace& work) { sum->integrate(work); };
     Matrix slopes;
-    const double value = evaluate(
-        MatrixView(point.data(), model_.rows(), model_.profiles),
-        [&](Index, Workspace& work) { sum.integrate(work); }, Likelihood::Factors::kUsed, slopes);
-    gradient = VectorView(slopes.data(), slopes.size());
+    const double value = evaluate(point, mixer, Likelihood::Factors::kUsed, slopes);
+    gradient = flatten(slopes);
     return value;
   };
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/optimiser.h"
-#include "membership/exact_sum.h"
 #include "membership/likelihood.h"
 
 namespace cogtraj::membership {
@@ -17,8 +16,7 @@ struct PositivePrior {
 
 // The same for each profile. The normal parts have mean zero, and are cut at zero for the gaps.
 struct Prior {
-  Matrix trajectory_precision;  // of the intercept, slopes and gaps
-  Matrix membership_precision;
+  Matrix precision;  // with zeros in the hazard's rows
   PositivePrior shape;
   PositivePrior scale;
   // The log of a typical time of exit.
@@ -33,23 +31,25 @@ class Posterior {
  public:
   Posterior(const Panel& panel, const Prior& prior, IntVector anchors, const TaskRunner& runner);
 
-  // Both are shaped as the parameters are.
-  Matrix to_coordinates(const Matrix& parameters) const;
-  Matrix to_parameters(const Matrix& coordinates) const;
+  // Both give a matrix shaped as the parameters are. Coordinates may also come as one column.
+  Matrix to_coordinates(Matrix values) const;
+  Matrix to_parameters(Matrix values) const;
 
   double evaluate(const Matrix& coordinates, const Likelihood::Mixer& mixer,
                   Likelihood::Factors factors, Matrix& gradient);
-  // With the weights integrated out. The result refers to this object and to `sum`.
-  Objective marginal(ExactSum& sum);
+  // With the weights integrated out. The result refers to this object.
+  Objective marginal();
 
   Likelihood& likelihood() { return likelihood_; }
+  const Panel& panel() const { return panel_; }
 
  private:
   double add_prior(const Matrix& parameters, Matrix& gradient) const;
   // Turns a gradient by the parameters into one by the coordinates, and returns the log Jacobian.
   double change_variables(const Matrix& parameters, Matrix& gradient) const;
 
-  Model model_;
+  const Panel& panel_;
+  const Model& model_;
   const Prior& prior_;
   IntVector anchors_;
   Likelihood likelihood_;

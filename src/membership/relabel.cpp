@@ -1,11 +1,12 @@
 #include "membership/relabel.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <numeric>
 #include <vector>
+
+#include "membership/curves.h"
 
 namespace cogtraj::membership {
 
@@ -17,27 +18,18 @@ constexpr Index kDrawsPerTask = 100;
 // A column per profile, of the square roots of its probabilities: each state's at every probe, and
 // then those of life and death. Distances between columns are thus Hellinger's.
 Matrix predictions(const Model& model, const Probes& probes, const MatrixView& parameters) {
-  const Index visits = probes.terms.rows();
+  const Index first = probes.terms.rows() * model.states;
   const Index times = probes.times.size();
-  Matrix chances(visits * model.states + 2 * times, model.profiles);
-  for (Index k = 0; k < model.profiles; ++k) {
-    const auto profile = parameters.col(k);
-    Eigen::ArrayXd logit = (probes.terms * profile.segment(1, model.terms)).array() + profile[0];
-    Eigen::ArrayXd reached = Eigen::ArrayXd::Ones(visits);
-    for (Index state = 0; state < model.states - 1; ++state) {
-      if (state > 0) logit -= profile[model.gap(state)];
-      const Eigen::ArrayXd passed = 1 / (1 + (-logit).exp());
-      chances.col(k).segment(state * visits, visits) = (reached - passed).max(0);
-      reached = passed;
-    }
-    chances.col(k).segment((model.states - 1) * visits, visits) = reached;
-    if (times == 0) continue;
-    const Eigen::ArrayXd log_hazard =
-        profile[model.shape()] * (probes.times.array().log() - profile[model.log_scale()]);
-    const Eigen::ArrayXd alive = (-log_hazard.exp()).exp();
+  Matrix chances(first + 2 * times, model.profiles);
+  chances.topRows(first) = state_probabilities(model, probes.terms, parameters);
+  for (Index k = 0; model.survival && k < model.profiles; ++k) {
+    const Hazard<double> hazard = model.hazard_of(parameters.col(k));
     // Survival counts as much as the states do, however many probes each has.
-    const double weight = static_cast<double>(visits) / static_cast<double>(times);
-    chances.col(k).tail(2 * times) << weight * alive, weight * (1 - alive).max(0);
+    const double weight = static_cast<double>(probes.terms.rows()) / static_cast<double>(times);
+    for (Index t = 0; t < times; ++t) {
+      const double alive = std::exp(-hazard.cumulative(survival::at_time(probes.times[t])));
+      chances.col(k).segment<2>(first + 2 * t) << weight * alive, weight * (1 - alive);
+    }
   }
   return chances.cwiseSqrt();
 }
@@ -108,7 +100,7 @@ Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws
   Matrix sorted(draws.rows(), draws.cols());
   for (Index draw = 0; draw < draws.cols(); ++draw) {
     for (Index k = 0; k < model.profiles; ++k) {
-      sorted.col(draw).segment(k * model.rows(), model.rows()) =
+      sorted.col(draw).segment(k * model.rows, model.rows) =
           model.parameters(draws, draw).col(matches(order[k], draw));
     }
   }

@@ -4,25 +4,31 @@
 
 namespace cogtraj::membership {
 
-SurvivalFactor::SurvivalFactor(const Model& model) : model_(model), exit_hazard_(model.profiles) {}
+namespace {
+
+template <class P>
+COGTRAJ_INLINE survival::Time<P> times_of(Slice<P> slice, const survival::Time<Lanes>& times) {
+  return {slice(times.log), slice(times.at_risk)};
+}
+
+}  // namespace
 
 void SurvivalFactor::set(const Matrix& parameters) {
-  shape_ = parameters.row(model_.shape());
-  log_shape_ = shape_.array().log();
-  log_scale_ = parameters.row(model_.log_scale());
+  hazards_.clear();
+  for (Index k = 0; k < model_.profiles; ++k)
+    hazards_.push_back(model_.hazard_of(parameters.col(k)));
 }
 
 void SurvivalFactor::fill(const Block& block, Workspace& work) {
   Lanes* const factor = &work.probability[block.visits * model_.profiles];
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
-    const P log_time = slice(block.exit.log_time);
+    const auto exit = times_of(slice, block.exit);
     P highest = 0;
     for (Index k = 0; k < model_.profiles; ++k) {
-      const P log_hazard = shape_[k] * (log_time - log_scale_[k]);
-      const P hazard = slice(block.exit.running) * exp(log_hazard);
-      const P log_factor = slice(block.died) * (log_shape_[k] + log_hazard - log_time) - hazard;
-      slice.set(exit_hazard_[k], hazard);
+      const P cumulative = hazards_[k].cumulative(exit);
+      const P log_factor = slice(block.died) * hazards_[k].log_hazard(exit) - cumulative;
+      slice.set(at_exit_[k], cumulative);
       slice.set(factor[k], log_factor);
       highest = k == 0 ? log_factor : max(highest, log_factor);
     }
@@ -35,15 +41,12 @@ void SurvivalFactor::fill(const Block& block, Workspace& work) {
 
 void SurvivalFactor::add_gradient(const Block& block, Workspace& work) const {
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
-    using P = typename decltype(slice)::Pack;
-    const P died = slice(block.died);
     for (Index k = 0; k < model_.profiles; ++k) {
-      Lanes* const gradient = &work.gradient[k * model_.rows()];
-      const P share = slice(work.share[block.visits * model_.profiles + k]);
-      const P excess = share * (died - slice(exit_hazard_[k]));
-      const P log_age = slice(block.exit.log_time) - log_scale_[k];
-      slice.add(gradient[model_.shape()], share * died * (1 / shape_[k]) + excess * log_age);
-      slice.add(gradient[model_.log_scale()], -shape_[k] * excess);
+      Lanes* const gradient = &work.gradient[k * model_.rows + model_.hazard];
+      const auto share = slice(work.share[block.visits * model_.profiles + k]);
+      hazards_[k].score(
+          times_of(slice, block.exit), share * slice(block.died), share * slice(at_exit_[k]),
+          [&](Index j, const auto& score) COGTRAJ_KERNEL { slice.add(gradient[j], score); });
     }
   });
 }
@@ -51,30 +54,29 @@ void SurvivalFactor::add_gradient(const Block& block, Workspace& work) const {
 void SurvivalFactor::condition_on_entry(const Block& block, Workspace& work) const {
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
-    const P log_time = slice(block.entry.log_time);
-    std::array<P, kMostProfiles> hazard;
+    const auto entry = times_of(slice, block.entry);
+    std::array<P, kMostProfiles> cumulative;
     P least = 0;
     for (Index k = 0; k < model_.profiles; ++k) {
-      hazard[k] = slice(block.entry.running) * exp(shape_[k] * (log_time - log_scale_[k]));
-      least = k == 0 ? hazard[k] : min(least, hazard[k]);
+      cumulative[k] = hazards_[k].cumulative(entry);
+      least = k == 0 ? cumulative[k] : min(least, cumulative[k]);
     }
     std::array<P, kMostProfiles> surviving;
     P alive = 0;
-    P everyone = 0;
     for (Index k = 0; k < model_.profiles; ++k) {
-      surviving[k] = slice(work.concentration[k]) * exp(least - hazard[k]);
+      surviving[k] = slice(work.concentration[k]) * exp(least - cumulative[k]);
       alive += surviving[k];
-      everyone += slice(work.concentration[k]);
     }
     const P per_alive = 1 / alive;
-    const P per_person = 1 / everyone;
+    const P per_person = 1 / slice(work.total_concentration);
     slice.add(work.log_likelihood, least - log(alive * per_person));
     for (Index k = 0; k < model_.profiles; ++k) {
-      Lanes* const gradient = &work.gradient[k * model_.rows()];
+      Lanes* const gradient = &work.gradient[k * model_.rows + model_.hazard];
       const P share = surviving[k] * per_alive;
       slice.add(work.concentration_score[k], slice(work.concentration[k]) * per_person - share);
-      slice.add(gradient[model_.shape()], share * hazard[k] * (log_time - log_scale_[k]));
-      slice.add(gradient[model_.log_scale()], -shape_[k] * share * hazard[k]);
+      hazards_[k].score(entry, P(0), -share * cumulative[k],
+                        [&](Index j, const P& score)
+                            COGTRAJ_KERNEL { slice.add(gradient[j], score); });
     }
   });
 }

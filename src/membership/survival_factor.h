@@ -4,10 +4,10 @@
 
 namespace cogtraj::membership {
 
-// The Weibull model of the time of death under each profile.
+// The model of the time of death under each profile.
 class SurvivalFactor {
  public:
-  explicit SurvivalFactor(const Model& model);
+  explicit SurvivalFactor(const Model& model) : model_(model), at_exit_(model.profiles) {}
 
   void set(const Matrix& parameters);
   // Fills the block's last factor.
@@ -19,10 +19,8 @@ class SurvivalFactor {
 
  private:
   Model model_;
-  Vector shape_;
-  Vector log_shape_;
-  Vector log_scale_;
-  LaneArray exit_hazard_;
+  std::vector<Hazard<double>> hazards_;
+  LaneArray at_exit_;  // each profile's cumulative hazard
 };
 
 }  // namespace cogtraj::membership

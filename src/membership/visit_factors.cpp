@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "membership/ordinal.h"
+
 namespace cogtraj::membership {
 
 namespace {
@@ -15,8 +17,8 @@ VisitFactors::VisitFactors(const Panel& panel)
     : model_(panel.model),
       odds_(Matrix::Ones(model_.states - 1, model_.profiles)),
       odds_rise_(odds_),
-      lower_pull_(panel.most_factors * model_.profiles),
-      upper_pull_(lower_pull_.size()) {}
+      lower_score_(panel.most_factors * model_.profiles),
+      upper_score_(lower_score_.size()) {}
 
 bool VisitFactors::set(const Matrix& parameters) {
   parameters_ = parameters;
@@ -41,9 +43,11 @@ void VisitFactors::fill(const Block& block, Workspace& work) {
     using P = typename decltype(slice)::Pack;
     Lanes* const table = work.probability.data();
     for (Index k = 0; k < profiles; ++k) {
-      const double* const profile = &parameters_(0, k);
+      const auto profile = parameters_.col(k);
       for (Index visit = 0; visit < block.visits; ++visit) {
-        const P logit = first_logit(slice, profile, &block.terms[visit * terms], terms);
+        const auto term = [&](Index t)
+                              COGTRAJ_KERNEL { return slice(block.terms[visit * terms + t]); };
+        const P logit = first_logit<P>(model_, profile, term);
         slice.set(table[visit * profiles + k], exp(-clamp(logit, kWidestLogit)));
       }
     }
@@ -67,8 +71,8 @@ void VisitFactors::fill(const Block& block, Workspace& work) {
         const P above = bounded + e * upper;
         const P inverse = 1 / (below * above);
         slice.set(table[at], e * width * inverse);
-        slice.set(lower_pull_[at], e * lower * above * inverse);
-        slice.set(upper_pull_[at], bounded * below * inverse);
+        slice.set(lower_score_[at], e * lower * above * inverse);
+        slice.set(upper_score_[at], bounded * below * inverse);
       }
     }
   });
@@ -79,19 +83,19 @@ void VisitFactors::add_gradient(const Block& block, Workspace& work) {
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
     for (Index k = 0; k < profiles; ++k) {
-      Lanes* const gradient = &work.gradient[k * model_.rows()];
+      Lanes* const gradient = &work.gradient[k * model_.rows];
       const auto add_up = [&](Lanes& target, const auto& score) COGTRAJ_KERNEL {
         P result = 0;
         for (Index visit = 0, at = k; visit < block.visits; ++visit, at += profiles) {
-          result +=
-              slice(work.share[at]) * score(visit, slice(lower_pull_[at]), slice(upper_pull_[at]));
+          result += slice(work.share[at]) *
+                    score(visit, slice(lower_score_[at]), slice(upper_score_[at]));
         }
         slice.add(target, result);
       };
-      add_up(gradient[0],
+      add_up(gradient[model_.intercept],
              [](Index, const P& lower, const P& upper) COGTRAJ_KERNEL { return lower - upper; });
       for (Index term = 0; term < model_.terms; ++term) {
-        add_up(gradient[Model::slope(term)],
+        add_up(gradient[model_.slope(term)],
                [&](Index visit, const P& lower, const P& upper) COGTRAJ_KERNEL {
                  return (lower - upper) * slice(block.terms[visit * model_.terms + term]);
                });

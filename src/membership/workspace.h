@@ -20,8 +20,9 @@ struct Workspace {
   // likelihood already, and the posterior probability that it came from that profile.
   LaneArray probability;
   LaneArray share;
-  // The Dirichlet parameters, and the derivatives of the log likelihood by their logs.
+  // The Dirichlet parameters, their sum, and the derivatives of the log likelihood by their logs.
   LaneArray concentration;
+  Lanes total_concentration;
   LaneArray concentration_score;
   Lanes log_likelihood;
   // Laid out as a draw is, and summed over the blocks so far.

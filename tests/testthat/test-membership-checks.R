@@ -73,10 +73,15 @@ test_that("compare_profiles() prefers three profiles to fewer", {
   expect_error(compare_profiles(community_fit(), 2, dim), "one number")
 })
 
-test_that("the comparison's differences are loo's own", {
-  loos <- lapply(1:2, function(count) {
-    suppressWarnings(loo::loo(quick_membership(few_people(60), profiles = count)))
+test_that("a comparison's rows hold their own fits' differences from the best", {
+  fit <- quick_membership(two_kinds(60), profiles = 1)
+  comparison <- compare_profiles(fit, 1:2, replicates = 5)
+  pointwise <- sapply(1:2, function(k) {
+    suppressWarnings(loo::loo(attr(comparison, "fits")[[k]]))$pointwise[, "elpd_loo"]
   })
-  expected <- loo::loo_compare(loos)[c("model1", "model2"), c("elpd_diff", "se_diff")]
-  expect_equal(c(as.matrix(compare_loos(loos)[colnames(expected)])), c(expected))
+  difference <- pointwise[, 1] - pointwise[, 2]
+  expect_equal(comparison$elpd_loo, colSums(pointwise))
+  expect_equal(comparison$elpd_diff, c(sum(difference), 0))
+  expect_equal(comparison$se_diff, c(sqrt(60) * sd(difference), 0))
+  expect_equal(compare_profiles(fit, 1, replicates = 5)$elpd_diff, 0)
 })

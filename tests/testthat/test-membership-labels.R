@@ -12,8 +12,8 @@ test_that("profiles keep their labels when the end state is rare", {
 
 test_that("shuffled profiles are put back, even if they differ only in survival", {
   fit <- quick_joint(profiles = 4, prior_only = TRUE, draws = 10)
-  problem <- membership_problem(fit$cohort, fit$arguments)
-  rows <- parameter_rows(problem$model)
+  inputs <- membership_inputs(fit$cohort, fit$arguments)
+  rows <- profile_rows(inputs$model)
   truth <- matrix(1, sum(lengths(rows)), 4)
   truth[1, ] <- c(4, 1, 1, -2)
   truth[rows$shape, ] <- 4
@@ -21,7 +21,7 @@ test_that("shuffled profiles are put back, even if they differ only in survival"
   withr::local_seed(1)
   draws <- replicate(200, truth + rnorm(length(truth), sd = 0.05))
   shuffled <- apply(draws, 3, function(draw) draw[, sample(4)])
-  found <- array(relabel_draws(shuffled, problem, 2L), dim(draws))
+  found <- array(relabel_draws(shuffled, inputs, 2L), dim(draws))
   if (found[rows$scale, 2, 1] > found[rows$scale, 3, 1]) found <- found[, c(1, 3, 2, 4), ]
   expect_identical(found, draws)
 })

@@ -61,12 +61,12 @@ test_that("the exact sum does not underflow on 900 visits", {
 })
 
 density_of <- function(fit, anchors) {
-  problem <- membership_problem(fit$cohort, fit$arguments)
+  inputs <- membership_inputs(fit$cohort, fit$arguments)
   function(point) {
     result <- membership_density(
-      problem$model, problem$data, problem$prior, anchors, matrix(point, ncol = length(anchors))
+      inputs$model, inputs$data, inputs$prior, anchors, matrix(point, ncol = length(anchors))
     )
-    result$draw <- to_user_parameters(result$parameters, problem)[, 1]
+    result$draw <- to_user_parameters(result$parameters, inputs)[, 1]
     result
   }
 }
@@ -132,4 +132,15 @@ test_that("priors are checked and printed", {
   expect_error(membership_priors(shape = c(2, 1)), "shape", class = "cogtraj_error_input")
   expect_error(membership_priors(scale = c(meanlog = 0, sdlog = -1)), class = "cogtraj_error_input")
   expect_error(quick_membership(few_people(), priors = "flat"), "published")
+})
+
+test_that("the C++ code finds each parameter from the table, in any order of the blocks", {
+  fit <- quick_joint(shuffled_states(4), priors = narrow_priors, prior_only = TRUE, draws = 10)
+  table <- fit$model$table
+  moved <- fit
+  moved$model$table <- lapply(table, `[`, order(table$class, table$block))
+  expect_equal(log_lik(moved), log_lik(fit))
+  expect_equal(predict(moved), predict(fit))
+  expect_equal(predict(moved, outcome = "survival"), predict(fit, outcome = "survival"))
+  expect_equal(simulate(moved, seed = 1), simulate(fit, seed = 1))
 })

@@ -123,11 +123,11 @@ test_that("divergences count as a failure to converge", {
 
 test_that("duplicated and empty profiles are named", {
   fit <- community_fit()
-  problem <- membership_problem(fit$cohort, fit$arguments)
+  inputs <- membership_inputs(fit$cohort, fit$arguments)
   draw <- matrix(0, 10, 3)
   draw[1:3, ] <- c(5, -2, 2, 5.1, -2, 2, 0, -2, 2)
   draw[6, 3] <- -5
-  found <- redundant_profiles(problem, matrix(draw, 30, 4))
+  found <- redundant_profiles(inputs, matrix(draw, 30, 4))
   expect_identical(found$label, "1 and 2 are duplicates, or 3 is nearly empty")
 })
 

@@ -1,4 +1,4 @@
-#include "core/adaptive_metropolis.h"
+#include "core/hamiltonian_monte_carlo.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,11 +16,11 @@ constexpr double kMostSteps = 12;
 
 }  // namespace
 
-AdaptiveMetropolis::AdaptiveMetropolis(Leapfrog dynamics, int warm_up, double acceptance)
+HamiltonianMonteCarlo::HamiltonianMonteCarlo(Leapfrog dynamics, int warm_up, double acceptance)
     : dynamics_(std::move(dynamics)),
       warm_up_(warm_up, acceptance, WarmUp::Target::kChanging, dynamics_.root().rows()) {}
 
-Transition AdaptiveMetropolis::advance(Vector& position, RandomStream& random) {
+Transition HamiltonianMonteCarlo::advance(Vector& position, RandomStream& random) {
   PhasePoint current = dynamics_.at(position);
   current.momentum = random.normals(position.size());
   const double time = kShortestTime + (kLongestTime - kShortestTime) * random.uniform();

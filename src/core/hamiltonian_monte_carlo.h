@@ -5,11 +5,11 @@
 
 namespace cogtraj {
 
-// Metropolis updates of one block of a Gibbs sampler, whose target changes between calls. Each
+// Hamiltonian updates of one block of a Gibbs sampler, whose target changes between calls. Each
 // proposal is a few leapfrog steps. It tunes itself during the first `warm_up` calls of advance().
-class AdaptiveMetropolis {
+class HamiltonianMonteCarlo {
  public:
-  AdaptiveMetropolis(Leapfrog dynamics, int warm_up, double acceptance);
+  HamiltonianMonteCarlo(Leapfrog dynamics, int warm_up, double acceptance);
 
   Transition advance(Vector& position, RandomStream& random);
   double step_size() const { return dynamics_.step_size(); }

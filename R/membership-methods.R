@@ -87,32 +87,51 @@ draw_intervals <- function(draws, level) {
   limits
 }
 
-#' Whitened draws as the user sees them: named, and grouped by kind
-#' @param whitened A column per draw.
-#' @param problem The result of `membership_problem()`.
-#' @noRd
-to_user_parameters <- function(whitened, problem) {
-  rows <- parameter_rows(problem$model)
-  names <- parameter_names(problem$model)
-  values <- matrix(whitened, nrow(names))
-  for (kind in intersect(c("trajectory", "membership"), names(rows)[lengths(rows) > 0])) {
-    values[rows[[kind]], ] <- problem$bases[[kind]] %*% values[rows[[kind]], , drop = FALSE]
-  }
-  values[rows$scale, ] <- exp(values[rows$scale, ])
-  by_row <- t(names[setdiff(seq_len(nrow(names)), rows$membership), , drop = FALSE])
-  values <- matrix(values, length(names), dimnames = list(names))
-  values[c(by_row, names[rows$membership, ]), , drop = FALSE]
+#' Summarise a mixed membership fit
+#'
+#' @param object,x A fit from [mixed_membership()], or for `print()` also its summary.
+#' @param level The probability of the central credible intervals.
+#' @param digits Significant digits to print.
+#' @param ... Not used.
+#' @return `summary()` gives a list with a `print()` method. Its `parameters` are a data frame of
+#'   posterior means, medians, standard deviations and intervals, with R-hat and the bulk and tail
+#'   effective sizes. If the chains settled in different modes, `modes` holds each mode's medians.
+#'   `glance()` gives one row, with the worst of those diagnostics and the number of divergences.
+#' @examples
+#' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
+#' summary(fit)
+#' glance(fit)
+#' @family mixed membership
+#' @concept membership
+#' @export
+summary.mixed_membership <- function(object, level = 0.95, ...) {
+  check_dots(...)
+  object <- check_fit(object)
+  draws <- as.matrix(object)
+  parameters <- data.frame(
+    mean = colMeans(draws), median = stats::coef(object), sd = sqrt(diag(vcov(object))),
+    draw_intervals(draws, check_level(level)), object$diagnostics
+  )
+  structure(
+    list(
+      fit = carried_fit(object), parameters = parameters, level = level,
+      modes = mode_medians(object)
+    ),
+    class = "mixed_membership_summary"
+  )
 }
 
-#' A fit's draws as the C++ code reads them, a column each
-#' @param fit A mixed membership fit.
-#' @param count The most draws to take, evenly spread.
-#' @noRd
-model_draws <- function(fit, count = Inf) {
-  names <- parameter_names(fit$model)
-  pooled <- pool_chains(fit$draws)
-  draws <- t(pooled[thin_evenly(seq_len(nrow(pooled)), count), c(names), drop = FALSE])
-  scales <- c(names[parameter_rows(fit$model)$scale, ])
-  draws[scales, ] <- log(draws[scales, ])
-  draws
+#' @rdname summary.mixed_membership
+#' @export
+glance.mixed_membership <- function(x, ...) {
+  table <- NextMethod()
+  x <- check_fit(x)
+  table$profiles <- x$model$profiles
+  table[c("rhat", "ess_bulk", "ess_tail", "divergences")] <- as.list(worst_diagnostics(x))
+  table
+}
+
+#' @export
+coefficient_kinds.mixed_membership <- function(fit) { # nolint: object_name_linter.
+  ifelse(startsWith(names(fit$coefficients), "membership["), "log_ratio", "other")
 }

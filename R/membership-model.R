@@ -1,0 +1,75 @@
+# The C++ code takes a `model`, `data` and a `prior`. Fitting is done on whitened designs, and all
+# that follows it on the user's.
+
+#' What the samplers need
+#' @param cohort The result of `read_membership_cohort()`.
+#' @param arguments The checked arguments of `mixed_membership()`.
+#' @noRd
+membership_inputs <- function(cohort, arguments) {
+  values <- cohort$values
+  # With one profile there are no weights to explain.
+  covariates <- if (arguments$profiles > 1) colnames(values$membership) else character()
+  model <- list(
+    profiles = arguments$profiles, states = nlevels(values$outcome),
+    terms = ncol(values$trajectory) - 1L, covariates = length(covariates),
+    survival = !is.null(arguments$survival),
+    term_names = colnames(values$trajectory), covariate_names = covariates
+  )
+  model$table <- membership_table(model)
+  size <- length(model$table$name)
+  check_limit(size, 1000, "parameters")
+  check_memory(4 * size * arguments$chains * arguments$draws, "Keeping the draws")
+  # `basis` turns a profile's coefficients of the whitened designs into those of the given ones.
+  basis <- diag(size / model$profiles)
+  for (block in c("trajectory", if (model$covariates > 0) "membership")) {
+    rows <- block_rows(model$table, block)
+    basis[rows, rows] <- invert_root(design_root(values[[block]]))
+    cohort$values[[block]] <- values[[block]] %*% basis[rows, rows]
+  }
+  data <- membership_data(cohort, arguments)
+  list(
+    model = model, data = data, basis = basis, end_state = find_end_state(cohort),
+    time_slopes = drop(stats::cor(data$terms, values$time)),
+    prior = encode_priors(arguments$priors, model, basis, data),
+    # Where profiles are compared (see src/membership/relabel.h).
+    probes = list(
+      terms = take_rows(data$terms, thin_evenly(order(values$time), 64)),
+      times = thin_evenly(sort(data$exit[data$exit > 0]), 16)
+    )
+  )
+}
+
+#' A cohort as the C++ code reads it
+#' @inheritParams membership_inputs
+#' @noRd
+membership_data <- function(cohort, arguments) {
+  values <- cohort$values
+  from_origin <- function(time) {
+    if (is.null(arguments$survival)) numeric(length(cohort$ids)) else time - arguments$origin
+  }
+  covariates <- if (arguments$profiles > 1) seq_len(ncol(values$membership)) else integer()
+  list(
+    visits = cohort$visits, states = as.integer(values$outcome) - 1L,
+    terms = values$trajectory[, -1, drop = FALSE],
+    covariates = values$membership[, covariates, drop = FALSE],
+    entry = from_origin(values$entry) * arguments$delayed_entry, exit = from_origin(values$exit),
+    died = values$died %||% numeric(length(cohort$ids))
+  )
+}
+
+#' Some of the people, or some of the visits
+#' @param data The result of `membership_data()`.
+#' @param people Indices.
+#' @param keep A logical per visit, or `TRUE`.
+#' @noRd
+subset_membership_data <- function(data, people = seq_along(data$visits), keep = TRUE) {
+  person <- rep.int(people, data$visits[people])
+  rows <- rows_of_people(data$visits, people)
+  kept <- if (isTRUE(keep)) TRUE else keep[rows]
+  rows <- rows[kept]
+  list(
+    visits = tabulate(match(person[kept], people), length(people)), states = data$states[rows],
+    terms = data$terms[rows, , drop = FALSE], covariates = data$covariates[people, , drop = FALSE],
+    entry = data$entry[people], exit = data$exit[people], died = data$died[people]
+  )
+}
