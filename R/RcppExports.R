@@ -5,6 +5,14 @@ cohort_order_rows <- function(person, keys, execution) {
     .Call(`_cogtraj_cohort_order_rows`, person, keys, execution)
 }
 
+cohort_first_rows <- function(person, among) {
+    .Call(`_cogtraj_cohort_first_rows`, person, among)
+}
+
+cohort_first_change <- function(values, person) {
+    .Call(`_cogtraj_cohort_first_change`, values, person)
+}
+
 cohort_summarise_columns <- function(values) {
     .Call(`_cogtraj_cohort_summarise_columns`, values)
 }

@@ -65,13 +65,10 @@ first_known <- function(x, person) {
 
 #' For each person, the first of their rows that is in `among`
 #' @param person Each row's person.
-#' @param among Indices of rows.
+#' @param among Indices of rows, or `NULL` for all.
 #' @noRd
-first_row_of_each <- function(person, among = seq_along(person)) {
-  among <- rev(if (anyNA(person)) among[!is.na(person[among])] else among)
-  row <- rep(NA_integer_, max(0L, person, na.rm = TRUE))
-  row[person[among]] <- among
-  row
+first_row_of_each <- function(person, among = NULL) {
+  cohort_first_rows(person, among)
 }
 
 #' The names of the columns that change within nobody
@@ -79,11 +76,7 @@ first_row_of_each <- function(person, among = seq_along(person)) {
 #' @param person Each row's person.
 #' @noRd
 constant_columns <- function(columns, person) {
-  leading <- first_row_of_each(person)[person]
-  is_constant <- function(x) {
-    is.na(first_difference(if (anyNA(x)) first_known(x, person) else x[leading], x))
-  }
-  as.character(names(Filter(is_constant, columns)))
+  as.character(names(Filter(function(x) is.na(first_change(x, person)), columns)))
 }
 
 #' Copy per-person values to the person's rows that lack them
@@ -98,15 +91,12 @@ fill_within_people <- function(columns, person, constant) {
   columns
 }
 
-#' The first position at which two vectors differ by more than rounding error, or `NA`
-#' @param a,b Vectors of one type and length.
+#' The first row that differs from its person's first value by more than rounding error, or `NA`
+#' @inheritParams first_known
 #' @noRd
-first_difference <- function(a, b) {
-  a <- unclass(a)
-  b <- unclass(b)
-  unequal <- if (identical(a, b)) integer() else which(a != b)
-  if (is.double(a)) unequal <- unequal[abs(a[unequal] - b[unequal]) > 1e-12 * abs(a[unequal])]
-  unequal[1]
+first_change <- function(x, person) {
+  if (!typeof(x) %in% c("double", "integer")) x <- match(x, unique(x), incomparables = NA)
+  cohort_first_change(x, person)
 }
 
 #' Refuse a per-person value that changes within a person
@@ -116,9 +106,9 @@ first_difference <- function(a, b) {
 #' @param name The variable's name.
 #' @noRd
 check_constant_within <- function(x, person, ids, name) {
-  first <- first_known(x, person)
-  row <- first_difference(first, x)
+  row <- first_change(x, person)
   if (!is.na(row)) {
+    first <- first_known(x, person)
     stop_input(c(
       "{.val {name}} must be the same on all of a person's rows.",
       x = "Person {.val {format_ids(ids[person[row]])}} has {.val {as.character(first[row])}} and

@@ -23,6 +23,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cohort_first_rows
+Rcpp::IntegerVector cohort_first_rows(SEXP person, SEXP among);
+RcppExport SEXP _cogtraj_cohort_first_rows(SEXP personSEXP, SEXP amongSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type person(personSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type among(amongSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_first_rows(person, among));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cohort_first_change
+int cohort_first_change(SEXP values, SEXP person);
+RcppExport SEXP _cogtraj_cohort_first_change(SEXP valuesSEXP, SEXP personSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type person(personSEXP);
+    rcpp_result_gen = Rcpp::wrap(cohort_first_change(values, person));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cohort_summarise_columns
 Rcpp::List cohort_summarise_columns(SEXP values);
 RcppExport SEXP _cogtraj_cohort_summarise_columns(SEXP valuesSEXP) {
@@ -513,6 +535,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_cohort_order_rows", (DL_FUNC) &_cogtraj_cohort_order_rows, 3},
+    {"_cogtraj_cohort_first_rows", (DL_FUNC) &_cogtraj_cohort_first_rows, 2},
+    {"_cogtraj_cohort_first_change", (DL_FUNC) &_cogtraj_cohort_first_change, 2},
     {"_cogtraj_cohort_summarise_columns", (DL_FUNC) &_cogtraj_cohort_summarise_columns, 1},
     {"_cogtraj_cohort_upper_tail", (DL_FUNC) &_cogtraj_cohort_upper_tail, 3},
     {"_cogtraj_cohort_root", (DL_FUNC) &_cogtraj_cohort_root, 4},

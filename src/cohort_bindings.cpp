@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "bindings.h"
@@ -21,6 +23,38 @@ Rcpp::List cohort_order_rows(SEXP person, const Rcpp::List& keys, const Rcpp::Li
   for (int& row : order.rows) ++row;
   return Rcpp::List::create(Rcpp::Named("rows") = order.rows, Rcpp::Named("people") = order.people,
                             Rcpp::Named("counts") = order.counts);
+}
+
+// These two go through every row of every column, so they copy none. A `person` may be NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cohort_first_rows(SEXP person, SEXP among) {
+  const IntVectorView people = int_vector_view(person);
+  Rcpp::IntegerVector first(people.size() > 0 ? std::max(people.maxCoeff(), 0) : 0, NA_INTEGER);
+  const bool all = Rf_isNull(among);
+  const IntVectorView rows = int_vector_view(all ? person : among);
+  for (Index i = rows.size() - 1; i >= 0; --i) {
+    const int row = all ? static_cast<int>(i) + 1 : rows[i];
+    if (people[row - 1] != NA_INTEGER) first[people[row - 1] - 1] = row;
+  }
+  return first;
+}
+
+// [[Rcpp::export(rng = false)]]
+int cohort_first_change(SEXP values, SEXP person) {
+  const IntVectorView people = int_vector_view(person);
+  const auto scan = [&](const auto& column, auto missing) {
+    Vector first = Vector::Constant(std::max(people.maxCoeff(), 0), std::nan(""));
+    for (int row = 0; row < people.size(); ++row) {
+      if (people[row] == NA_INTEGER || column[row] == missing) continue;
+      double& known = first[people[row] - 1];
+      if (std::isnan(known)) known = column[row];
+      if (std::abs(column[row] - known) > 1e-12 * std::abs(known)) return row + 1;
+    }
+    return NA_INTEGER;
+  };
+  if (people.size() == 0) return NA_INTEGER;
+  return TYPEOF(values) == INTSXP ? scan(int_vector_view(values), NA_INTEGER)
+                                  : scan(vector_view(values), NA_REAL);
 }
 
 // The fields of a ColumnSummary, each with an element per column of `values`.

@@ -7,8 +7,8 @@
 
 namespace cogtraj {
 
-// Returns the value at `point` and fills `gradient`, which arrives with the right size. A value that
-// is not finite marks a point outside the domain.
+// Returns the value at `point` and fills `gradient`, which arrives with the right size. A value
+// that is not finite marks a point outside the domain.
 using Objective = std::function<double(const Vector& point, Vector& gradient)>;
 
 struct OptimiserSettings {
