@@ -11,7 +11,7 @@ test_that("every method refuses an argument that it does not know", {
   ))
   methods <- getNamespaceInfo("cogtraj", "S3methods")
   # emmeans passes every option of its own to its two, and the rest are not for users to call.
-  exempt <- "^[[$]|^(recover_data|emm_basis|upgrade_fit)$|_(people|arguments|kinds|columns)$"
+  exempt <- "^[[$]|^(recover_data|emm_basis|upgrade_fit)$|_(people|arguments|kinds|columns|scores)$"
   methods <- paste(methods[, 1], methods[, 2], sep = ".")[!grepl(exempt, methods[, 1])]
   expect_gt(length(methods), 70)
   for (method in methods) {

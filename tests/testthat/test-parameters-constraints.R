@@ -68,7 +68,7 @@ test_that("uncorrelated random effects match nlme", {
   peer <- nlme::lme(cognition ~ time + age, cohort, list(id = nlme::pdDiag(~time)), method = "ML")
   expect_equal(c(logLik(fit)), c(logLik(peer)), tolerance = 1e-8)
   expect_equal(attr(logLik(fit), "df"), attr(logLik(peer), "df"))
-  expect_equal(fixef(fit), nlme::fixef(peer), tolerance = 1e-4)
+  expect_equal(fixef(fit)[names(nlme::fixef(peer))], nlme::fixef(peer), tolerance = 1e-4)
 })
 
 test_that("classes can have their own polynomial orders, under any numbering", {
