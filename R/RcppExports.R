@@ -45,6 +45,18 @@ core_maximise <- function(objective, start) {
     .Call(`_cogtraj_core_maximise`, objective, start)
 }
 
+family_stand_ins <- function(family, scores) {
+    .Call(`_cogtraj_family_stand_ins`, family, scores)
+}
+
+family_limits <- function(family, estimates, values) {
+    .Call(`_cogtraj_family_limits`, family, estimates, values)
+}
+
+family_scores <- function(family, estimates, means, sds, execution, squared = FALSE) {
+    .Call(`_cogtraj_family_scores`, family, estimates, means, sds, execution, squared)
+}
+
 membership_density <- function(model, data, prior, anchors, coordinates) {
     .Call(`_cogtraj_membership_density`, model, data, prior, anchors, coordinates)
 }
@@ -117,8 +129,8 @@ mixture_population_variances <- function(slopes, root, execution) {
     .Call(`_cogtraj_mixture_population_variances`, slopes, root, execution)
 }
 
-mixture_scores <- function(inputs, point, execution) {
-    .Call(`_cogtraj_mixture_scores`, inputs, point, execution)
+mixture_scores <- function(inputs, point, execution, exact = TRUE) {
+    .Call(`_cogtraj_mixture_scores`, inputs, point, execution, exact)
 }
 
 mixture_people <- function(inputs, point, execution) {
@@ -153,8 +165,8 @@ progression_maximise <- function(visits, starts, max_iterations, tolerance, with
     .Call(`_cogtraj_progression_maximise`, visits, starts, max_iterations, tolerance, with_information, with_scores, execution)
 }
 
-progression_forecast <- function(visits, model, parameters, root, target, z, execution) {
-    .Call(`_cogtraj_progression_forecast`, visits, model, parameters, root, target, z, execution)
+progression_forecast <- function(visits, model, parameters, root, target, z, power, execution) {
+    .Call(`_cogtraj_progression_forecast`, visits, model, parameters, root, target, z, power, execution)
 }
 
 core_no_u_turn <- function(target, size, draws, seed) {

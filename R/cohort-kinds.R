@@ -17,6 +17,7 @@ as_kind <- function(x, kind, label, form = NULL) {
     design = ,
     any = if (is_categorical(x)) as_category(x) else as_numbers(x, label),
     numbers = as_numbers(x, label),
+    score = if (is.null(form) && is.ordered(x)) as_category(x) else as_number(x, label),
     number = ,
     time = as_number(x, label),
     weight = as_weight(as_number(x, label), label),

@@ -20,11 +20,11 @@ design_part <- function(formula, per = "visit", intercept = TRUE) {
 #' The left side of a formula
 #'
 #' @param formula A two-sided formula.
-#' @param kind `"number"` gives a matrix with a named column per outcome; `"state"` gives an ordered
-#'   factor.
+#' @param kind `"score"` gives a matrix with a named column per outcome, in which an ordered factor
+#'   has its codes; `"state"` gives an ordered factor.
 #' @param several Whether `cbind(a, b)` is allowed. A row is then kept if it has any of them.
 #' @noRd
-outcome_part <- function(formula, kind = "number", several = FALSE) {
+outcome_part <- function(formula, kind = "score", several = FALSE) {
   left <- rlang::f_lhs(formula)
   variables <- if (rlang::is_call(left, "cbind")) as.list(left)[-1] else list(left)
   if (length(variables) == 0 || (length(variables) > 1 && !several)) {

@@ -40,8 +40,8 @@ part_value <- function(part, columns, cohort) {
 
   if (part$kind == "design") {
     build_design(part, variables, rows)
-  } else if (part$outcome && part$kind == "number") {
-    do.call(cbind, variables)
+  } else if (part$outcome && part$kind != "state") {
+    do.call(cbind, lapply(variables, as.double))
   } else {
     variables[[1]]
   }
@@ -63,7 +63,7 @@ person_column <- function(x, name, cohort) {
 #' @noRd
 check_informative <- function(part, value) {
   if (part$kind == "design" && ncol(value) > 0) check_full_rank(value, part$intercept)
-  if (part$kind == "time" || (part$outcome && part$kind == "number")) {
+  if (part$kind == "time" || (part$outcome && part$kind != "state")) {
     found <- cohort_summarise_columns(value)
     for (j in seq_along(found$count)) {
       label <- names(part$variables)[j]

@@ -76,6 +76,7 @@ criterion_table <- function(fits, call, name, criterion) {
   }
   ours <- lapply(Filter(function(fit) inherits(fit, "cogtraj_fit"), fits), check_fit)
   if (length(unique(lapply(ours, fingerprint))) > 1) check_same_weights(ours)
+  check_same_measure(ours)
   visits <- vapply(fits, stats::nobs, numeric(1))
   if (any(visits != visits[1])) stop_different_rows(visits)
   counted <- vapply(likelihoods, stats::nobs, numeric(1))

@@ -14,7 +14,7 @@ predicted_columns <- function(fit, newdata, observed, ..., type = NULL) {
   type <- type %||% if (is.null(newdata)) "individual"
   check_choice(type %||% "population", c("population", "individual"), "type")
   predicted <- stats::predict(fit, newdata, type = type, ...)
-  kept <- paste0("^(estimate|sd|lower|upper", if (!is.null(newdata)) "|scores", ")($|_)")
+  kept <- paste0("^(estimate|sd|lower|upper|limited", if (!is.null(newdata)) "|scores", ")($|_)")
   predicted <- predicted[grep(kept, names(predicted))]
   names(predicted) <- paste0(".", sub("^estimate", "fitted", names(predicted)))
   if (is.null(observed) || !(is.null(newdata) || has_scores(fit$cohort$blueprint, newdata))) {

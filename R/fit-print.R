@@ -42,7 +42,9 @@ print_fit_notes <- function(fit, cautions = character()) {
 print_likelihood <- function(fit) {
   columns <- unlist(fit$arguments[survey_arguments])
   held <- fit$coefficients[!is.na(reported_column(fit, "fixed"))]
+  held <- c(held, unlist(lapply(unname(fit$model$families), function(family) family$link$held)))
   print_wrapped(indent = 2, c(
+    describe_families(fit$model$families),
     sprintf(
       "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f",
       fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)

@@ -60,7 +60,8 @@ tidy.cogtraj_fit <- function(x, conf.int = !missing(conf.level), conf.level = 0.
   table <- tibble::tibble(term = names(estimates), estimate = unname(estimates), std.error = errors)
   if (inherits(x, "cogtraj_likelihood")) {
     table$std.error <- standard_errors(x)
-    testable <- reported_column(x, "link") %in% c("identity", "atanh")
+    testable <- reported_column(x, "link") %in% c("identity", "atanh") &
+      reported_column(x, "block") != "link"
     table$statistic <- ifelse(testable, table$estimate / table$std.error, NA_real_)
     table$p.value <- 2 * stats::pt(-abs(table$statistic), design_df(x))
   }

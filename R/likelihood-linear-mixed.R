@@ -9,7 +9,7 @@ linear_mixed_model <- function(cohort) {
   cohort[c("ids", "rows")] <- list(seq_along(cohort$visits), seq_along(cohort$values$outcome))
   arguments <- list(
     classes = 1L, covariance = "shared", residual = "shared", threads = resolve_threads(),
-    control = list()
+    control = list(), family = "gaussian"
   )
   model <- mixture_model(arguments, cohort, own = integer())
   inputs <- mixture_inputs(model, cohort, mixture_plan(arguments, model, cohort))

@@ -99,6 +99,7 @@ likelihood_anova <- function(fits, testable, heading = character()) {
   fits <- unname(Map(check_fit, fits, class(fits[[1]])[1], replace(labels, labels == "", "...")))
   if (length(fits) < 2) stop_input("{.fn anova} compares two or more fits. Give it another.")
   check_same_weights(fits)
+  check_same_measure(fits)
   parameters <- vapply(fits, `[[`, numeric(1), "n_parameters")
   given <- order(parameters)
   fits <- fits[given]
@@ -107,7 +108,8 @@ likelihood_anova <- function(fits, testable, heading = character()) {
   df <- c(NA, diff(parameters[given]))
   sampled <- any(vapply(fits, function(fit) is_survey(fit$arguments), logical(1)))
   if (sampled) heading <- "Under a survey's design the statistic is not chi-square.\n"
-  valid <- c(FALSE, mapply(testable, fits[-length(fits)], fits[-1])) & df > 0 & !sampled
+  nested <- function(smaller, larger) has_same_families(smaller, larger) && testable(smaller, larger)
+  valid <- c(FALSE, mapply(nested, fits[-length(fits)], fits[-1])) & df > 0 & !sampled
   table <- data.frame(
     npar = parameters[given],
     AIC = vapply(fits, stats::AIC, numeric(1)),

@@ -8,6 +8,7 @@
 #' @param nsim The number of cohorts.
 #' @param seed A whole number, or `NULL` for one draw from R's generator.
 #' @param newdata People's visits, with the id, time and covariates; or `NULL` for the fit's own.
+#' @param scale `"score"` for the score's own points, or `"latent"`: see [score_families].
 #' @param ... Not used.
 #' @return A data frame with the rows of the data and a column per cohort: `sim_1`, `sim_2` and so
 #'   on. For several outcomes each column is a matrix. Without `newdata`, scores that the fit did
@@ -19,7 +20,8 @@
 #' @aliases simulate.growth_mixture simulate.disease_progression
 #' @importFrom stats simulate
 #' @export
-simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata = NULL, ...) {
+simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata = NULL,
+                                        scale = "score", ...) {
   check_dots(...)
   object <- check_fit(object)
   parts <- object$cohort$blueprint$parts
@@ -34,12 +36,18 @@ simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata =
   outcomes <- length(parts$outcome$variables)
   check_memory(3 * as.double(check_count(nsim)) * cohort$n_rows * outcomes, "The simulation")
   seed <- resolve_seed(seed)
-  cohorts <- lapply(draw_scores(object, cohort, nsim, seed), visit_results, cohort = cohort)
+  mapped <- on_score_scale(object, scale)
+  levels <- if (mapped && outcomes == 1) object$model$families[[1]]$levels
+  cohorts <- lapply(draw_scores(object, cohort, nsim, seed), function(values) {
+    for (k in seq_len(outcomes * mapped)) values[, k] <- to_scores(object, values[, k], k = k)
+    values <- visit_results(cohort, values)
+    if (is.null(levels)) values else ordered(values, seq_along(levels), levels)
+  })
   names(cohorts) <- paste0("sim_", seq_len(nsim))
   structure(cohorts, class = "data.frame", row.names = .set_row_names(cohort$n_rows), seed = seed)
 }
 
-#' Each model's draws: a list of `nsim` matrices, with a row per visit and a column per outcome
+#' Each model's latent draws: `nsim` matrices, with a row per visit and a column per outcome
 #' @param fit A checked fit.
 #' @param cohort The cohort to draw for.
 #' @param nsim,seed Checked values.

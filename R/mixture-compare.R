@@ -4,6 +4,9 @@
 #' well as starting afresh, and a solution that is worse than one with fewer classes is never
 #' reported. If a number of classes has no proper solution, its row is empty and a note says why.
 #'
+#' Classes of a Gaussian score may only describe its skew. So if BIC prefers several, one class with
+#' a spline link (see [score_families]) is fitted too, and a note says if that does as well.
+#'
 #' @param fit A fit from [growth_mixture()], which gives the model, the seed and the size of the
 #'   search. Its own number of classes is searched again too. A constraint on a class applies
 #'   wherever there is a class of that number.
@@ -77,6 +80,7 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
   empty <- lapply(c(mixture_indices(fit), test_columns(test, NULL, fit)), `[`, NA_integer_)
   table <- list2DF(do.call(Map, c(list(c), lapply(rows, function(row) row %||% empty))))
   table$classes <- classes
+  notes <- c(notes, skew_note(fit, table, threads))
   kind <- if (all(table$converged %in% TRUE)) "search" else "convergence"
   warn_sentences("Some rows need care.", cautions, paste0("cogtraj_warning_", kind))
   structure(
@@ -155,4 +159,28 @@ test_columns <- function(test, previous, fit, threads) {
 constraints_in_use <- function(model) {
   used <- names(model$constraints) %in% constraint_names(model$table)
   if (any(used)) model$constraints[used]
+}
+
+#' @describeIn refit_classes A sentence, if skew explains a Gaussian score as well as classes do.
+#' @param table The table of the comparison.
+#' @noRd
+skew_note <- function(fit, table, threads) {
+  best <- which.min(table$BIC)
+  if (has_latent_scale(fit$model$families) || !isTRUE(table$classes[best] > 1)) {
+    return(NULL)
+  }
+  arguments <- replace(
+    source_arguments(fit), c("classes", "family", "constraints", "threads"),
+    list(1L, transformed_score(), NULL, threads)
+  )
+  skewed <- tryCatch(
+    refit_classes(fit, mixture_model(arguments, fit$cohort), NULL, threads),
+    cogtraj_error = conditionMessage
+  )
+  if (!is.character(skewed) && stats::BIC(skewed) <= table$BIC[best]) {
+    sprintf(paste(
+      "Skew alone explains these scores as well as classes do: one class with",
+      "`family = transformed_score()` has a BIC of %.1f."
+    ), stats::BIC(skewed))
+  }
 }

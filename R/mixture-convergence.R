@@ -74,6 +74,8 @@ mixture_failures <- function(result, unidentified, model) {
     sprintf("The search stopped short of a maximum. Try %s.", join_or(remedies))
   } else if (length(unidentified) > 0) {
     sprintf("The data do not determine %s. Try %s.", toString(unidentified), join_or(simpler))
+  } else if (!result$accurate) {
+    "The random effects dwarf the noise, and could not be integrated accurately. Try fewer."
   } else {
     character()
   }

@@ -45,46 +45,62 @@ axis_label <- function(axis) {
 #'
 #' @inheritParams axis_times
 #' @param whole_range Whether every curve covers all the times.
+#' @param scale As for `predict()`.
 #' @return A data frame of `class`, `time`, `estimate`, `lower` and `upper`. By default a curve
 #'   covers the times at which the people most likely in its class were seen.
 #' @noRd
-mean_curves <- function(fit, axis, whole_range = FALSE) {
+mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
   cohort <- fit$cohort
   times <- axis_times(fit, axis)
   grid <- curve_times(times, 40, cohort$blueprint$parts$fixed, axis)
   modal <- largest_column(fit$people$posterior)
-  people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, 300))
+  people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, if (has_latent_scale(fit$model$families)) 100 else 300))
   represents <- (tabulate(modal) / tabulate(modal[people]))[modal]
-  design <- grid_design(fit, people, axis, times, grid)
+  designs <- lapply(cohort$blueprint$parts[c("fixed", "random")], grid_design, fit, people, axis, times, grid)
   weights <- (fit$people$posterior * person_weights(cohort) * represents)[people, , drop = FALSE]
+  average <- function(values, k) {
+    matrix(crossprod(proportions(weights[, k]), matrix(values, length(people))), length(grid))
+  }
+  classes <- seq_len(ncol(weights))
+  z <- interval_reach(fit, 0.95)
+  if (on_score_scale(fit, scale)) {
+    compute <- function(x) {
+      scores <- class_scores(x, list(values = designs))
+      vapply(classes, function(k) c(average(scores[, k], k)), grid)
+    }
+    found <- list(estimate = matrix(compute(fit), length(grid)))
+    found <- c(found, mean_score_interval(fit, found$estimate, estimate_errors(fit, compute), z))
+  } else {
+    rows <- lapply(classes, function(k) average(designs$fixed, k))
+    each <- function(compute) matrix(mapply(compute, rows, classes), length(grid))
+    found <- list(estimate = each(function(x, k) x %*% fixed_by_class(fit)[, k]))
+    sds <- each(function(x, k) sqrt(delta_variance(fit, x, fixed_positions(fit, k))))
+    found <- c(found, normal_interval(found$estimate, sds, z))
+  }
   modal <- modal[cohort$person]
-  curves <- lapply(seq_len(ncol(weights)), function(k) {
-    average <- matrix(crossprod(weights[, k] / sum(weights[, k]), design), length(grid))
-    sd <- sqrt(delta_variance(fit, average, fixed_positions(fit, k)))
-    estimate <- drop(average %*% fixed_by_class(fit)[, k])
+  curves <- lapply(classes, function(k) {
     seen <- range(if (any(modal == k) && !whole_range) times[modal == k] else times)
-    limits <- normal_interval(estimate, sd, interval_reach(fit, 0.95))
-    curve <- data.frame(class = k, time = grid, estimate, limits)
+    curve <- data.frame(class = k, time = grid, lapply(found, function(x) x[, k]))
     curve[grid >= seen[1] & grid <= seen[2], ]
   })
   do.call(rbind, curves)
 }
 
-#' The fixed design of some people at every time of a grid
+#' A design of some people at every time of a grid
 #'
 #' Functions of time follow it. Other measurements that change within people follow their mean at
 #' each time, and categories keep the person's first value.
 #'
 #' @inheritParams mean_curves
+#' @param part The design's part.
 #' @param people Indices of people.
 #' @param times,grid The observed times, and those wanted.
-#' @return A matrix with a row per person, and a column for each time within each design column.
+#' @return A matrix with a row for each person within each time.
 #' @noRd
-grid_design <- function(fit, people, axis, times, grid) {
+grid_design <- function(part, fit, people, axis, times, grid) {
   cohort <- fit$cohort
-  part <- cohort$blueprint$parts$fixed
   first <- first_visits(cohort)[people]
-  columns <- fitted_columns(fit, list(part))
+  columns <- fitted_columns(fit, cohort$blueprint$parts[c("fixed", "random")])
   moments <- rep(grid, each = length(people)) + axis_origins(fit, axis)[first]
   bins <- findInterval(times, grid)
   bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))
@@ -102,5 +118,5 @@ grid_design <- function(fit, people, axis, times, grid) {
   }, columns, names(columns))
   frame <- move_in_time(frame, moments, axis)
   visits <- list(rows = seq_len(length(people) * length(grid)))
-  matrix(part_value(part, frame, visits), length(people))
+  part_value(part, frame, visits)
 }

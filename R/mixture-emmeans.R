@@ -6,6 +6,9 @@
 #' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling
 #' weights.
 #'
+#' Means of a score that is not Gaussian are in its own points, and average over the random effects.
+#' Give `scale = "latent"` for the latent scale, which a `vcov.` needs.
+#'
 #' A number that is a function of time, such as a square that was computed beforehand, follows time.
 #' A `vcov.` must have the rows of [vcov()], or those of [fixef()].
 #'
@@ -53,10 +56,13 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
 #' The linear functions of the fixed effects on a reference grid, class after class
 #' @noRd
 #' @exportS3Method emmeans::emm_basis
-emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vcov, ...) {
+emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vcov, scale = "score",
+                                     ...) {
   object <- check_fit(object)
   blueprint <- object$cohort$blueprint
-  rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], "fixed", need_id = FALSE)
+  mapped <- on_score_scale(object, scale) && has_latent_scale(object$model$families)
+  needed <- c("fixed", if (mapped) "random")
+  rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], needed, need_id = FALSE)
   design <- to_data_rows(rows, rows$values$fixed)
   estimates <- fixef(object)
   classes <- seq_len(object$model$shape$classes)
@@ -73,12 +79,22 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
       class_shares = class_sizes(object)$share
     )
   }
-  covariance <- if (is.function(vcov.)) vcov.(object) else vcov.
-  list(
-    X = do.call(rbind, functions), bhat = unname(estimates), nbasis = matrix(NA),
-    V = check_covariance(covariance, object, names(estimates)),
-    dffun = function(k, dfargs) dfargs$df, dfargs = list(df = design_df(object)), misc = misc
-  )
+  basis <- if (mapped) {
+    check_idle("vcov.", "unless `scale = \"latent\"`")
+    compute <- function(fit) c(to_data_rows(rows, class_scores(fit, rows)))
+    slopes <- estimate_slopes(object, compute)
+    list(X = diag(nrow(slopes)), bhat = compute(object), V = tcrossprod(slopes))
+  } else {
+    covariance <- if (is.function(vcov.)) vcov.(object) else vcov.
+    list(
+      X = do.call(rbind, functions), bhat = unname(estimates),
+      V = check_covariance(covariance, object, names(estimates))
+    )
+  }
+  c(basis, list(
+    nbasis = matrix(NA), dffun = function(k, dfargs) dfargs$df,
+    dfargs = list(df = design_df(object)), misc = misc
+  ))
 }
 
 # nolint end

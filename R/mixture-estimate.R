@@ -69,6 +69,9 @@ spike_variance <- function(model, cohort, one_class) {
 #' @describeIn estimate_mixture What turns a working log-likelihood into the user's.
 #' @noRd
 likelihood_shift <- function(model, arrays) {
+  if (has_latent_scale(model$families)) {
+    return(0)
+  }
   -sum(arrays$weights * arrays$visits) * log(model$scaling$outcome)
 }
 

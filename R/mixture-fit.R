@@ -59,6 +59,8 @@
 #'   its stratum. They give design-based standard errors: see [cogtraj_likelihood].
 #' @param constraints Values at which to hold coefficients, named as by [coef()]. For instance,
 #'   `c("class1:time" = 0)` makes the first class flat. See [cogtraj_likelihood].
+#' @param family How the scores are distributed: `"auto"`, `"gaussian"`, or a family such as
+#'   `bounded_score(0, 30)`. See [score_families].
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
 #'   [simulate.cogtraj_likelihood()], [membership()], [growth_mixture_methods],
@@ -79,7 +81,8 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
                            membership = ~1, weights = NULL, starts = NULL, finals = NULL,
                            start = NULL, standard_errors = NULL, seed = NULL,
                            threads = getOption("cogtraj.threads", 2), control = list(),
-                           time = NULL, cluster = NULL, strata = NULL, constraints = NULL) {
+                           time = NULL, cluster = NULL, strata = NULL, constraints = NULL,
+                           family = "auto") {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
   hints <- c(all.vars(random), all.vars(mixture))

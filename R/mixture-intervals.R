@@ -14,7 +14,7 @@ prediction_intervals <- function(fit, cohort, people, means, individual, interva
   check_memory(12 * length(means), "These intervals")
   sds <- means
   for (k in seq_len(ncol(means))) {
-    noise <- if (interval == "prediction") visit_variances(fit, cohort, k) else 0
+    noise <- if (interval == "prediction") residual_variances(fit, cohort)[, k] else 0
     sds[, k] <- sqrt(path_variances(fit, cohort, if (!of_mean) people, k) + noise)
   }
 
@@ -58,15 +58,6 @@ covariance_root <- function(fit, positions) {
   t(qr.R(qr(t(cbind(fit$root[positions, , drop = FALSE], 0)), tol = 0)))
 }
 
-#' Each visit's residual variance in a class
-#' @inheritParams class_means
-#' @param class The class's number.
-#' @noRd
-visit_variances <- function(fit, cohort, class) {
-  level <- cohort$values$level %||% rep(1L, length(cohort$rows))
-  class_estimates(fit, "residual")[unclass(level), class]
-}
-
 #' The variance of the error in each visit's predicted path in one class
 #' @inheritParams class_means
 #' @param class The class's number.
@@ -85,7 +76,7 @@ path_variances <- function(fit, cohort, people, class) {
   }
   if (any(people$scores > 0)) {
     scored <- !is.na(cohort$values$outcome[, 1])
-    sources$precision[scored] <- 1 / visit_variances(fit, cohort, class)[scored]
+    sources$precision[scored] <- 1 / residual_variances(fit, cohort)[scored, class]
   }
   how <- execution(resolve_threads())
   variances <- mixture_path_variances(cohort$visits, cohort$values$fixed, random, sources, how)

@@ -20,7 +20,8 @@ mixture_parts <- function(arguments) {
 #' @param own The positions of the fixed design's class-specific columns.
 #' @return A list: the parameter `table`, `shape` and `scaling` that C++ reads; `own`, and the
 #'   `shared` columns; `own_in_span`, where the former are among the random effects' columns
-#'   followed by the rest of them; the `labels` of each design; and the user's `constraints`.
+#'   followed by the rest of them; the `labels` of each design; the user's `constraints`; and the
+#'   outcome's `families`, a list of one.
 #' @noRd
 mixture_model <- function(arguments, cohort, own = class_specific_columns(arguments, cohort)) {
   values <- cohort$values
@@ -36,21 +37,28 @@ mixture_model <- function(arguments, cohort, own = class_specific_columns(argume
   effects <- ncol(values$random)
   own_in_span[is.na(own_in_span)] <- effects + seq_len(sum(is.na(own_in_span)))
 
+  families <- resolve_families(arguments$family, cohort, "bounded")
   shared <- setdiff(seq_along(labels$fixed), own)
   covariance <- if (effects == 0) "shared" else arguments$covariance
   shape <- list(
     classes = arguments$classes, shared = length(shared), own = length(own), effects = effects,
     levels = max(1, length(labels$level)), predictors = ncol(values$membership),
-    class_residual = arguments$residual == "class"
+    class_residual = arguments$residual == "class" && !is_binary(families)
   )
   model <- list(
     shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
-    labels = labels, constraints = arguments$constraints
+    labels = labels, constraints = arguments$constraints, families = families
   )
   check_mixture_shape(model)
   model$table <- mixture_table(model, strict = TRUE)
   check_mixture_size(model, cohort)
-  model$scaling <- mixture_scaling(mixture_arrays(model, cohort), arguments$threads)
+  arrays <- mixture_arrays(model, cohort)
+  # The scores themselves are scaled first, so that any that the formula gives exactly are refused.
+  model$scaling <- mixture_scaling(arrays, arguments$threads)
+  if (has_latent_scale(families)) {
+    arrays$outcome <- stand_in_scores(families, arrays$outcome)
+    model$scaling <- mixture_scaling(arrays, arguments$threads)
+  }
   model
 }
 

@@ -28,10 +28,12 @@ mixture_table <- function(model, strict = FALSE) {
       parameter_block("ratio", "covariance_ratio", classes, link = "log", reported = classes > 1)
     },
     parameter_block("residual", residuals, by_class(model$shape$class_residual), link = "log"),
-    parameter_block("membership", paste0("membership:", labels$membership), classes[-1])
+    parameter_block("membership", paste0("membership:", labels$membership), classes[-1]),
+    link_blocks(model$families)[[1]]
   ))
   prefix <- ifelse(is.na(table$class) | length(classes) == 1, "", paste0("class", table$class, ":"))
   table$name <- make.unique(paste0(prefix, table$label))
+  if (is_binary(model$families)) table$fixed[block_rows(table, "residual")[1]] <- 1
   table <- constrain_table(table, model$constraints, strict)
   for (k in classes) {
     rows <- block_rows(table, "covariance", k)

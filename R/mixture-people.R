@@ -19,6 +19,7 @@ read_histories <- function(fit, newdata) {
   timed <- isTRUE(blueprint$parts$time$columns %in% blueprint$parts$fixed$columns) &&
     blueprint$parts$time$columns %in% names(check_data(newdata))
   cohort <- read_newdata(blueprint, newdata, c(needed, if (timed) "time"), optional = "outcome")
+  check_new_scores(fit$model$families, cohort$values$outcome)
   add_levels(fit, cohort, newdata, !is.na(cohort$values$outcome[, 1]))
 }
 

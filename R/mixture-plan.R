@@ -28,6 +28,8 @@ mixture_plan <- function(arguments, model, cohort) {
     ))
   }
   plan$rounding_variance <- 0
+  # Close enough to rank solutions.
+  plan$tolerance <- if (has_latent_scale(model$families)) 1e-5 else 1e-6
   resize_plan(plan, arguments[["starts"]] %||% default_starts, arguments$finals)
 }
 

@@ -6,12 +6,17 @@
 #'   people most likely in it. The curve is averaged over the covariates of the class's members.
 #' * `"means"`: those curves together, with 95% confidence bands.
 #' * `"individuals"`: some people's observed and fitted trajectories, and the overall mean.
+#' * `"observed"`: each class's observed mean score over time, with a 95% interval, beside the
+#'   mean that the model predicts for the same visits. People count by their class probabilities.
+#' * `"link"`: the map from scores to the latent scale (see [score_families]).
 #' * `"classification"`: how sure each person's most likely class is.
 #' * `"residuals"`: residuals over the residual SD of the most likely class, against fitted values.
+#'   They are on the latent scale, and randomised where a score is an interval.
 #' * `"starts"`: the log-likelihood of each final run of the search.
 #' @param time The name of the column for the horizontal axis. The default is the fit's time.
 #' @param people The most people to draw in a panel. They are spread evenly over lengths of
 #'   follow-up.
+#' @param scale For `"means"`, `"score"` or `"latent"`.
 #' @param ... Not used.
 #' @return A ggplot.
 #' @examples
@@ -21,24 +26,28 @@
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-plot.growth_mixture <- function(x, type = "classes", time = NULL, people = 100, ...) {
+plot.growth_mixture <- function(x, type = "classes", time = NULL, people = 100, scale = "score",
+                                ...) {
   check_dots(...)
   x <- check_fit(x)
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
-    classes = c("time", "people"), means = "time", individuals = c("time", "people"),
-    classification = NULL, residuals = "people", starts = NULL
+    classes = c("time", "people"), means = c("time", "scale"), individuals = c("time", "people"),
+    observed = "time", link = NULL, classification = NULL, residuals = "people", starts = NULL
   )))
   check_count(people)
-  if (type != "starts") check_people(x)
+  if (!type %in% c("starts", "link")) check_people(x)
   plot <- switch(type,
     classification = plot_classification(x),
     residuals = plot_mixture_residuals(x, people),
     starts = plot_runs(x),
+    link = plot_link(x),
     {
       axis <- mixture_axis(x, time)
-      draw <- list(classes = plot_classes, means = plot_class_means, individuals = plot_individuals)
-      draw[[type]](x, axis, people) +
-        ggplot2::labs(x = axis_label(axis), y = colnames(x$cohort$values$outcome))
+      label <- paste0(colnames(x$cohort$values$outcome), if (identical(scale, "latent")) ", latent")
+      switch(type,
+        classes = plot_classes(x, axis, people), means = plot_class_means(x, axis, scale),
+        individuals = plot_individuals(x, axis, people), observed = plot_observed_means(x, axis)
+      ) + ggplot2::labs(x = axis_label(axis), y = label)
     }
   )
   plot + theme_cogtraj()
@@ -85,8 +94,8 @@ plot_classes <- function(fit, axis, people) {
 
 #' @rdname plot_classes
 #' @noRd
-plot_class_means <- function(fit, axis, people) {
-  curves <- mean_curves(fit, axis)
+plot_class_means <- function(fit, axis, scale) {
+  curves <- mean_curves(fit, axis, scale = scale)
   curves$class <- label_classes(fit, curves$class)
   line <- ggplot2::aes(colour = .data$class, linetype = .data$class)
   band <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$class)
@@ -134,10 +143,12 @@ plot_classification <- function(fit) {
 plot_mixture_residuals <- function(fit, people) {
   visits <- drawn_visits(fit, people)
   cell <- cbind(visits$row, as.integer(visits$class))
-  level <- unclass(fit$cohort$values$level)[visits$row] %||% 1
+  if (has_latent_scale(fit$model$families)) {
+    visits$outcome <- mixture_latent_scores(fit, fit$cohort, fit$people)[visits$row]
+  }
   visits$fitted <- class_means(fit, fit$cohort, fit$people)[cell]
   visits$residual <- (visits$outcome - visits$fitted) /
-    sqrt(class_estimates(fit, "residual")[cbind(level, cell[, 2])])
+    sqrt(residual_variances(fit, fit$cohort)[cell])
   ggplot2::ggplot(visits, ggplot2::aes(.data$fitted, .data$residual)) +
     ggplot2::geom_point(colour = "grey35", alpha = 0.5, size = 0.7) +
     ggplot2::geom_hline(yintercept = c(-2, 0, 2), linetype = "42") +

@@ -8,7 +8,7 @@ print.growth_mixture <- function(x, digits = 3, ...) {
   sizes <- facts$classes
   terms <- fit$model$table
   own <- if (nrow(sizes) > 1) !is.na(terms$class) & terms$block != "membership" else TRUE
-  own <- own & terms$reported
+  own <- own & terms$reported & !startsWith(terms$label, "link:")
   cells <- format_number(fit$estimates[own], digits)
   table <- table_by_class(cells, terms$label[own], terms$class[own], fit)
   if (nrow(sizes) > 1) table <- rbind(share = sprintf("%.1f%%", 100 * sizes$share), table)
@@ -113,7 +113,8 @@ describe_mixture <- function(summary) {
     },
     paste0(
       "Normal residuals with one variance", if (fit$model$shape$levels > 1) " for each ",
-      if (fit$model$shape$levels > 1) arguments$residual_by, form(arguments$residual)
+      if (fit$model$shape$levels > 1) arguments$residual_by,
+      form(if (fit$model$shape$class_residual) "class" else "shared")
     ),
     sprintf(
       "Visits per person: %d to %d, median %g. Missed visits are taken as missing at random",

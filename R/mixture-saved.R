@@ -20,6 +20,9 @@ upgrade_fit.growth_mixture <- function(fit) {
   fit$plan <- resize_plan(fit$plan, fit$plan$starts, if (fit$plan$finals > 0) fit$plan$finals)
   fit$arguments$control$min_class_size <- fit$plan$min_tight_size <- fit$plan$min_class_size
 
+  fit$plan$tolerance <- 1e-6
+  fit$arguments$family <- "gaussian"
+  fit$model$families <- resolve_families("gaussian", fit$cohort)
   fit$model$table <- mixture_table(fit$model)
   names(fit$estimates) <- fit$model$table$name
   fit$root <- mixture_slopes(fit$model, fit$point, symmetric_root(fit$point_covariance))

@@ -15,7 +15,9 @@ warn_no_curvature <- function(advice = NULL) {
 #' @inheritParams search_progression
 #' @noRd
 curve_advice <- function(estimate, visits, running) {
-  if (estimate$model$curve != "exponential" || (estimate$curved && is_identified(estimate))) {
+  # Stand-ins level off at a scale's ends whatever the latent curve does.
+  advisable <- estimate$model$curve == "exponential" && !has_latent_scale(estimate$model$families)
+  if (!advisable || (estimate$curved && is_identified(estimate))) {
     return(NULL)
   }
   model <- with_curve(estimate$model, "logistic")

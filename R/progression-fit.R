@@ -84,7 +84,7 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
                                 slopes = 5, seed = NULL, threads = getOption("cogtraj.threads", 2),
                                 control = list(), rate_origin = NULL, weights = NULL,
                                 cluster = NULL, strata = NULL, standard_errors = NULL,
-                                constraints = NULL) {
+                                constraints = NULL, family = "auto") {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
     rate = check_formula(rate, 1), level = check_formula(level, 1),
@@ -93,7 +93,7 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
     control = progression_control(control),
     rate_origin = if (!is.null(rate_origin)) check_number(rate_origin), weights = weights,
     cluster = cluster, strata = strata, standard_errors = standard_errors,
-    constraints = check_constraints(constraints)
+    constraints = check_constraints(constraints), family = family
   )
   check_survey_arguments(arguments)
   check_idle(idle_arguments.disease_progression(NULL, arguments), paste("on the", curve, "curve"))

@@ -16,7 +16,9 @@ progression_rows <- function(fit, newdata, with_scores, threads = resolve_thread
     )
   }
   if (!with_scores) cohort$values$outcome <- NULL
-  complete_cohort(fit$model, cohort)
+  cohort <- complete_cohort(fit$model, cohort)
+  check_new_scores(fit$model$families, cohort$values$outcome)
+  cohort
 }
 
 #' A cohort with stand-ins for the parts that it lacks: no scores, and average values for the rest
@@ -48,14 +50,17 @@ count_scores <- function(cohort) {
 #' @param target What to summarise, as Target in C++ describes.
 #' @param running The result of `execution()`.
 #' @param z The normal quantile of the intervals, or zero for none.
+#' @param power 1 or 2 for the means of the scores or of their squares instead, in their own points.
 #' @noRd
-forecast_scaled <- function(estimate, visits, target, running, z = 0) {
+forecast_scaled <- function(estimate, visits, target, running, z = 0, power = 0) {
   code <- match(target, c("stage", "level", "curve", "path", "score")) - 1L
   root <- if (z > 0) estimate$root else numeric(estimate$model$size)
-  progression_forecast(visits, estimate$model, estimate$parameters, root, code, z, running)
+  progression_forecast(
+    visits, estimate$model, estimate$parameters, root, code, z, power, running
+  )
 }
 
-#' Posterior summaries in the user's units
+#' Posterior summaries on the latent scale, in the user's units
 #' @param fit A fit.
 #' @param cohort A cohort with all of the model's parts.
 #' @param target As for `forecast_scaled()`.
@@ -63,7 +68,7 @@ forecast_scaled <- function(estimate, visits, target, running, z = 0) {
 #' @param threads A thread count.
 #' @return A list of matrices: `estimate` and, with a level, `sd`, `lower` and `upper`.
 #' @noRd
-forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve_threads()) {
+forecast_latent <- function(fit, cohort, target, level = NULL, threads = resolve_threads()) {
   model <- fit$model
   z <- if (is.null(level) || is.null(fit$root)) 0 else interval_reach(fit, level, target == "curve")
   running <- execution(resolve_threads(threads))
@@ -79,4 +84,61 @@ forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve
     if (target != "stage") colnames(values) <- model$outcomes
     values * rep(scaling$sd, each = rows) + rep(origins * (name != "sd"), each = rows)
   }, found, names(found))
+}
+
+#' @describeIn forecast_latent The same on the `scale` that the user asks for. For a new score,
+#'   `typical` makes the estimate that of someone with no shift or random level.
+#' @noRd
+forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve_threads(),
+                            scale = "score", typical = target == "curve") {
+  latent <- function(target, level) forecast_latent(fit, cohort, target, level, threads)
+  if (!on_score_scale(fit, scale) || target %in% c("stage", "level")) {
+    found <- latent(target, level)
+    if (typical && target != "curve") found$estimate <- latent("curve", NULL)$estimate
+    return(found)
+  }
+  visits <- progression_visits(fit$model, cohort)
+  compute <- function(x, kind = if (typical) "curve" else "path", power = 1) {
+    running <- execution(resolve_threads(threads))
+    found <- forecast_scaled(working_parameters(x), visits, kind, running, power = power)
+    `colnames<-`(found$estimate, fit$model$outcomes)
+  }
+  found <- list(estimate = compute(fit))
+  if (is.null(level)) {
+    return(found)
+  }
+  given <- c(latent(target, level), list(scores = found$estimate))
+  if (target == "curve") given$errors <- 0 * found$estimate + estimate_errors(fit, compute)
+  z <- interval_reach(fit, level, target == "curve")
+  limits <- lapply(rlang::set_names(seq_along(fit$model$outcomes), fit$model$outcomes), function(k) {
+    outcome_interval(fit, lapply(given, function(x) x[, k]), target, z, k)
+  })
+  found <- c(found, do.call(Map, c(list(cbind), limits)))
+  if (target == "score") {
+    mean <- if (typical) compute(fit, "path") else found$estimate
+    found$sd <- sqrt(pmax(compute(fit, "path", 2) - mean^2, 0)) + 0 * found$sd
+  }
+  found
+}
+
+#' One outcome's interval, in its own points
+#' @inheritParams forecast_latent
+#' @param given Its latent `lower` and `upper`, its mean `scores` and, for a curve, their `errors`.
+#' @param z The result of `interval_reach()`.
+#' @param k The outcome's position.
+#' @noRd
+outcome_interval <- function(fit, given, target, z, k) {
+  found <- score_interval(fit, given, if (target != "score") fit$estimates[[fit$model$at$noise[k]]], z, k)
+  if (target != "curve") {
+    return(found)
+  }
+  family <- fit$model$families[[k]]
+  # A link's error offsets much of the latent curve's, except where the mean has reached an end.
+  room <- pmin(given$scores - family$lower, family$upper - given$scores)
+  inside <- length(family$link$start) > 0 & room > 0.01 * (family$upper - family$lower)
+  if (any(inside)) {
+    linked <- mean_score_interval(fit, given$scores[inside], given$errors[inside], z, k)
+    found <- Map(replace, found, list(inside), linked)
+  }
+  replace(found, "sd", list(given$errors))
 }

@@ -3,7 +3,7 @@
 #' @param starts A list whose elements have a `model`, its `parameters` and, optionally, the
 #'   positions of coordinates to be `held` at zero.
 #' @param running The result of `execution()`.
-#' @param rough Whether to stop early.
+#' @param rough Whether to stop early, and take the scores as Gaussian.
 #' @param with_covariance Whether to confirm the maximum and find the parameters' covariance, in
 #'   which a direction with no information gets a very large variance.
 #' @return For each start, an estimate: the driver's fields (see src/likelihood/driver.h), with its
@@ -17,7 +17,7 @@ maximise_progression <- function(visits, starts, running, rough = FALSE, with_co
   model <- starts[[1]]$model
   control <- model$control
   found <- progression_maximise(
-    visits, starts, min(control$max_iterations, if (rough) 60),
+    if (rough) as_gaussian(visits) else visits, starts, min(control$max_iterations, if (rough) 60),
     if (rough) 1e-3 else control$tolerance, with_covariance, model$robust, running
   )
   Map(function(estimate, start) {

@@ -70,7 +70,12 @@ print_progression <- function(fit, text) {
     cat("Rate covariates stretch time about disease time", format_number(fit$rate_origin), "\n")
   }
   cat("\nVariation between and within people:\n")
-  print(text[-fixed, , drop = FALSE], quote = FALSE, right = TRUE)
+  of_link <- which(reported_column(fit, "block") == "link")
+  print(text[-c(fixed, of_link), , drop = FALSE], quote = FALSE, right = TRUE)
+  if (length(of_link) > 0) {
+    cat("\nFrom scores to the latent scale:\n")
+    print(text[of_link, , drop = FALSE], quote = FALSE, right = TRUE)
+  }
   if (!is.null(fit$knots)) {
     cat("\nKnots in disease time:\n")
     print(signif(t(fit$knots), 3))
@@ -118,7 +123,7 @@ VarCorr.disease_progression <- function(x, sigma = 1, ...) {
 coefficient_kinds.disease_progression <- function(fit) { # nolint: object_name_linter.
   is_ratio <- reported_column(fit, "block") == "rate" & reported_column(fit, "linear")
   kinds <- ifelse(is_ratio, "log_ratio", "other")
-  replace(kinds, -seq_along(fixef(fit)), "variance")
+  replace(kinds, -c(seq_along(fixef(fit)), which(reported_column(fit, "block") == "link")), "variance")
 }
 
 #' Names for the shift and each outcome's level

@@ -6,6 +6,8 @@ progression_designs <- c("stage", "rate", "level")
 #' @noRd
 progression_model <- function(cohort, arguments) {
   values <- cohort$values
+  families <- resolve_families(arguments$family, cohort, "censored")
+  values$outcome <- stand_in_scores(families, values$outcome)
   weights <- if (!is.null(values$weights)) person_weights(cohort)[cohort$person]
   scaling <- lapply(values[c("outcome", "time", progression_designs)], column_scaling, weights)
   entry <- values$time[first_visits(cohort)]
@@ -18,7 +20,7 @@ progression_model <- function(cohort, arguments) {
     asymptotes = check_asymptotes(arguments$asymptotes, colnames(values$outcome)),
     rate_origin = as.double(arguments$rate_origin) / scaling$time$sd,
     direction = rep(1, ncol(values$outcome)), constraints = arguments$constraints,
-    robust = is_robust(arguments), design_effect = mean(person_weights(cohort)^2)
+    families = families, robust = is_robust(arguments), design_effect = mean(person_weights(cohort)^2)
   )
   if (!is.null(weights)) model$scored <- colSums(weights * !is.na(values$outcome))
   model <- with_curve(model, arguments$curve)
@@ -35,11 +37,21 @@ progression_model <- function(cohort, arguments) {
 #' @noRd
 progression_visits <- function(model, cohort) {
   time <- model$scaling$time
+  values <- c(cohort$values[names(model$scaling)], list(observed = cohort$values$outcome))
+  values$outcome <- stand_in_scores(model$families, values$outcome)
   list(
-    counts = as.integer(cohort$visits), values = cohort$values[names(model$scaling)],
+    counts = as.integer(cohort$visits), values = values,
+    families = if (has_latent_scale(model$families)) model$families else list(),
     weights = person_weights(cohort) / model$design_effect,
     scaling = model$scaling, usual_entry = (model$usual_entry - time$centre) / time$sd
   )
+}
+
+#' @describeIn progression_visits Some `visits` with their stand-ins taken as Gaussian scores, which
+#'   is far quicker and near enough to find starts.
+#' @noRd
+as_gaussian <- function(visits) {
+  replace(visits, "families", list(list()))
 }
 
 #' A log-likelihood of the scaled scores, as one of the scores themselves
@@ -47,5 +59,7 @@ progression_visits <- function(model, cohort) {
 #' @param log_likelihood Numbers.
 #' @noRd
 unscaled_likelihood <- function(model, log_likelihood) {
-  model$design_effect * log_likelihood - sum(model$scored * log(model$scaling$outcome$sd))
+  # A family has its Jacobian already.
+  scored <- model$scored * !has_latent_scale(model$families)
+  model$design_effect * log_likelihood - sum(scored * log(model$scaling$outcome$sd))
 }

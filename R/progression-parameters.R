@@ -32,8 +32,10 @@ progression_table <- function(model) {
     list(
       block("brownian", "sd:brownian", link = "log", reported = model$brownian),
       block("noise", "sd:noise", link = "log")
-    )
+    ),
+    link_blocks(model$families)
   ))
+  table$fixed[table$block == "noise"][is_binary(model$families)] <- 1
   names <- table$label
   if (length(outcomes) > 1) {
     prefixed <- !is.na(table$outcome) & table$link != "atanh"
@@ -64,7 +66,7 @@ with_curve <- function(model, curve) {
   count <- length(model$outcomes)
   own <- c("location", "shape", "rate", "level", "factor", "loading", "brownian", "noise")
   at <- lapply(rlang::set_names(own), function(x) matrix(block_rows(table, x), ncol = count))
-  at[c("stage", "shift")] <- lapply(c("stage", "shift"), block_rows, table = table)
+  at[c("stage", "shift", "link")] <- lapply(c("stage", "shift", "link"), block_rows, table = table)
   at$effects <- diag(c(at$shift, at$factor))
   at$effects[lower.tri(at$effects)] <- block_rows(table, c("loading", "correlation"))
   model[c("at", "size")] <- list(at, length(table$name))

@@ -11,6 +11,7 @@
 #'   * `"forecast"`: people's scores and expected paths, with confidence and prediction bands.
 #'     Covariates keep their last values.
 #'   * `"residuals"`: scores less each person's fitted path, against disease time.
+#'   * `"link"`: the map from scores to the latent scale (see [score_families]).
 #' @param by A column's name. For `"timeline"`, the groups to colour; for `"effects"`, the
 #'   covariates to vary, a panel each. The defaults are the first factor in `stage`, and all of the
 #'   covariates.
@@ -39,16 +40,17 @@ plot.disease_progression <- function(x, type = "timeline", by = NULL, id = NULL,
   x <- check_fit(x)
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
     timeline = c("by", "newdata", "people", "data"), effects = c("by", "level"),
-    forecast = c("id", "newdata", "horizon", "level"), residuals = "people"
+    forecast = c("id", "newdata", "horizon", "level"), residuals = "people", link = "level"
   )))
-  if (is.null(newdata)) check_people(x)
+  if (is.null(newdata) && type != "link") check_people(x)
   check_count(people)
   check_level(level)
   switch(type,
     timeline = plot_timeline(x, newdata, by, people, source_data(x, data %||% newdata)),
     effects = plot_covariate_effects(x, by, level),
     forecast = plot_forecasts(x, newdata, id, horizon, level),
-    residuals = plot_progression_residuals(x, people)
+    residuals = plot_progression_residuals(x, people),
+    link = plot_link(x, level)
   )
 }
 

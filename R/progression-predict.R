@@ -22,6 +22,8 @@
 #' @param outcome For a fit of several outcomes, the name of the one to predict. By default
 #'   `estimate` holds the first, and further columns such as `estimate_mmse` hold each in turn.
 #' @param threads The number of threads.
+#' @inheritParams predict.growth_mixture
+#' @inheritSection predict.growth_mixture Scores that are not Gaussian
 #' @param ... Not used.
 #' @return `predict()` gives a data frame with a row for each row of `newdata`: `estimate`; with an
 #'   interval, `sd`, `lower` and `upper`; and for individuals `scores`, the number of the person's
@@ -44,7 +46,8 @@
 #' @export
 predict.disease_progression <- function(object, newdata = NULL, type = NULL,
                                         interval = "none", level = 0.95, outcome = NULL,
-                                        threads = getOption("cogtraj.threads", 2), ...) {
+                                        threads = getOption("cogtraj.threads", 2),
+                                        scale = "score", ...) {
   check_dots(...)
   object <- check_fit(object)
   outcomes <- object$model$outcomes
@@ -55,12 +58,19 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
   shown <- match(check_choice(outcome %||% outcomes[1], outcomes, "outcome"), outcomes)
   cohort <- progression_rows(object, newdata, individual, threads)
 
-  forecast <- function(target, level) forecast_cohort(object, cohort, target, level, threads)
   target <- if (interval == "prediction") "score" else if (individual) "path" else "curve"
-  found <- forecast(target, if (interval != "none") level)
-  if (!individual && target != "curve") found$estimate <- forecast("curve", NULL)$estimate
+  forecast <- function(scale) {
+    forecast_cohort(
+      object, cohort, target, if (interval != "none") level, threads, scale, typical = !individual
+    )
+  }
+  found <- forecast(scale)
 
   columns <- lapply(found, function(values) unname(values[, shown]))
+  if (scale == "score") {
+    columns$limited <-
+      limited_rows(object$model$families[[shown]], lapply(forecast("latent"), function(x) x[, shown]))
+  }
   if (is.null(outcome) && length(outcomes) > 1) columns <- c(columns, outcome_columns(found))
   if (individual) columns$scores <- count_scores(cohort)[cohort$person]
   to_data_rows(cohort, list2DF(columns))
@@ -68,23 +78,43 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
 
 #' @rdname predict.disease_progression
 #' @export
-fitted.disease_progression <- function(object, type = "individual", newdata = NULL, ...) {
+fitted.disease_progression <- function(object, type = "individual", newdata = NULL,
+                                       scale = "score", ...) {
   check_dots(...)
   object <- check_fit(object)
   individual <- check_choice(type, c("individual", "population")) == "individual"
   cohort <- progression_rows(object, newdata, individual)
-  scores <- forecast_cohort(object, cohort, if (individual) "path" else "curve")$estimate
-  visit_results(cohort, scores)
+  target <- if (individual) "path" else "curve"
+  visit_results(cohort, forecast_cohort(object, cohort, target, scale = scale)$estimate)
 }
 
 #' @rdname predict.disease_progression
 #' @export
-residuals.disease_progression <- function(object, type = "individual", newdata = NULL, ...) {
+residuals.disease_progression <- function(object, type = "individual", newdata = NULL,
+                                          scale = "score", ...) {
   check_dots(...)
   object <- check_fit(object)
   observed <- observed_outcome(object, newdata)
+  if (identical(scale, "latent") && has_latent_scale(object$model$families)) {
+    cohort <- suppressMessages(progression_rows(object, newdata, TRUE))
+    observed <- to_data_rows(cohort, progression_latent_scores(object, cohort))
+  }
   observed[, seq_len(ncol(observed)), drop = ncol(observed) == 1] -
-    stats::fitted(object, type, newdata)
+    stats::fitted(object, type, newdata, scale)
+}
+
+#' A cohort's scores on the latent scale, drawn about each person's path
+#' @param fit A fit.
+#' @param cohort A cohort.
+#' @noRd
+progression_latent_scores <- function(fit, cohort) {
+  scores <- cohort$values$outcome
+  paths <- forecast_latent(fit, cohort, "path")$estimate
+  for (k in seq_len(ncol(scores))) {
+    noise <- fit$estimates[[fit$model$at$noise[k]]]
+    scores[, k] <- draw_latent_scores(fit, scores[, k], paths[, k], noise, k)
+  }
+  scores
 }
 
 #' @export

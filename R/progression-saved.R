@@ -11,6 +11,8 @@ upgrade_fit.disease_progression <- function(fit) {
   model <- fit$model
   model$scaling <- lapply(model$scaling, rlang::set_names, c("centre", "sd"))
   model[c("robust", "design_effect", "curve_code", "shape_terms")] <- list(FALSE, 1, NULL, NULL)
+  fit$arguments$family <- "gaussian"
+  model$families <- resolve_families("gaussian", fit$cohort)
   model <- with_curve(model, model$curve)
   # Format 1 kept the levels' factor row by row, and had no `effects`.
   blocks <- setdiff(names(fit$model$at), "factor")

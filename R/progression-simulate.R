@@ -21,7 +21,7 @@ draw_progression_scores <- function(fit, cohort) {
   elapsed <- pmax(c(0, diff(cohort$values$time)), 0)
 
   cohort$values$time <- cohort$values$time + effects[, 1]
-  scores <- forecast_cohort(fit, cohort, "curve")$estimate + effects[, -1]
+  scores <- forecast_latent(fit, cohort, "curve")$estimate + effects[, -1]
   sds <- lapply(fit$model$at[c("brownian", "noise")], function(rows) fit$estimates[rows])
   for (k in seq_len(ncol(scores))) {
     walk <- cumsum(stats::rnorm(length(person), sd = sds$brownian[k] * sqrt(elapsed)))

@@ -66,7 +66,7 @@ new_timeline <- function(offsets, visits, shrink) {
 #' @param running The result of `execution()`.
 #' @noRd
 fitted_timeline <- function(estimate, visits, running) {
-  stages <- forecast_scaled(estimate, visits, "stage", running)$estimate[, 1]
+  stages <- forecast_scaled(estimate, as_gaussian(visits), "stage", running)$estimate[, 1]
   centre <- sum(estimate$model$mean_stage * estimate$parameters[estimate$model$at$stage])
   new_timeline(rep.int(stages - centre, visits$counts), visits, shrink = 1)
 }
@@ -95,6 +95,7 @@ start_on_timeline <- function(timeline, model, visits) {
   parameters <- numeric(model$size)
   parameters[c(at$stage, at$shift)] <- c(timeline$stage, timeline$shift)
   parameters[at$factor] <- 0.3
+  parameters[at$link] <- unlist(lapply(model$families, function(family) family$link$start))
   person <- visits$person
   guess_curve <- progression_curves[[model$curve]]$guess
   for (k in seq_along(model$outcomes)) {

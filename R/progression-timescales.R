@@ -140,7 +140,7 @@ fit_cubics <- function(visits, time, group, name) {
   colnames(fixed) <- seq_len(ncol(fixed))
   line <- visits$study - mean(visits$study)
   found <- linear_mixed_model(list(visits = counts, values = list(
-    outcome = cbind(visits$value), fixed = fixed, weights = visits$weight[cumsum(counts)],
+    outcome = cbind(value = visits$value), fixed = fixed, weights = visits$weight[cumsum(counts)],
     random = cbind(level = rep(1, length(line)), slope = if (stats::sd(visits$study) > 0) line)
   )))
   if (is.null(found)) {

@@ -62,6 +62,10 @@ Fits the same model with each number of classes. Each search builds on the solut
 well as starting afresh, and a solution that is worse than one with fewer classes is never
 reported. If a number of classes has no proper solution, its row is empty and a note says why.
 }
+\details{
+Classes of a Gaussian score may only describe its skew. So if BIC prefers several, one class with
+a spline link (see \link{score_families}) is fitted too, and a note says if that does as well.
+}
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)
 comparison <- compare_classes(fit, 1:3)

@@ -23,7 +23,8 @@ disease_progression(
   cluster = NULL,
   strata = NULL,
   standard_errors = NULL,
-  constraints = NULL
+  constraints = NULL,
+  family = "auto"
 )
 }
 \arguments{
@@ -74,6 +75,9 @@ under \code{weights}, \code{cluster} or \code{strata} the second.}
 
 \item{constraints}{Values at which to hold coefficients, named as by \code{\link[=coef]{coef()}}. For instance,
 \code{c("cor:shift,level" = 0)} makes the shift independent of the level. See \link{cogtraj_likelihood}.}
+
+\item{family}{How the scores are distributed: \code{"auto"}, \code{"gaussian"}, or a family such as
+\code{bounded_score(0, 30)}. See \link{score_families}.}
 }
 \value{
 A fit. See \code{\link[=summary.disease_progression]{summary.disease_progression()}}, \code{\link[=predict.disease_progression]{predict.disease_progression()}},

@@ -26,7 +26,8 @@ growth_mixture(
   time = NULL,
   cluster = NULL,
   strata = NULL,
-  constraints = NULL
+  constraints = NULL,
+  family = "auto"
 )
 }
 \arguments{
@@ -84,6 +85,9 @@ its stratum. They give design-based standard errors: see \link{cogtraj_likelihoo
 
 \item{constraints}{Values at which to hold coefficients, named as by \code{\link[=coef]{coef()}}. For instance,
 \code{c("class1:time" = 0)} makes the first class flat. See \link{cogtraj_likelihood}.}
+
+\item{family}{How the scores are distributed: \code{"auto"}, \code{"gaussian"}, or a family such as
+\code{bounded_score(0, 30)}. See \link{score_families}.}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See

@@ -11,6 +11,9 @@ classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.gr
 weights.
 }
 \details{
+Means of a score that is not Gaussian are in its own points, and average over the random effects.
+Give \code{scale = "latent"} for the latent scale, which a \code{vcov.} needs.
+
 A number that is a function of time, such as a square that was computed beforehand, follows time.
 A \code{vcov.} must have the rows of \code{\link[=vcov]{vcov()}}, or those of \code{\link[=fixef]{fixef()}}.
 }

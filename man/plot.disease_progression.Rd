@@ -31,6 +31,7 @@ shift.
 \item \code{"forecast"}: people's scores and expected paths, with confidence and prediction bands.
 Covariates keep their last values.
 \item \code{"residuals"}: scores less each person's fitted path, against disease time.
+\item \code{"link"}: the map from scores to the latent scale (see \link{score_families}).
 }}
 
 \item{by}{A column's name. For \code{"timeline"}, the groups to colour; for \code{"effects"}, the

@@ -4,7 +4,7 @@
 \alias{plot.growth_mixture}
 \title{Plot a growth mixture}
 \usage{
-\method{plot}{growth_mixture}(x, type = "classes", time = NULL, people = 100, ...)
+\method{plot}{growth_mixture}(x, type = "classes", time = NULL, people = 100, scale = "score", ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
@@ -15,8 +15,12 @@
 people most likely in it. The curve is averaged over the covariates of the class's members.
 \item \code{"means"}: those curves together, with 95\% confidence bands.
 \item \code{"individuals"}: some people's observed and fitted trajectories, and the overall mean.
+\item \code{"observed"}: each class's observed mean score over time, with a 95\% interval, beside the
+mean that the model predicts for the same visits. People count by their class probabilities.
+\item \code{"link"}: the map from scores to the latent scale (see \link{score_families}).
 \item \code{"classification"}: how sure each person's most likely class is.
 \item \code{"residuals"}: residuals over the residual SD of the most likely class, against fitted values.
+They are on the latent scale, and randomised where a score is an interval.
 \item \code{"starts"}: the log-likelihood of each final run of the search.
 }}
 
@@ -24,6 +28,8 @@ people most likely in it. The curve is averaged over the covariates of the class
 
 \item{people}{The most people to draw in a panel. They are spread evenly over lengths of
 follow-up.}
+
+\item{scale}{For \code{"means"}, \code{"score"} or \code{"latent"}.}
 
 \item{...}{Not used.}
 }

@@ -15,12 +15,13 @@
   level = 0.95,
   outcome = NULL,
   threads = getOption("cogtraj.threads", 2),
+  scale = "score",
   ...
 )
 
-\method{fitted}{disease_progression}(object, type = "individual", newdata = NULL, ...)
+\method{fitted}{disease_progression}(object, type = "individual", newdata = NULL, scale = "score", ...)
 
-\method{residuals}{disease_progression}(object, type = "individual", newdata = NULL, ...)
+\method{residuals}{disease_progression}(object, type = "individual", newdata = NULL, scale = "score", ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
@@ -39,6 +40,8 @@
 \code{estimate} holds the first, and further columns such as \code{estimate_mmse} hold each in turn.}
 
 \item{threads}{The number of threads.}
+
+\item{scale}{\code{"score"} for the score's own points, or \code{"latent"}: see \link{score_families}.}
 
 \item{...}{Not used.}
 }
@@ -65,6 +68,17 @@ further along than the typical person's curve.
 Intervals are quantiles of the exact, skewed distribution, widened for the uncertainty of the
 parameters. They are \code{NA} if the fit has no standard errors.
 }
+\section{Scores that are not Gaussian}{
+
+\code{estimate} is the mean score, which for a yes or no is the probability. Its confidence interval
+for a population allows for every parameter. Other intervals are those of the latent scale, put
+into points, and their \code{sd} is then the SD of a normal interval of the same width.
+
+\code{residuals(scale = "latent")} draws each latent value at random from the interval that its score
+allows, about the person's path. Divided by the residual SD, these are randomised quantile
+residuals. The draws follow the fit's seed.
+}
+
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 predict(fit, data.frame(status = "LMCI", month = c(0, 24)), interval = "confidence")

@@ -12,12 +12,13 @@
   type = NULL,
   interval = "none",
   level = 0.95,
+  scale = "score",
   ...
 )
 
-\method{fitted}{growth_mixture}(object, type = "individual", newdata = NULL, ...)
+\method{fitted}{growth_mixture}(object, type = "individual", newdata = NULL, scale = "score", ...)
 
-\method{residuals}{growth_mixture}(object, type = "individual", newdata = NULL, ...)
+\method{residuals}{growth_mixture}(object, type = "individual", newdata = NULL, scale = "score", ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
@@ -31,6 +32,8 @@
 \code{"prediction"}, for a new score.}
 
 \item{level}{The interval's coverage.}
+
+\item{scale}{\code{"score"} for the score's own points, or \code{"latent"}: see \link{score_families}.}
 
 \item{...}{Not used.}
 }
@@ -54,6 +57,17 @@ forecast, add rows for the future visits with the score missing.
 Intervals for a person or a new score are quantiles of a mixture of normals, so they can be
 skewed. They allow for the uncertainty of the fixed effects, and take the variances as known.
 }
+\section{Scores that are not Gaussian}{
+
+\code{estimate} is the mean score, which for a yes or no is the probability. Its confidence interval
+for a population allows for every parameter. Other intervals are those of the latent scale, put
+into points, and their \code{sd} is then the SD of a normal interval of the same width.
+
+\code{residuals(scale = "latent")} draws each latent value at random from the interval that its score
+allows, about the person's path. Divided by the residual SD, these are randomised quantile
+residuals. The draws follow the fit's seed.
+}
+
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)
 predict(fit, data.frame(time = c(0, 5)), interval = "confidence")

@@ -6,7 +6,7 @@
 \alias{simulate.disease_progression}
 \title{Simulate scores from a maximum-likelihood fit}
 \usage{
-\method{simulate}{cogtraj_likelihood}(object, nsim = 1, seed = NULL, newdata = NULL, ...)
+\method{simulate}{cogtraj_likelihood}(object, nsim = 1, seed = NULL, newdata = NULL, scale = "score", ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=growth_mixture]{growth_mixture()}} or \code{\link[=disease_progression]{disease_progression()}}.}
@@ -16,6 +16,8 @@
 \item{seed}{A whole number, or \code{NULL} for one draw from R's generator.}
 
 \item{newdata}{People's visits, with the id, time and covariates; or \code{NULL} for the fit's own.}
+
+\item{scale}{\code{"score"} for the score's own points, or \code{"latent"}: see \link{score_families}.}
 
 \item{...}{Not used.}
 }

@@ -136,6 +136,44 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// family_stand_ins
+Rcpp::NumericVector family_stand_ins(const Rcpp::List& family, SEXP scores);
+RcppExport SEXP _cogtraj_family_stand_ins(SEXP familySEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(family_stand_ins(family, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// family_limits
+Rcpp::NumericMatrix family_limits(const Rcpp::List& family, SEXP estimates, SEXP values);
+RcppExport SEXP _cogtraj_family_limits(SEXP familySEXP, SEXP estimatesSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type estimates(estimatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(family_limits(family, estimates, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// family_scores
+Rcpp::NumericVector family_scores(const Rcpp::List& family, SEXP estimates, SEXP means, SEXP sds, const Rcpp::List& execution, bool squared);
+RcppExport SEXP _cogtraj_family_scores(SEXP familySEXP, SEXP estimatesSEXP, SEXP meansSEXP, SEXP sdsSEXP, SEXP executionSEXP, SEXP squaredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type estimates(estimatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type means(meansSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sds(sdsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    Rcpp::traits::input_parameter< bool >::type squared(squaredSEXP);
+    rcpp_result_gen = Rcpp::wrap(family_scores(family, estimates, means, sds, execution, squared));
+    return rcpp_result_gen;
+END_RCPP
+}
 // membership_density
 Rcpp::List membership_density(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP anchors, SEXP coordinates);
 RcppExport SEXP _cogtraj_membership_density(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP anchorsSEXP, SEXP coordinatesSEXP) {
@@ -390,14 +428,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // mixture_scores
-Rcpp::List mixture_scores(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_scores(SEXP inputsSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+Rcpp::List mixture_scores(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution, bool exact);
+RcppExport SEXP _cogtraj_mixture_scores(SEXP inputsSEXP, SEXP pointSEXP, SEXP executionSEXP, SEXP exactSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_scores(inputs, point, execution));
+    Rcpp::traits::input_parameter< bool >::type exact(exactSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_scores(inputs, point, execution, exact));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -504,8 +543,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // progression_forecast
-Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP root, int target, double z, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_progression_forecast(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP rootSEXP, SEXP targetSEXP, SEXP zSEXP, SEXP executionSEXP) {
+Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP root, int target, double z, int power, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_forecast(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP rootSEXP, SEXP targetSEXP, SEXP zSEXP, SEXP powerSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
@@ -514,8 +553,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type root(rootSEXP);
     Rcpp::traits::input_parameter< int >::type target(targetSEXP);
     Rcpp::traits::input_parameter< double >::type z(zSEXP);
+    Rcpp::traits::input_parameter< int >::type power(powerSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(progression_forecast(visits, model, parameters, root, target, z, execution));
+    rcpp_result_gen = Rcpp::wrap(progression_forecast(visits, model, parameters, root, target, z, power, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -545,6 +585,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
     {"_cogtraj_core_count_threads", (DL_FUNC) &_cogtraj_core_count_threads, 2},
     {"_cogtraj_core_maximise", (DL_FUNC) &_cogtraj_core_maximise, 2},
+    {"_cogtraj_family_stand_ins", (DL_FUNC) &_cogtraj_family_stand_ins, 2},
+    {"_cogtraj_family_limits", (DL_FUNC) &_cogtraj_family_limits, 3},
+    {"_cogtraj_family_scores", (DL_FUNC) &_cogtraj_family_scores, 6},
     {"_cogtraj_membership_density", (DL_FUNC) &_cogtraj_membership_density, 5},
     {"_cogtraj_membership_find_modes", (DL_FUNC) &_cogtraj_membership_find_modes, 5},
     {"_cogtraj_membership_sample", (DL_FUNC) &_cogtraj_membership_sample, 8},
@@ -563,7 +606,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_path_variances", (DL_FUNC) &_cogtraj_mixture_path_variances, 5},
     {"_cogtraj_mixture_normal_intervals", (DL_FUNC) &_cogtraj_mixture_normal_intervals, 5},
     {"_cogtraj_mixture_population_variances", (DL_FUNC) &_cogtraj_mixture_population_variances, 3},
-    {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 3},
+    {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
     {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 3},
     {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 5},
     {"_cogtraj_mixture_to_estimates", (DL_FUNC) &_cogtraj_mixture_to_estimates, 2},
@@ -572,7 +615,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_progression_from_estimates", (DL_FUNC) &_cogtraj_progression_from_estimates, 2},
     {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 6},
     {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 7},
-    {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 7},
+    {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 8},
     {"_cogtraj_core_no_u_turn", (DL_FUNC) &_cogtraj_core_no_u_turn, 4},
     {NULL, NULL, 0}
 };

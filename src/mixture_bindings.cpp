@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "family_bindings.h"
 #include "mixture/bias.h"
 #include "mixture/bootstrap.h"
 #include "mixture/search.h"
@@ -18,6 +19,7 @@ Shape read_shape(const Rcpp::List& model) {
 
 Scaling read_scaling(const Rcpp::List& model) {
   const Rcpp::List scaling = model["scaling"];
+  const Rcpp::List family = Rcpp::as<Rcpp::List>(model["families"])[0];
   const auto matrix = [&](const char* name) { return matrix_view(scaling[name]); };
   return {number_field(scaling, "outcome"),
           vector_view(scaling["least_squares"]),
@@ -26,7 +28,9 @@ Scaling read_scaling(const Rcpp::List& model) {
           matrix("span_root"),
           matrix("span_inverse"),
           matrix("membership_root"),
-          matrix("membership_inverse")};
+          matrix("membership_inverse"),
+          integer_field(family, "latent") != 0 ? std::optional(family::read_family(family))
+                                               : std::nullopt};
 }
 
 Inputs read_inputs(const Rcpp::List& inputs) {
@@ -39,8 +43,9 @@ Inputs read_inputs(const Rcpp::List& inputs) {
           read_shape(inputs["model"]),
           read_scaling(inputs["model"]),
           likelihood::read_constraints(inputs["constraints"]),
-          {integer_field(plan, "round_size"), integer_field(plan, "short_iterations"),
-           integer_field(plan, "max_iterations")},
+          {integer_field(plan, "round_size"),
+           integer_field(plan, "short_iterations"),
+           {integer_field(plan, "max_iterations"), number_field(plan, "tolerance")}},
           integer_field(plan, "em_iterations"),
           {number_field(plan, "min_class_size"), number_field(plan, "min_tight_size"),
            number_field(plan, "rounding_variance")}};

@@ -9,11 +9,13 @@ using namespace cogtraj::mixture;
 
 // The working log-likelihood, its gradient, and each person's part of the gradient.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List mixture_scores(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution) {
+Rcpp::List mixture_scores(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution,
+                          bool exact = true) {
   const VectorView at = vector_view(point);
   likelihood::Evaluation found;
   Matrix scores;
-  with_likelihood(inputs, execution, [&](const Likelihood& model) {
+  with_likelihood(inputs, execution, [&](const Likelihood& given) {
+    const Likelihood model = exact ? given.exactly(at) : given;
     found = model.evaluate(at, false);
     scores = model.scores(at);
   });
@@ -26,8 +28,9 @@ Rcpp::List mixture_scores(const Rcpp::List& inputs, SEXP point, const Rcpp::List
 Rcpp::List mixture_people(const Rcpp::List& inputs, SEXP point, const Rcpp::List& execution) {
   const VectorView at = vector_view(point);
   People people;
-  with_likelihood(inputs, execution,
-                  [&](const Likelihood& model) { people = describe_people(model, at); });
+  with_likelihood(inputs, execution, [&](const Likelihood& model) {
+    people = describe_people(model.exactly(at), at);
+  });
   return Rcpp::List::create(Rcpp::Named("posterior") = to_r_matrix(people.posterior),
                             Rcpp::Named("effects") = to_r_matrix(people.effects),
                             Rcpp::Named("uncertainty") = to_r_matrix(people.uncertainty));
@@ -43,7 +46,7 @@ Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, int c
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(count, [&](Index draw) {
       RandomStream random = root.child(draw);
-      outcomes.col(draw) = simulate_outcome(model, at, random);
+      outcomes.col(draw) = simulate_latent(model, at, random);
     });
   });
   return to_r_matrix(outcomes);

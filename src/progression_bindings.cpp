@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "family_bindings.h"
 #include "likelihood_bindings.h"
 #include "progression/coordinates.h"
 #include "progression/forecast.h"
@@ -20,6 +21,13 @@ Scalings read_scalings(const Rcpp::List& holder) {
   return {part("time"), part("outcome"), part("stage"), part("rate"), part("level")};
 }
 
+std::vector<family::Family> read_families(const Rcpp::List& holder) {
+  std::vector<family::Family> families;
+  for (SEXP one : Rcpp::as<Rcpp::List>(holder["families"]))
+    families.push_back(family::read_family(one));
+  return families;
+}
+
 // `visits` comes from progression_visits() in R.
 Visits read_visits(const Rcpp::List& visits) {
   const Rcpp::List values = visits["values"];
@@ -31,6 +39,8 @@ Visits read_visits(const Rcpp::List& visits) {
           {matrix_view(values["rate"]), by.rate},
           {matrix_view(values["level"]), by.level},
           vector_view(visits["weights"]),
+          read_families(visits),
+          matrix_view(values["observed"]),
           number_field(visits, "usual_entry")};
 }
 
@@ -40,6 +50,7 @@ Model read_model(const Rcpp::List& model) {
   const VectorView origin = vector_view(model["rate_origin"]);
   Model result(read_table(model), direction.size());
   result.curve = Rcpp::as<std::string>(model["curve"]);
+  result.families = read_families(model);
   result.direction = direction;
   result.uncorrelated = int_vector_view(model["uncorrelated"]);
   result.mean_time = number_field(model, "mean_time");
@@ -129,7 +140,8 @@ Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& star
 // With `z` zero, only the means are found.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters,
-                                SEXP root, int target, double z, const Rcpp::List& execution) {
+                                SEXP root, int target, double z, int power,
+                                const Rcpp::List& execution) {
   const Visits data = read_visits(visits);
   const Model shape = read_model(model);
   const Parameters point(shape, vector_view(parameters));
@@ -140,7 +152,7 @@ Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& mode
     if (z > 0) {
       found = forecast(panel, point, directions, static_cast<Target>(target), z, runner);
     } else {
-      found.mean = forecast_mean(panel, point, static_cast<Target>(target), runner);
+      found.mean = forecast_mean(panel, point, static_cast<Target>(target), runner, power);
     }
   });
   return Rcpp::List::create(Rcpp::Named("estimate") = to_r_matrix(found.mean),

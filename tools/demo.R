@@ -13,11 +13,9 @@ show <- function(fitting) {
   cat(sprintf("\nFitted in %.2f seconds.\n\n", seconds))
 }
 
-# Classes of verbal fluency by age.
+# Classes of the MMSE by age. The default finds its ceiling, and allows for it.
 show(growth_mixture(
-  IST ~ age65 + I(age65^2) + CEP + male, paquid, id = "ID",
-  classes = 3, mixture = ~ age65 + I(age65^2), random = ~age65,
-  covariance = "shared", residual = "shared", seed = 1
+  MMSE ~ age65 + I(age65^2) + CEP, paquid, id = "ID", classes = 2, random = ~age65, seed = 1
 ))
 
 # One timeline of decline in the MMSE.

@@ -39,6 +39,14 @@ invisible(list(
   compare_timescales(fit, ~cdr)
 ))
 
+scores <- transform(autopsy, y = findInterval(cognition, c(-1, 0, 0.3, 0.6, 1)))
+short <- list(max_iterations = 3, short_iterations = 1)
+two <- growth_mixture(y ~ time, scores, "id", starts = 2, control = c(short, min_class_size = 1))
+fit <- disease_progression(
+  pmin(mmse, 28) ~ month, clinic[clinic$id <= 600, ], "id", brownian = FALSE, control = short[1]
+)
+invisible(list(predict(two, interval = "confidence"), predict(fit, type = "individual")))
+
 community <- every(simulated_community, 25)
 for (sampler in c("hamiltonian", "gibbs")) {
   fit <- mixed_membership(

@@ -18,7 +18,7 @@ record_peer <- function(job, peer, formula, classes, starts, ...) {
   ours <- function() {
     growth_mixture(
       formula, paquid, "ID", classes, ~ age65 + I(age65^2), ~age65, "shared", "shared",
-      starts = starts, seed = 1, threads = 1
+      starts = starts, seed = 1, threads = 1, family = "gaussian"
     )
   }
   theirs <- seconds_once(peer)

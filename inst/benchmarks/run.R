@@ -2,13 +2,14 @@
 #
 #   Rscript inst/benchmarks/run.R [script ...]
 #
-# A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width"; or
+# A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width";
+# "families", for scores that are not normal; or
 # "ceiling", for the most that a second thread can gain on this machine.
 # Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
 
 models <- c("mixture", "progression", "membership")
 scripts <- commandArgs(trailingOnly = TRUE)
-if (length(scripts) == 0) scripts <- c("ceiling", models, paste0(models, "-width"))
+if (length(scripts) == 0) scripts <- c("ceiling", models, "families", paste0(models, "-width"))
 
 for (script in scripts) {
   source(system.file("benchmarks", paste0(script, ".R"), package = "cogtraj", mustWork = TRUE))

@@ -9,7 +9,8 @@ seeds <- seq_len(as.integer(c(commandArgs(TRUE), 20)[1]))
 study_model <- function(test, terms, classes) {
   fits <- lapply(seeds, function(seed) {
     suppressWarnings(suppressMessages(growth_mixture(
-      reformulate(terms, test), paquid, "ID", classes, random = ~decades, seed = seed
+      reformulate(terms, test), paquid, "ID", classes, random = ~decades, seed = seed,
+      family = "gaussian"
     )))
   })
   heights <- vapply(fits, function(fit) c(logLik(fit)), numeric(1))

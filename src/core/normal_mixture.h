@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/aligned_array.h"
-#include "core/simd.h"
+#include "core/normal_interval.h"
 
 namespace cogtraj {
 
@@ -41,16 +41,11 @@ class NormalMixture {
     P weight, mean, inverse_sd;
   };
 
-  // The normal tail is formula 26.2.17 of Abramowitz and Stegun, which is within 1e-7.
   COGTRAJ_INLINE void accumulate(const P& point, P& probability, P& density) const {
     for (const Part& part : parts_) {
       const P z = (point - part.mean) * part.inverse_sd;
-      const P distance = min(abs(z), P(20.0));
-      const P height = 0.3989422804014327 * exp(-0.5 * distance * distance);
-      const P t = 1.0 / (1.0 + 0.2316419 * distance);
-      const P inner = 1.781477937 + t * (-1.821255978 + t * 1.330274429);
-      const P tail = height * t * (0.319381530 + t * (-0.356563782 + t * inner));
-      probability += part.weight * select(z, tail, 1.0 - tail);
+      const P height = normal_density(z);
+      probability += part.weight * normal_probability(z, height);
       density += part.weight * height * part.inverse_sd;
     }
   }

@@ -28,18 +28,19 @@ double resolution(double value) { return 1e-13 * (1 + std::abs(value)); }
 
 // Looks for a step that meets the weak Wolfe conditions, and settles for one that only gains.
 std::optional<Evaluation> line_search(const Objective& objective, const Evaluation& from,
-                                      const Vector& direction, double max_step) {
+                                      const Vector& direction, const OptimiserSettings& settings) {
   const double slope = from.gradient.dot(direction);
-  const double longest = max_step / direction.lpNorm<Eigen::Infinity>();
+  const double longest = settings.max_step / direction.lpNorm<Eigen::Infinity>();
   double length = std::min(1.0, longest);
   std::optional<Evaluation> accepted;
   bool shortened = false;
 
   for (int trial = 0; trial < 30; ++trial) {
     const Evaluation to = evaluate(objective, from.point + length * direction);
-    const double gain = to.value - from.value;
+    double gain = to.value - from.value;
+    if (std::abs(gain) < settings.noise) gain = 0.5 * length * (slope + to.gradient.dot(direction));
     if (to.finite() && gain >= 1e-4 * length * slope - resolution(from.value)) {
-      if (accepted && to.value < accepted->value) break;
+      if (accepted && to.value < accepted->value - settings.noise) break;
       accepted = to;
       const bool still_steep = to.gradient.dot(direction) > 0.9 * slope;
       if (!still_steep || shortened || length >= longest) break;
@@ -84,8 +85,7 @@ Optimum maximise(const Objective& objective, const Vector& start, const Optimise
     if (converged) break;
 
     const std::optional<Evaluation> next =
-        expected_gain > 0 ? line_search(objective, current, direction, settings.max_step)
-                          : std::nullopt;
+        expected_gain > 0 ? line_search(objective, current, direction, settings) : std::nullopt;
     if (!next) {
       if (unscaled) break;
       inverse.setIdentity();

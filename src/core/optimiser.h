@@ -17,6 +17,8 @@ struct OptimiserSettings {
   double tolerance = 1e-9;
   // No coordinate moves further than this in one iteration, so parameters should be of order one.
   double max_step = 2;
+  // Differences of the value below this may be its error, so such steps are judged by the gradient.
+  double noise = 0;
 };
 
 struct Optimum {

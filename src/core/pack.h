@@ -47,12 +47,31 @@ inline void broadcast(double value, typename NativeVector<W>::Reals& to) {
   to = value - typename NativeVector<W>::Reals{};
 }
 
+// Bit operations are used because GCC splits a comparison into scalars when it inlines it into a
+// wider target.
+template <int W>
+inline void blend(const typename NativeVector<W>::Reals& test,
+                  const typename NativeVector<W>::Reals& negative,
+                  typename NativeVector<W>::Reals& otherwise) {
+  using Reals = typename NativeVector<W>::Reals;
+  using Bits = typename NativeVector<W>::Bits;
+  const Bits mask = Bits{} - ((Bits)test >> 63);
+  otherwise = (Reals)(((Bits)negative & mask) | ((Bits)otherwise & ~mask));
+}
+
 // GCC fills the lanes one at a time, or through memory, unless the function that does it is itself
 // compiled for the wider target. A kernel's `flatten` then inlines it.
 #if defined(__x86_64__) && !defined(__clang__)
 template <>
 __attribute__((target("avx"))) inline void broadcast<4>(double value, NativeVector<4>::Reals& to) {
   to = value - NativeVector<4>::Reals{};
+}
+// One instruction in place of five.
+template <>
+__attribute__((target("avx"))) inline void blend<4>(const NativeVector<4>::Reals& test,
+                                                    const NativeVector<4>::Reals& negative,
+                                                    NativeVector<4>::Reals& otherwise) {
+  otherwise = __builtin_ia32_blendvpd256(otherwise, negative, test);
 }
 template <>
 __attribute__((target("avx512f"))) inline void broadcast<8>(double value,
@@ -110,11 +129,11 @@ struct Pack {
     return Pack(a.lanes / b.lanes);
   }
 
-  // Lane by lane: `negative` where `test` has its sign bit set, else `positive`. Bit operations are
-  // used because GCC splits a comparison into scalars when it inlines it into a wider target.
+  // Lane by lane: `negative` where `test` has its sign bit set, else `positive`.
   COGTRAJ_INLINE friend Pack select(const Pack& test, const Pack& negative, const Pack& positive) {
-    const Bits mask = Bits{} - ((Bits)test.lanes >> 63);
-    return Pack((Reals)(((Bits)negative.lanes & mask) | ((Bits)positive.lanes & ~mask)));
+    Pack result = positive;
+    detail::blend<W>(test.lanes, negative.lanes, result.lanes);
+    return result;
   }
   COGTRAJ_INLINE friend Pack max(const Pack& a, const Pack& b) { return select(a - b, b, a); }
   COGTRAJ_INLINE friend Pack min(const Pack& a, const Pack& b) { return select(a - b, a, b); }

@@ -64,4 +64,15 @@ void vectorised(const Kernel& kernel) {
   detail::run_baseline(kernel);
 }
 
+// From inside a kernel for packs P, runs a long piece of it that is compiled only once.
+template <class P, class Kernel>
+COGTRAJ_INLINE void out_of_line(const Kernel& kernel) {
+  const auto run = [&](P /*lanes*/) COGTRAJ_KERNEL { kernel(); };
+  if constexpr (P::width == 2) detail::run_baseline(run);
+#ifdef COGTRAJ_WIDE_VECTORS
+  if constexpr (P::width == 4) detail::run_avx2(run);
+  if constexpr (P::width == 8) detail::run_avx512(run);
+#endif
+}
+
 }  // namespace cogtraj

@@ -77,7 +77,7 @@ class Run {
       const auto lowest = found.directions.col(0);
       const double step = definite ? 0 : 0.1 * std::min(std::sqrt(variances[0]), 1 / lowest.norm());
       const Optimum next = ascend(best_.point + step * lowest, inverse, stopping_.max_iterations);
-      if (!(next.value > best_.value - 1e-5)) break;
+      if (!(next.value > best_.value - 1e-5 - model_.tuning.noise)) break;
       best_ = next;
       flaw_ = model_.flaw(point());
     }
@@ -132,7 +132,8 @@ class Run {
       gradient = remember(offset, false).gradient;
       return last_.value;
     };
-    return maximise(objective, from, {iterations, stopping_.tolerance, model_.tuning.max_step},
+    return maximise(objective, from,
+                    {iterations, stopping_.tolerance, model_.tuning.max_step, model_.tuning.noise},
                     inverse_curvature);
   }
 
@@ -143,8 +144,8 @@ class Run {
     const Spectrum guess = spectrum(best_.inverse_curvature);
     const Vector lengths = guess.values.cwiseAbs().cwiseSqrt().cwiseMin(1.0).cwiseMax(1e-7);
     const Matrix axes = guess.vectors * lengths.asDiagonal();
-    const bool central = model_.tuning.exact_gradient;
-    const double step = central ? 1e-4 : 2e-3;
+    const bool central = model_.tuning.central_differences;
+    const double step = model_.tuning.difference_step;
     Matrix drops(axes.rows(), axes.cols());
     model_.runner.for_each(axes.cols(), [&](Index k) {
       const auto gradient = [&](double length) {

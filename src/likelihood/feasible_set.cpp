@@ -106,10 +106,15 @@ std::optional<Vector> FeasibleSet::restore(Vector point, const std::vector<Index
     if (!system.allFinite()) break;
     const double gap = system.rightCols(1).lpNorm<Eigen::Infinity>();
     if (gap < 1e-13) return point;
-    const Vector change = least_squares(take_columns(system, moving), system.rightCols(1));
+    // Only the step for the nonlinear constraints can overshoot, so only that is limited.
+    Matrix gaps = system.rightCols(1).replicate(1, 2);
+    gaps.col(0).tail(gaps.rows() - targets_.size()).setZero();
+    gaps.col(1).head(targets_.size()).setZero();
+    const Matrix parts = least_squares(take_columns(system, moving), gaps);
+    const Vector change =
+        parts.col(0) + parts.col(1) / std::max(1.0, 2 * parts.col(1).lpNorm<Eigen::Infinity>());
     const double length = change.lpNorm<Eigen::Infinity>();
-    const double damping = model_.constraints.nonlinear.empty() ? 1 : std::max(1.0, 2 * length);
-    for (Index j = 0; j < change.size(); ++j) point[moving[j]] -= change[j] / damping;
+    for (Index j = 0; j < change.size(); ++j) point[moving[j]] -= change[j];
     // Newton's method converges quadratically, so that step has left only rounding error.
     if (length < 1e-6 && gap < 1e-6) return point;
   }

@@ -27,7 +27,7 @@ std::vector<Solution> Multistart::run(Index number, Index patience) const {
       if (leaders.size() > kFinishesPerRound) leaders.pop_back();
     }
     for (const Solution& leader : leaders) {
-      finished.push_back(find_maximum(model, leader.point, plan.final_run()));
+      finished.push_back(find_maximum(model, leader.point, plan.final_run));
       finished.back().varied = best.flaw == Flaw::kNone;
       if (finished.back().flaw == Flaw::kNone) break;
     }

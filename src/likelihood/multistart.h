@@ -16,10 +16,7 @@ struct SearchPlan {
   // Each of a round's starts gets a short run, and the best of them is run to convergence.
   Index round_size;
   int short_iterations;
-  int max_iterations;
-
-  // Close enough to rank solutions.
-  Stopping final_run() const { return {max_iterations, 1e-6}; }
+  Stopping final_run;
 };
 
 // Independent searches for the highest maximum, each known by its number.

@@ -51,8 +51,11 @@ struct Tuning {
   double relative_ridge;
   double ridge;
   double max_step;
-  // Whether the gradient is exact to rounding, so that tiny differences of it are meaningful.
-  bool exact_gradient;
+  // The information comes from differences of the gradient, over so many standard errors.
+  double difference_step;
+  bool central_differences;
+  // How far the value may stray from the integral of the gradient.
+  double noise;
 };
 
 class PersonModel {
@@ -72,7 +75,7 @@ class PersonModel {
   virtual Flaw flaw(const Vector& /*point*/) const { return Flaw::kNone; }
 
   Constraints constraints;
-  const Tuning tuning;
+  Tuning tuning;
   TaskRunner& runner;
 };
 

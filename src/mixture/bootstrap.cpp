@@ -21,18 +21,27 @@ void keep_best(const std::vector<Solution>& runs, Solution& best) {
   }
 }
 
+// As the observed statistic has it. That the maximum moves a little matters far less.
+Solution with_exact_value(const Likelihood& likelihood, Solution solution) {
+  if (likelihood.latent && solution.flaw == Flaw::kNone) {
+    solution.log_likelihood =
+        likelihood.exactly(solution.point).evaluate(solution.point, false).value;
+  }
+  return solution;
+}
+
 Solution refit_null(const BootstrapTest& test, const Vector& outcome, const RandomStream& random,
                     TaskRunner& runner) {
   const Candidate& null = test.null;
   const Likelihood likelihood(null, outcome, runner);
   Solution single = fit_one_class(likelihood);
-  if (null.shape.classes == 1) return single;
+  if (null.shape.classes == 1) return with_exact_value(likelihood, single);
   Solution best = refit(likelihood, test.null_point);
   const auto search = make_searches(likelihood, single.point, std::nullopt, random);
   for (Index number = 0; number < null.searches.size(); ++number) {
     keep_best(search.run(number, null.searches[number]), best);
   }
-  return best;
+  return with_exact_value(likelihood, best);
 }
 
 }  // namespace
@@ -51,10 +60,11 @@ double run_replicate(const BootstrapTest& test, const RandomStream& random, Task
   if (test.same_form) base = decode(test.null.shape, null.point);
 
   Solution best;
-  const double change_of_scale = static_cast<double>(outcome.size()) *
+  const double change_of_scale = static_cast<double>(likelihood.latent ? 0 : outcome.size()) *
                                  std::log(test.null.scaling.outcome / model.scaling.outcome);
   const auto statistic = [&] {
-    return std::max(0.0, 2 * (best.log_likelihood - null.log_likelihood + change_of_scale));
+    const double value = with_exact_value(likelihood, best).log_likelihood;
+    return std::max(0.0, 2 * (value - null.log_likelihood + change_of_scale));
   };
   const auto search =
       make_searches(likelihood, fit_one_class(likelihood).point, base, random.child(2));

@@ -59,7 +59,7 @@ double separation(const Likelihood& likelihood, const ClassParameters& a, const 
 Flaw Likelihood::flaw(const Vector& point) const {
   const Standards& standards = inputs.standards;
   const Parameters parameters = decode(shape, point);
-  const Expectations expected = expect(parameters);
+  const Expectations expected = describe(parameters);
   if (!std::isfinite(expected.log_likelihood)) return Flaw::kFailed;
   if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
   if (shape.classes > 1 && has_too_few(standards, parameters, expected)) return Flaw::kTooSmall;

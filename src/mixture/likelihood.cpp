@@ -76,11 +76,18 @@ Matrix score_products(const Pass& pass, const ChainRule& chain, TaskRunner& runn
 
 Likelihood::Likelihood(const Inputs& given, const Vector& outcome, TaskRunner& tasks)
     : PersonModel(given.constraints,
-                  {60 + static_cast<int>(given.shape.size()), 0, 0.01, 1, 2, true}, tasks),
+                  {60 + static_cast<int>(given.shape.size()), 0, 0.01, 1, 2, 1e-4, true,
+                   given.scaling.family ? 0.01 : 0},
+                  tasks),
       inputs(given),
       shape(given.shape),
-      cohort(std::make_shared<PackedCohort>(
-          pack_cohort(given.design, outcome, shape, given.scaling, tasks))) {}
+      latent(given.scaling.family ? std::make_shared<LatentCohort>(given, outcome, tasks)
+                                  : nullptr) {
+  const Vector scores =
+      latent ? latent->scores.stand_ins(given.scaling.family.value().start) : outcome;
+  cohort = std::make_shared<PackedCohort>(
+      pack_cohort(given.design, scores, shape, given.scaling, tasks));
+}
 
 Likelihood Likelihood::with_one_class() const {
   Likelihood single = *this;
@@ -90,6 +97,7 @@ Likelihood Likelihood::with_one_class() const {
 }
 
 likelihood::Evaluation Likelihood::evaluate(const Vector& point, bool with_score_products) const {
+  if (latent) return evaluate_latent(point, with_score_products);
   const Parameters parameters = decode(shape, point);
   const Pass pass(shape, *cohort, parameters);
   const ChainRule chain(pass, parameters, point);
@@ -120,6 +128,7 @@ Expectations Likelihood::expect(const Parameters& parameters) const {
 }
 
 Matrix Likelihood::scores(const Vector& point) const {
+  if (latent) return latent_columns(point, 0, shape.size());
   const Parameters parameters = decode(shape, point);
   const Pass pass(shape, *cohort, parameters);
   const ChainRule chain(pass, parameters, point);

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "mixture/inputs.h"
+#include "mixture/latent_pass.h"
 #include "mixture/pass.h"
 
 namespace cogtraj::mixture {
@@ -35,13 +35,29 @@ class Likelihood final : public likelihood::PersonModel {
   Vector estimates(const Vector& point) const override;
   Flaw flaw(const Vector& point) const override;
   Expectations expect(const Parameters& parameters) const;
+  // The same, with class sizes from the scores themselves where they have stand-ins.
+  Expectations describe(const Parameters& parameters) const;
 
   // Without the constraints, unless they are of one class.
   Likelihood with_one_class() const;
+  // With the random effects of intervals integrated by quadrature, on as few nodes as give the
+  // value at `point` that more would.
+  Likelihood exactly(const Vector& point) const;
+  // With the stand-ins that this link gives.
+  Likelihood with_stand_ins(const Vector& link) const;
+  // The columns of a latent pass from `first` on, with a row per person.
+  Matrix latent_columns(const Vector& point, Index first, Index count) const;
 
   const Inputs& inputs;
   Shape shape;
+  // For scores that are not Gaussian, this holds stand-ins, which serve starts alone.
   std::shared_ptr<const PackedCohort> cohort;
+  std::shared_ptr<const LatentCohort> latent;
+
+ private:
+  likelihood::Evaluation evaluate_latent(const Vector& point, bool with_score_products) const;
+
+  Accuracy accuracy_;
 };
 
 }  // namespace cogtraj::mixture

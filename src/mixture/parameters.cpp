@@ -19,7 +19,9 @@ Shape::Shape(ParameterTable rows, Index class_count, Index predictor_count)
       own(table.count("mean")),
       effects(static_cast<Index>(std::sqrt(2 * table.count("covariance")))),
       levels(table.count("residual")),
-      shared_at(table.first("shared")) {
+      links(table.count("link")),
+      shared_at(table.first("shared")),
+      link_at(table.first("link")) {
   for (Index k = 0; k < classes; ++k) {
     at.push_back({table.first("mean", k), table.first("covariance", k), table.first("ratio", k),
                   table.first("residual", k), table.first("membership", k)});
@@ -44,7 +46,8 @@ double residual_coordinate(double variance) {
 
 Parameters decode(const Shape& shape, const Vector& point) {
   Parameters result{point.segment(shape.shared_at, shape.shared),
-                    std::vector<ClassParameters>(shape.classes)};
+                    std::vector<ClassParameters>(shape.classes),
+                    point.segment(shape.link_at, shape.links)};
   for (Index k = 0; k < shape.classes; ++k) {
     ClassParameters& one = result.classes[k];
     one.mean = point.segment(shape.at[k].mean, shape.own);
@@ -61,6 +64,7 @@ Parameters decode(const Shape& shape, const Vector& point) {
 Vector encode(const Shape& shape, const Parameters& parameters) {
   Vector point(shape.size());
   point.segment(shape.shared_at, shape.shared) = parameters.shared;
+  point.segment(shape.link_at, shape.links) = parameters.link;
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassParameters& one = parameters.classes[k];
     point.segment(shape.at[k].mean, shape.own) = one.mean;

@@ -27,7 +27,8 @@ struct Shape {
   Index own;         // coefficients of each class
   Index effects;     // random effects
   Index levels;      // residual variances of each class
-  Index shared_at;
+  Index links;       // coordinates of the link, which classes share
+  Index shared_at, link_at;
   std::vector<Positions> at;
   // How many of each the classes have among them.
   Index factors = 0, scales = 0, residuals = 0;
@@ -47,8 +48,14 @@ struct ClassParameters {
 struct Parameters {
   Vector shared;
   std::vector<ClassParameters> classes;
+  Vector link;
 
   Index class_count() const { return static_cast<Index>(classes.size()); }
+  // A column for each class.
+  Matrix logits() const {
+    return Matrix::NullaryExpr(classes[0].logits.size(), class_count(),
+                               [&](Index j, Index k) { return classes[k].logits[j]; });
+  }
 };
 
 // No residual variance falls below this share of the outcome's, which bounds the likelihood.

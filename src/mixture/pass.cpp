@@ -13,8 +13,7 @@ Pass::Pass(const Shape& model_shape, const PackedCohort& packed, const Parameter
       factors(shape.effects * shape.effects + 1, shape.classes),
       precisions(shape.levels, shape.classes),
       log_variances(shape.levels, shape.classes),
-      prior(Matrix::NullaryExpr(shape.predictors, shape.classes,
-                                [&](Index j, Index k) { return parameters.classes[k].logits[j]; })),
+      prior(parameters.logits()),
       wants_effects(shape.levels > 1 || cohort.basis > cohort.span) {
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassParameters& one = parameters.classes[k];

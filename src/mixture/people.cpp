@@ -13,6 +13,18 @@ People describe_people(const Likelihood& likelihood, const Vector& point) {
 
   People people{Matrix(count, shape.classes), Matrix(count, shape.classes * shape.effects),
                 Matrix(count, shape.classes * pairs)};
+  if (likelihood.latent) {
+    const Index width = 1 + shape.effects + pairs;
+    const Matrix all = likelihood.latent_columns(point, shape.size() + 1, shape.classes * width);
+    for (Index k = 0; k < shape.classes; ++k) {
+      people.posterior.col(k) = all.col(k * width);
+      people.effects.middleCols(k * shape.effects, shape.effects) =
+          all.middleCols(k * width + 1, shape.effects);
+      people.uncertainty.middleCols(k * pairs, pairs) =
+          all.middleCols((k + 1) * width - pairs, pairs);
+    }
+    return people;
+  }
   likelihood.runner.for_each_range(count, 32 * kLanes, [&](Index begin, Index end) {
     LaneArray sums(pass.sum.total);
     LaneArray scratch(pass.memory.total);

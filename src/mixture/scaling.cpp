@@ -22,6 +22,11 @@ Vector to_estimates(const Shape& shape, const Scaling& scaling, const Vector& po
   Vector estimates(shape.size());
   estimates.segment(shape.shared_at, shape.shared) = common.tail(shape.shared);
 
+  if (scaling.family) {
+    estimates.segment(shape.link_at, shape.links) =
+        scaling.family->link->to_estimates(parameters.link);
+  }
+
   // The first class goes last, since a shared position holds its value.
   for (Index k = shape.classes - 1; k >= 0; --k) {
     const ClassParameters& one = parameters.classes[k];
@@ -68,6 +73,10 @@ Vector to_point(const Shape& shape, const Scaling& scaling, const Vector& estima
         estimates.segment(shape.at[k].residual, shape.levels) / (scaling.outcome * scaling.outcome);
     if (k == 0) continue;
     one.logits = scaling.membership_root * estimates.segment(shape.at[k].logits, shape.predictors);
+  }
+  if (scaling.family) {
+    parameters.link =
+        scaling.family->link->to_coordinates(estimates.segment(shape.link_at, shape.links));
   }
   return encode(shape, parameters);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/types.h"
+#include <optional>
+
+#include "family/family.h"
 #include "mixture/parameters.h"
 
 namespace cogtraj::mixture {
@@ -14,6 +16,8 @@ struct Scaling {
   Matrix fixed_root, fixed_inverse;
   Matrix span_root, span_inverse;
   Matrix membership_root, membership_inverse;
+  // Nothing for Gaussian scores.
+  std::optional<family::Family> family;
 };
 
 // Estimates are laid out like a point, on the user's scale: variances and covariances stand in

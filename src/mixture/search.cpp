@@ -1,5 +1,6 @@
 #include "mixture/search.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -43,7 +44,7 @@ void choose_labels(const Likelihood& model, Parameters& parameters, RandomStream
 }
 
 void sort_by_size(const Likelihood& model, Parameters& parameters) {
-  Expectations expected = model.expect(parameters);
+  Expectations expected = model.describe(parameters);
   for (Index j = 0; j < model.shape.classes; ++j) {
     for (Index k = j + 1; k < model.shape.classes; ++k) {
       if (expected.classes[k].size <= expected.classes[j].size) continue;
@@ -88,30 +89,35 @@ Solution fit_one_class(const Likelihood& likelihood) {
   const ClassParameters even{Vector::Zero(shape.own),
                              0.5 * Matrix::Identity(shape.effects, shape.effects), 1,
                              Vector::Constant(shape.levels, 0.5), Vector::Zero(shape.predictors)};
-  Parameters start{Vector::Zero(shape.shared), {even}};
+  Parameters start{Vector::Zero(shape.shared),
+                   {even},
+                   single.latent ? single.inputs.scaling.family.value().start : Vector()};
   run_em(single, start, 6);
-  return find_maximum(single, encode(shape, start), single.inputs.plan.final_run());
+  return find_maximum(single, encode(shape, start), single.inputs.plan.final_run);
 }
 
 Solution refit(const Likelihood& likelihood, const Vector& solution) {
   Parameters start = decode(likelihood.shape, solution);
   leave_boundaries(start);
   return find_maximum(likelihood, encode(likelihood.shape, start),
-                      likelihood.inputs.plan.final_run());
+                      likelihood.inputs.plan.final_run);
 }
 
 likelihood::Multistart make_searches(const Likelihood& likelihood, const Vector& one_class_point,
                                      const std::optional<Parameters>& base,
                                      const RandomStream& random) {
-  const auto maker = std::make_shared<const StartMaker>(likelihood, one_class_point);
-  const auto draw = [&likelihood, maker, base](Index search, Index round, const Vector& best,
-                                               RandomStream& draws) {
+  const Vector link = decode(likelihood.shape.with_classes(1), one_class_point).link;
+  const auto gaussian = std::make_shared<const Likelihood>(likelihood.with_stand_ins(link));
+  const auto maker = std::make_shared<const StartMaker>(*gaussian, one_class_point);
+  const auto draw = [&likelihood, gaussian, maker, base, link](
+                        Index search, Index round, const Vector& best, RandomStream& draws) {
     // A round keeps to one move, since the short runs would always favour the same one.
     const auto move = static_cast<Move>((search + round) % kMoves);
     std::optional<Parameters> from = search % 2 == 0 ? base : std::nullopt;
     if (best.size() > 0) from = decode(likelihood.shape, best);
     Parameters start = from ? maker->vary(*from, move, draws) : maker->fresh(draws);
-    run_em(likelihood, start, likelihood.inputs.em_iterations);
+    start.link = link;
+    run_em(*gaussian, start, likelihood.inputs.em_iterations);
     if (!likelihood.constraints.empty()) choose_labels(likelihood, start, draws);
     return encode(likelihood.shape, start);
   };
@@ -120,15 +126,18 @@ likelihood::Multistart make_searches(const Likelihood& likelihood, const Vector&
 
 likelihood::Estimate conclude(const Likelihood& likelihood, const Vector& solution,
                               const IntVector& order, bool with_scores) {
-  const likelihood::Stopping closely{likelihood.inputs.plan.max_iterations, 1e-11};
+  likelihood::Stopping closely = likelihood.inputs.plan.final_run;
+  if (!likelihood.latent) closely.tolerance = 1e-11;
   const Solution polished = find_maximum(likelihood, solution, closely);
+  // Quadrature is slow, and moves a proper maximum only a little.
+  if (likelihood.latent) closely = {std::min(closely.max_iterations, 60), 1e-8};
   if (polished.flaw != Flaw::kNone) return {polished, {}};
   const Parameters before = decode(likelihood.shape, polished.point);
   Parameters after = before;
   for (Index k = 0; k < order.size(); ++k) after.classes[k] = before.classes[order[k]];
   if (order.size() == 0) sort_by_size(likelihood, after);
   const Vector point = encode(likelihood.shape, after);
-  Likelihood settled = likelihood;
+  Likelihood settled = likelihood.exactly(point);
   hold_settled(settled, point);
   return confirm_maximum(settled, point, closely, with_scores);
 }

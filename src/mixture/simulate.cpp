@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "family/score_map.h"
+
 namespace cogtraj::mixture {
 
-Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random) {
+Vector simulate_latent(const Inputs& model, const Vector& point, RandomStream& random) {
   const Design& design = model.design;
   const Shape& shape = model.shape;
   const Parameters parameters = decode(shape, point);
@@ -36,6 +38,13 @@ Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& 
     }
   }
   return outcome;
+}
+
+Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random) {
+  Vector outcome = simulate_latent(model, point, random);
+  if (!model.scaling.family) return outcome;
+  const family::ScoreMap map(*model.scaling.family, decode(model.shape, point).link);
+  return outcome.unaryExpr([&](double latent) { return map.score(latent); });
 }
 
 }  // namespace cogtraj::mixture

@@ -5,6 +5,8 @@
 namespace cogtraj::mixture {
 
 // A new outcome for every visit, with each person's class and random effects drawn afresh.
+Vector simulate_latent(const Inputs& model, const Vector& point, RandomStream& random);
+// The same in the score's own points.
 Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random);
 
 }  // namespace cogtraj::mixture

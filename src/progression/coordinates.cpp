@@ -75,6 +75,8 @@ Vector to_estimates(const Model& model, const Scalings& scalings, const Vector& 
     Index j = 0;
     for (const Index row : at.shape) values[row] = curve.shape_to_user(j++, given[row], units);
     values[at.brownian] = unit * std::abs(given[at.brownian]) / std::sqrt(time);
+    values.segment(at.link, given.link(k).size()) =
+        model.families[k].link->to_estimates(given.link(k));
     values[at.noise] = unit * std::abs(given[at.noise]);
   });
 
@@ -105,6 +107,8 @@ Vector from_estimates(const Model& model, const Scalings& scalings, const Vector
     for (const Index row : at.shape) values[row] = curve.shape_from_user(j++, values[row], units);
     values[at.brownian] *= std::sqrt(time) / unit;
     values[at.noise] /= unit;
+    auto link = values.segment(at.link, model.families[k].start.size());
+    link = model.families[k].link->to_coordinates(link);
   });
 
   const Index effects = model.outcomes + 1;

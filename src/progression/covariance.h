@@ -34,14 +34,16 @@ class ScoreCovariance {
         level_covariance_(outcomes * outcomes),
         levels_(outcomes) {}
 
-  COGTRAJ_INLINE void factorise(const Panel::Window<P>& window, const Parameters& parameters) {
+  // `extra` has a variance to add to each score's noise.
+  COGTRAJ_INLINE void factorise(const Panel::Window<P>& window, const Parameters& parameters,
+                                const P* extra = nullptr) {
     visits_ = window.visits;
     log_determinant_ = 0.0;
     for (Index i = 0; i < outcomes_ * outcomes_; ++i) {
       level_covariance_[i] = parameters.level_covariance.data()[i];
     }
     for (Index outcome = 0; outcome < outcomes_; ++outcome) {
-      filter(window, parameters, outcome);
+      filter(window, parameters, outcome, extra);
       condition_levels(outcome);
     }
   }
@@ -98,10 +100,23 @@ class ScoreCovariance {
     return pool([&](Index outcome) COGTRAJ_KERNEL { return whiten_outcome(series, outcome); });
   }
 
-  // Replaces a series by V^-1 series.
-  COGTRAJ_INLINE void solve(P* series) {
-    whiten(series);
+  // Replaces a series by V^-1 series, and returns series' V^-1 series.
+  COGTRAJ_INLINE P solve(P* series) {
+    const P square = whiten(series);
     for (Index k = 0; k < outcomes_; ++k) solve_outcome(series, k, level_mean(k));
+    return square;
+  }
+
+  // Calls `use(i, entry)` along one outcome's part of the diagonal of V^-1, from the last visit.
+  template <class Use>
+  COGTRAJ_INLINE void for_each_precision(Index outcome, const Use& use) const {
+    P later = 0.0;
+    for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+      const Step& at = steps_[i];
+      use(i, at.precision + at.gain * at.gain * later -
+                 level_covariance(outcome, outcome) * at.unit_solved * at.unit_solved);
+      later = at.information;
+    }
   }
 
   // The sum of one outcome's part of V^-1 series, for the last series that was pooled.
@@ -126,13 +141,15 @@ class ScoreCovariance {
   };
 
   COGTRAJ_INLINE void filter(const Panel::Window<P>& window, const Parameters& parameters,
-                             Index outcome) {
+                             Index outcome, const P* extra) {
     const double brownian = parameters.brownian_variance(outcome);
-    const double noise = parameters.noise_variance(outcome);
+    const double usual_noise = parameters.noise_variance(outcome);
     Step* const steps = &steps_[outcome * visits_];
     P variance = 0.0, unit_error = 1.0;
     for (Index visit = 0; visit < visits_; ++visit) {
       const P scored = window(visit, Columns::kScored + outcome);
+      const P noise =
+          extra == nullptr ? P(usual_noise) : usual_noise + extra[outcome * visits_ + visit];
       Step& at = steps[visit];
       at.elapsed = window(visit, Columns::kStep);
       at.variance = variance + brownian * at.elapsed;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "family/score_map.h"
 #include "progression/forecaster.h"
 #include "progression/node_mixture.h"
 
@@ -47,14 +48,23 @@ class Places {
   std::array<Index, P::width> places_;
 };
 
+struct Tables {
+  std::vector<family::Limits> limits;
+  // If there are any, means are of the scores, in their own points.
+  std::vector<family::ScoreMap> maps;
+  bool squared;
+};
+
 // With `z` above zero this also finds intervals, and `result.sd` arrives holding a variance to add.
 template <class P>
 COGTRAJ_INLINE void forecast_task(const Panel& panel, const Parameters& parameters, Target target,
-                                  double z, Index task, const TaskRunner& runner,
-                                  Forecast& result) {
+                                  double z, const Tables& tables, Index task,
+                                  const TaskRunner& runner, Forecast& result) {
   // Quantiles need a finer grid than means do, most of all where nothing else smooths the nodes.
-  const Index least_nodes = z == 0 ? 0 : target == Target::kStage ? 129 : 65;
-  ShiftPosterior<P> posterior(parameters, panel, panel.most_visits(task), runner);
+  const Index least_nodes = z == 0                     ? (tables.maps.empty() ? 0 : 1)
+                            : target == Target::kStage ? 129
+                                                       : 65;
+  ShiftPosterior<P> posterior(parameters, panel, tables.limits, panel.most_visits(task), runner);
   Forecaster<P> forecaster(parameters.model, target, panel.most_visits(task));
   NodeMixture<P> mixture;
   for_each_pack<P>(panel, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
@@ -62,14 +72,22 @@ COGTRAJ_INLINE void forecast_task(const Panel& panel, const Parameters& paramete
     forecaster.compute(posterior, least_nodes);
     for (Index quantity = 0; quantity < forecaster.count(); ++quantity) {
       const Places<P> places(panel.layout(), window, target, quantity);
-      const P mean = forecaster.average(posterior.grid, quantity,
-                                        [](const P& value) COGTRAJ_KERNEL { return value; });
+      const Index outcome = quantity / window.visits;
+      const P mean = forecaster.average(
+          posterior.grid, quantity, [&](const P& value, const P& variance) COGTRAJ_KERNEL {
+            if (tables.maps.empty()) return value;
+            return tables.maps[outcome].expected(
+                value, square_root(variance + parameters.noise_variance(outcome)), tables.squared);
+          });
       places.write(mean, result.mean);
       if (z == 0) continue;
 
       runner.checkpoint();
-      const P within = forecaster.variance_given_shift(quantity) + places.read(result.sd) + 1e-24;
-      const auto square = [&](const P& value)
+      const auto own = [](const P& /*value*/, const P& variance)
+                           COGTRAJ_KERNEL { return variance; };
+      const P within =
+          forecaster.average(posterior.grid, quantity, own) + places.read(result.sd) + 1e-24;
+      const auto square = [&](const P& value, const P& /*variance*/)
                               COGTRAJ_KERNEL { return (value - mean) * (value - mean); };
       const P sd = square_root(within + forecaster.average(posterior.grid, quantity, square));
       places.write(sd, result.sd);
@@ -85,11 +103,16 @@ COGTRAJ_INLINE void forecast_task(const Panel& panel, const Parameters& paramete
   });
 }
 
-void fill(const Panel& panel, const Parameters& parameters, Target target, double z,
+void fill(const Panel& panel, const Parameters& parameters, Target target, double z, int power,
           TaskRunner& runner, Forecast& result) {
+  Tables tables{panel.limits(parameters), {}, power == 2};
+  for (Index k = 0; power > 0 && k < parameters.model.outcomes; ++k) {
+    tables.maps.emplace_back(parameters.model.families[k], parameters.link(k),
+                             panel.scaling().centre[k], panel.scaling().sd[k]);
+  }
   runner.for_each(panel.tasks(), [&](Index task) {
     vectorised([&](auto lanes) COGTRAJ_KERNEL {
-      forecast_task<decltype(lanes)>(panel, parameters, target, z, task, runner, result);
+      forecast_task<decltype(lanes)>(panel, parameters, target, z, tables, task, runner, result);
     });
   });
 }
@@ -97,11 +120,11 @@ void fill(const Panel& panel, const Parameters& parameters, Target target, doubl
 }  // namespace
 
 Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target target,
-                     TaskRunner& runner) {
+                     TaskRunner& runner, int power) {
   Forecast result;
   result.mean.resize(is_by_person(target) ? panel.layout().people() : panel.layout().rows(),
                      target == Target::kStage ? 1 : parameters.model.outcomes);
-  fill(panel, parameters, target, 0, runner, result);
+  fill(panel, parameters, target, 0, power, runner, result);
   return result.mean;
 }
 
@@ -116,7 +139,7 @@ Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix
     const Parameters moved(parameters.model, parameters.values + step * root.col(k));
     result.sd += ((forecast_mean(panel, moved, target, runner) - mean) / step).cwiseAbs2();
   }
-  fill(panel, parameters, target, z, runner, result);
+  fill(panel, parameters, target, z, 0, runner, result);
   result.mean = mean;
   return result;
 }

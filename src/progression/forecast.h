@@ -30,8 +30,10 @@ struct Forecast {
   Matrix upper;
 };
 
+// A `power` of 1 or 2 gives the mean of the score, or of its square, that goes with a curve or
+// path.
 Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target target,
-                     TaskRunner& runner);
+                     TaskRunner& runner, int power = 0);
 
 // With intervals that cover as `z` standard deviations do. They include the uncertainty of the
 // parameters, whose covariance is `root * root'`, by the delta method.

@@ -11,50 +11,50 @@ template <class P>
 class Forecaster {
  public:
   COGTRAJ_INLINE Forecaster(const Model& model, Target target, Index most_visits)
-      : model_(model),
-        target_(target),
-        variances_(model.outcomes * most_visits),
-        heights_(model.outcomes * most_visits) {}
+      : model_(model), target_(target), heights_(model.outcomes * most_visits) {}
 
-  // With no `least_nodes` only the posterior means are wanted. Each quantity is linear in the shift
-  // and the curve's heights, so their posterior means then serve as a single node.
+  // With no `least_nodes` only the posterior means are wanted. Without intervals each quantity is
+  // linear in the shift and the curve's heights, so their posterior means serve as a single node.
   COGTRAJ_INLINE void compute(ShiftPosterior<P>& posterior, Index least_nodes) {
     const Index visits = posterior.window.visits;
+    const bool of_curve = target_ == Target::kCurve, intervals = posterior.latent.has_intervals;
     count_ = target_ == Target::kStage ? 1 : model_.outcomes * (is_by_person(target_) ? 1 : visits);
-    if (target_ != Target::kCurve) posterior.integrate(least_nodes);
-    const bool averaged = target_ != Target::kCurve && least_nodes == 0;
-    nodes_ = target_ == Target::kCurve || averaged ? 1 : posterior.grid.count();
-    if (static_cast<Index>(means_.size()) < nodes_ * count_) means_.resize(nodes_ * count_);
+    if (!of_curve) posterior.integrate(least_nodes);
+    const bool averaged = !of_curve && least_nodes == 0 && !intervals;
+    nodes_ = of_curve || averaged ? 1 : posterior.grid.count();
+    variance_stride_ = intervals ? count_ : 0;
+    means_.resize(nodes_ * count_);
+    variances_.assign(intervals ? nodes_ * count_ : count_, P(0.0));
     for (Index node = 0; node < nodes_; ++node) {
       P x = nodes_ == 1 ? P(0.0) : posterior.grid.node(node);
-      if (averaged) {
-        for (Index i = 0; i < posterior.grid.count(); ++i)
-          x += posterior.grid.weight(i) * posterior.grid.node(i);
+      for (Index i = 0; averaged && i < posterior.grid.count(); ++i) {
+        x += posterior.grid.weight(i) * posterior.grid.node(i);
       }
-      if (target_ != Target::kStage)
+      if (of_curve) {
+        posterior.curve_residuals(x);
+      } else if (target_ != Target::kStage) {
         averaged ? average_residuals(posterior, x) : posterior.residuals_at(x);
+      }
       condition_on(posterior, x, &means_[node * count_]);
+      for (Index k = 0; (intervals || node == 0) && k < model_.outcomes; ++k) {
+        find_variances(posterior, k, &variances_[node * variance_stride_]);
+      }
     }
-    for (Index i = 0; i < count_; ++i) variances_[i] = 0.0;
-    for (Index outcome = 0; outcome < model_.outcomes; ++outcome)
-      find_variances(posterior, outcome);
   }
 
   COGTRAJ_INLINE Index count() const { return count_; }
   // One per node, count() apart.
   COGTRAJ_INLINE const P* means(Index quantity) const { return &means_[quantity]; }
-  COGTRAJ_INLINE const P& variance_given_shift(Index quantity) const {
-    return variances_[quantity];
-  }
 
-  // The posterior mean of `function` of a quantity's mean given the shift.
+  // The posterior mean of `function` of a quantity's mean and variance given the shift.
   template <class Function>
   COGTRAJ_INLINE P average(const NormalQuadrature<P>& grid, Index quantity,
                            const Function& function) const {
-    if (nodes_ == 1) return function(means_[quantity]);
     P total = 0.0;
     for (Index node = 0; node < nodes_; ++node) {
-      total += grid.weight(node) * function(means_[node * count_ + quantity]);
+      const P weight = nodes_ == 1 ? P(1.0) : grid.weight(node);
+      total += weight * function(means_[node * count_ + quantity],
+                                 variances_[node * variance_stride_ + quantity]);
     }
     return total;
   }
@@ -116,10 +116,11 @@ class Forecaster {
     }
   }
 
-  COGTRAJ_INLINE void find_variances(const ShiftPosterior<P>& posterior, Index outcome) {
+  COGTRAJ_INLINE void find_variances(const ShiftPosterior<P>& posterior, Index outcome,
+                                     P* variances) const {
     const ScoreCovariance<P>& covariance = posterior.covariance;
     const P level_variance = covariance.level_covariance(outcome, outcome);
-    if (target_ == Target::kLevel) variances_[outcome] = level_variance;
+    if (target_ == Target::kLevel) variances[outcome] = level_variance;
     if (is_by_person(target_) || target_ == Target::kCurve) return;
 
     const Index visits = posterior.window.visits;
@@ -133,10 +134,10 @@ class Forecaster {
       const auto& at = covariance.step(outcome * visits + visit);
       exposure -= brownian * at.elapsed * later;
       later -= at.unit_solved;
-      variances_[outcome * visits + visit] =
-          abs(at.variance * (1.0 - at.variance * at.information) +
-              exposure * exposure * level_variance) +
-          brownian * posterior.window(visit, Columns::kLead) + noise;
+      variances[outcome * visits + visit] = abs(at.variance * (1.0 - at.variance * at.information) +
+                                                exposure * exposure * level_variance) +
+                                            brownian * posterior.window(visit, Columns::kLead) +
+                                            noise;
     }
   }
 
@@ -144,6 +145,7 @@ class Forecaster {
   Target target_;
   Index count_ = 0;
   Index nodes_ = 0;
+  Index variance_stride_ = 0;
   AlignedArray<P> means_;
   AlignedArray<P> variances_;
   AlignedArray<P> heights_;

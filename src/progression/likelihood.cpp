@@ -25,16 +25,20 @@ Likelihood::Sums Likelihood::sum_people(const Parameters& parameters, bool with_
                                         Matrix* scores) const {
   const Index size = model_.size;
   const Index count = 1 + size + (with_products ? triangle_size(size) : 0);
+  const std::vector<family::Limits> limits = panel_.limits(parameters);
   return runner.sum_ranges(panel_.tasks(), 1, [&](Index task, Index /*end*/) {
     Sums result{Vector(count)};
     vectorised([&](auto lanes) COGTRAJ_KERNEL {
       using P = decltype(lanes);
-      ShiftPosterior<P> posterior(parameters, panel_, panel_.most_visits(task), runner);
+      ShiftPosterior<P> posterior(parameters, panel_, limits, panel_.most_visits(task), runner);
       PersonScores<P> person_scores(model_, panel_.columns(), panel_.most_visits(task));
       AlignedArray<P> sums(count);
       for_each_pack<P>(panel_, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
         posterior.load(window);
+        posterior.latent.tolerance = least_nodes > 0 ? 1e-8 : 3e-3;
         posterior.integrate(least_nodes);
+        // The gradient's error is of the first order.
+        posterior.latent.tolerance /= 30;
         result.nodes += P::width * posterior.grid.count();
         if (!posterior.grid.resolved()) ++result.unresolved;
         const AlignedArray<P>& own = person_scores.compute(posterior);

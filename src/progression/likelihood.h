@@ -11,7 +11,7 @@ class Likelihood final : public likelihood::PersonModel {
  public:
   Likelihood(const Panel& panel, const Model& model, const Scalings& scalings,
              const likelihood::Constraints& held, TaskRunner& tasks)
-      : PersonModel(held, {3, 2, 1e-8, 1e-3, 1, false}, tasks),
+      : PersonModel(held, {3, 2, 1e-8, 1e-3, 1, 2e-3, false, 0}, tasks),
         panel_(panel),
         model_(model),
         scalings_(scalings) {}

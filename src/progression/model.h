@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/parameter_table.h"
-#include "core/types.h"
+#include "family/family.h"
 
 namespace cogtraj::progression {
 
@@ -23,7 +23,7 @@ namespace cogtraj::progression {
 struct Model {
   // Where an outcome's parameters start in the table. `factor` is its row of that factor.
   struct Positions {
-    Index location, rate, level, loading, brownian, noise;
+    Index location, rate, level, loading, brownian, noise, link;
     std::vector<Index> shape, factor;
   };
 
@@ -43,6 +43,7 @@ struct Model {
                     first("loading"),
                     first("brownian"),
                     first("noise"),
+                    first("link"),
                     table.positions("shape", 0, k),
                     {}});
       for (Index j = 0; j < k; ++j) {
@@ -56,6 +57,7 @@ struct Model {
   std::vector<Positions> at;
 
   std::string curve;
+  std::vector<family::Family> families;
   // For each outcome, 1 if it rises and -1 if it falls; and 1 if its loading is held at zero.
   Vector direction;
   IntVector uncorrelated;
@@ -88,6 +90,9 @@ struct Parameters {
   double brownian_variance(Index outcome) const { return square(model.at[outcome].brownian); }
   double noise_variance(Index outcome) const {
     return square(model.at[outcome].noise) + kSquareFloor;
+  }
+  Vector link(Index outcome) const {
+    return values.segment(model.at[outcome].link, model.families[outcome].start.size());
   }
   double square(Index position) const { return (*this)[position] * (*this)[position]; }
 

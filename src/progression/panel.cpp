@@ -10,7 +10,8 @@ namespace {
 Columns arrange_columns(const Visits& visits) {
   Columns columns{};
   columns.scores = Columns::kScored + visits.scores.cols();
-  columns.stage = columns.scores + visits.scores.cols();
+  columns.codes = columns.scores + visits.scores.cols();
+  columns.stage = columns.codes + 2 * static_cast<Index>(visits.families.size());
   columns.rate = columns.stage + visits.stage.cols();
   columns.level = columns.rate + visits.rate.cols();
   columns.count = columns.level + visits.level.cols();
@@ -38,7 +39,11 @@ bool changes_within_anybody(const CohortLayout& layout, const double* column) {
 Panel::Panel(const Visits& visits, TaskRunner& runner)
     : layout_(visits.layout),
       columns_(arrange_columns(visits)),
+      scaling_(visits.scores.by),
       rate_changes_(Vector::Zero(visits.rate.cols())) {
+  for (const family::Family& family : visits.families) {
+    observed_.emplace_back(family, visits.observed.col(static_cast<Index>(observed_.size())));
+  }
   for (Index first = 0; first < layout_.people(); first += kLanes) {
     first_visit_.push_back(first_visit_.back() + layout_.most_visits(first, kLanes));
   }
@@ -54,6 +59,15 @@ Panel::Panel(const Visits& visits, TaskRunner& runner)
   for (Index k = 1; k < visits.rate.cols(); ++k) {
     rate_changes_[k] = changes_within_anybody(layout_, visits.rate.values.col(k).data()) ? 1 : 0;
   }
+}
+
+std::vector<family::Limits> Panel::limits(const Parameters& parameters) const {
+  std::vector<family::Limits> all;
+  for (const family::Scores& scores : observed_) {
+    const auto k = static_cast<Index>(all.size());
+    all.push_back(scores.limits(parameters.link(k), scaling_.centre[k], scaling_.sd[k]));
+  }
+  return all;
 }
 
 Index Panel::most_visits(Index task) const {
@@ -85,6 +99,10 @@ void Panel::copy_person(const Visits& source, Index group, Index lane) {
       if (visit >= count || std::isnan(source.scores.values(row, outcome))) continue;
       to[Columns::kScored + outcome] = 1;
       to[columns_.scores + outcome] = source.scores(row, outcome);
+      if (observed_.empty()) continue;
+      const Index code = observed_[outcome].code(row);
+      to[columns_.codes + 2 * outcome] = static_cast<double>(code);
+      to[columns_.codes + 2 * outcome + 1] = observed_[outcome].is_interval(code) ? 1 : 0;
     }
     const auto copy = [&](const ScaledView& design, Index column) {
       for (Index k = 0; k < design.cols(); ++k) to[column + k] = design(row, k);

@@ -5,7 +5,7 @@
 #include "core/cohort.h"
 #include "core/lanes.h"
 #include "core/task_runner.h"
-#include "core/types.h"
+#include "progression/model.h"
 
 namespace cogtraj::progression {
 
@@ -38,6 +38,9 @@ struct Visits {
   ScaledView rate;
   ScaledView level;
   VectorView weights;
+  // Unless all are to be taken as Gaussian, `scores` are stand-ins for these.
+  std::vector<family::Family> families;
+  MatrixView observed;
   // The scaled time at which the Brownian motion starts for someone with no score.
   double usual_entry;
 };
@@ -50,7 +53,8 @@ struct Columns {
   // How long before that start the visit is.
   static constexpr Index kLead = 2;
   static constexpr Index kScored = 3;
-  Index scores, stage, rate, level, count;
+  // `codes` has two for each outcome that has a family: its score's code, and one for an interval.
+  Index scores, codes, stage, rate, level, count;
 };
 
 // The visits, rearranged so that one vector instruction serves a group of neighbouring people.
@@ -64,6 +68,10 @@ class Panel {
   Index visits(Index group) const { return first_visit_[group + 1] - first_visit_[group]; }
   // For each rate covariate, 1 if it changes within anybody and 0 if not.
   const Vector& rate_changes() const { return rate_changes_; }
+
+  // For each outcome, on its scaled latent scale; or none if all are taken as Gaussian.
+  std::vector<family::Limits> limits(const Parameters& parameters) const;
+  const Scaling& scaling() const { return scaling_; }
 
   // Runs of groups with about equal work. They do not depend on the number of threads.
   Index tasks() const { return static_cast<Index>(first_group_.size()) - 1; }
@@ -99,6 +107,8 @@ class Panel {
 
   CohortLayout layout_;
   Columns columns_;
+  Scaling scaling_;
+  std::vector<family::Scores> observed_;
   std::vector<Index> first_visit_{0};
   std::vector<Index> first_group_{0};
   std::vector<LaneArray> groups_;

@@ -7,6 +7,7 @@
 #include "core/task_runner.h"
 #include "progression/covariance.h"
 #include "progression/curves.h"
+#include "progression/latent_scores.h"
 #include "progression/split.h"
 
 namespace cogtraj::progression {
@@ -35,7 +36,8 @@ class ShiftPosterior {
     P height;
   };
 
-  COGTRAJ_INLINE ShiftPosterior(const Parameters& point, const Panel& panel, Index most_visits,
+  COGTRAJ_INLINE ShiftPosterior(const Parameters& point, const Panel& panel,
+                                const std::vector<family::Limits>& limits, Index most_visits,
                                 const TaskRunner& runner)
       : parameters(point),
         model(point.model),
@@ -47,7 +49,8 @@ class ShiftPosterior {
         solved_heights(model.outcomes * most_visits),
         splits(model.outcomes),
         growths(model.outcomes),
-        separable(is_separable(panel, point)),
+        latent(limits, model.outcomes * most_visits),
+        can_separate_(is_separable(panel, point)),
         columns_(panel.columns()),
         runner_(runner) {
     for (Index outcome = 0; outcome < model.outcomes; ++outcome)
@@ -71,6 +74,12 @@ class ShiftPosterior {
       }
     }
     covariance.factorise(window, parameters);
+    if (!latent.sites.empty()) {
+      out_of_line<P>([&]() COGTRAJ_KERNEL { latent.load(window, columns_, parameters); });
+      for (Index i = 0; i < model.outcomes * window.visits; ++i)
+        cells[i].score = latent.sites[i].score;
+    }
+    separable = can_separate_ && !latent.has_intervals;
   }
 
   COGTRAJ_INLINE void integrate(Index least_nodes = 0) {
@@ -78,19 +87,34 @@ class ShiftPosterior {
     if (separable && model.outcomes == 1) return integrate_lone(least_nodes);
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
       if (separable) return separable_misfit(x);
-      residuals_at(x);
+      if (latent.has_intervals) return propagate(x);
+      curve_residuals(x);
       return covariance.whiten(series.data());
     };
+    // The middle shows how little the far nodes matter.
+    if (latent.has_intervals) propagate(0.0);
     grid.integrate(misfit, least_nodes);
   }
 
   COGTRAJ_INLINE P log_likelihood() const {
     constexpr double kLogTwoPi = 1.8378770664093453;
-    return grid.log_integral() - 0.5 * (covariance.log_determinant() + kLogTwoPi);
+    const P determinant =
+        latent.has_intervals ? latent.least_determinant : covariance.log_determinant();
+    return grid.log_integral() + latent.log_jacobian - 0.5 * (determinant + kLogTwoPi);
   }
 
-  // Fills `series` with the scores less their mean given x.
+  // Fills `series` with the scores less their mean given x. Intervals first get their pseudo-scores
+  // there, and the covariance that goes with those.
   COGTRAJ_INLINE void residuals_at(const P& x) {
+    if (latent.has_intervals) {
+      propagate(x);
+    } else {
+      curve_residuals(x);
+    }
+  }
+
+  // The same with the scores as they stand.
+  COGTRAJ_INLINE void curve_residuals(const P& x) {
     runner_.checkpoint();
     const P shift = parameters[model.shift] * x;
     for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
@@ -131,7 +155,8 @@ class ShiftPosterior {
   AlignedArray<Split<P>> splits;
   // At the x last given to separable_misfit().
   AlignedArray<P> growths;
-  const bool separable;
+  LatentScores<P> latent;
+  bool separable = false;
   std::vector<Curve> curves;
 
  private:
@@ -139,6 +164,27 @@ class ShiftPosterior {
     double found = 0;
     Curve(point, 0).visit([&](const auto& curve) { found = curve.kAgreement; });
     return found;
+  }
+
+  COGTRAJ_INLINE P propagate(const P& x) {
+    P misfit;
+    out_of_line<P>([&]() COGTRAJ_KERNEL {
+      curve_residuals(x);
+      for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
+        const P level = parameters[model.at[outcome].loading] * x;
+        for (Index i = outcome * window.visits; i < (outcome + 1) * window.visits; ++i) {
+          // Further out an interval is as sure to be met or missed, and precision would be lost.
+          cells[i].height = clamp(cells[i].height, 1e3);
+          latent.sites[i].mean = cells[i].level + level + cells[i].height;
+        }
+      }
+      misfit = latent.propagate(window, parameters, covariance, series.data(), x);
+      for (Index i = 0; i < model.outcomes * window.visits; ++i) {
+        cells[i].score = latent.sites[i].score;
+        series[i] = cells[i].score - latent.sites[i].mean;
+      }
+    });
+    return misfit;
   }
 
   COGTRAJ_INLINE P combine(Index visit, Index column, Index coefficient, Index count) const {
@@ -185,6 +231,7 @@ class ShiftPosterior {
     grid.integrate(misfit, least_nodes);
   }
 
+  const bool can_separate_;
   const Columns& columns_;
   const TaskRunner& runner_;
 };

@@ -31,14 +31,19 @@ class PersonScores {
     for (Index k = 0; posterior.separable && k < model_.outcomes; ++k)
       differentiate_moments(posterior, k);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) chain(posterior, outcome);
-    variances_.finish(posterior.covariance, posterior.parameters, scores_.data());
+    if (!posterior.latent.has_intervals) {
+      variances_.finish(posterior.covariance, posterior.parameters, 1.0, scores_.data());
+    }
+    if (!posterior.latent.sites.empty())
+      out_of_line<P>([&]() COGTRAJ_KERNEL { chain_links(posterior); });
     return scores_;
   }
 
  private:
-  // Posterior means of the derivative in one cell's level, in its position, and that times x.
+  // Posterior means of the derivative in one cell's level, in its position, that times x, and
+  // in an interval's upper limit.
   struct Derivatives {
-    P level, position, shift;
+    P level, position, shift, upper;
   };
 
   COGTRAJ_INLINE void average_nodes(ShiftPosterior<P>& posterior) {
@@ -50,21 +55,47 @@ class PersonScores {
       const P weight = posterior.grid.weight(node);
       const P x = posterior.grid.node(node);
       if (sum(weight) < 1e-10) continue;
+      // With intervals each node has its own covariance, and so its own gradient in that.
+      const bool own_covariance = posterior.latent.has_intervals;
+      const P within = own_covariance ? P(1.0) : weight;
+      if (own_covariance) variances_.reset(posterior.window.visits);
       if (posterior.separable) {
         add_moments(posterior, x, weight);
       } else {
-        add_derivatives(posterior, x, weight);
+        add_derivatives(posterior, x, weight, within);
       }
       for (Index row = 0; row < model_.outcomes; ++row) {
-        const P weighted = weight * covariance.solved_total(row);
-        scores_[model_.at[row].loading] += weighted * x;
+        const P weighted = within * covariance.solved_total(row);
+        scores_[model_.at[row].loading] += weight * covariance.solved_total(row) * x;
         for (Index k = 0; k <= row; ++k)
           variances_.add_levels(row, k, weighted * covariance.solved_total(k));
       }
+      if (own_covariance) finish_node(posterior, weight);
     }
   }
 
-  // The same for one separable outcome, in registers.
+  COGTRAJ_INLINE void finish_node(const ShiftPosterior<P>& posterior, const P& weight) {
+    variances_.finish(posterior.covariance, posterior.parameters, weight, scores_.data());
+    for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i) {
+      const auto& site = posterior.latent.sites[i];
+      if (site.has_intervals) derivatives_[i].upper += weight * site.on_upper;
+    }
+  }
+
+  // Moving both limits of a score is the same as moving its level the other way.
+  COGTRAJ_INLINE void chain_links(const ShiftPosterior<P>& posterior) {
+    const Index visits = posterior.window.visits;
+    for (Index i = 0; i < model_.outcomes * visits; ++i) {
+      const auto& site = posterior.latent.sites[i];
+      const Derivatives& found = derivatives_[i];
+      P* const scores = scores_.data() + model_.at[i / visits].link;
+      posterior.latent.limits[i / visits].chain(
+          site.codes, -(found.level + found.upper), found.upper + site.point,
+          [&](Index j, const P& score) COGTRAJ_KERNEL { scores[j] += score; });
+    }
+  }
+
+  // As average_nodes() for one separable outcome, in registers.
   COGTRAJ_INLINE void average_lone(const ShiftPosterior<P>& posterior) {
     const Split<P> own = posterior.splits[0];
     const P variance = posterior.covariance.level_covariance(0, 0);
@@ -85,14 +116,15 @@ class PersonScores {
     variances_.add_levels(0, 0, on_level);
   }
 
-  COGTRAJ_INLINE void add_derivatives(ShiftPosterior<P>& posterior, const P& x, const P& weight) {
+  COGTRAJ_INLINE void add_derivatives(ShiftPosterior<P>& posterior, const P& x, const P& weight,
+                                      const P& within) {
     const Index visits = posterior.window.visits;
     const P shift = posterior.parameters[model_.shift] * x;
     P* const solved = posterior.series.data();
     posterior.residuals_at(x);
     posterior.covariance.solve(solved);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
-      variances_.add_series(posterior.covariance, solved, outcome, weight);
+      variances_.add_series(posterior.covariance, solved, outcome, within);
       posterior.curves[outcome].visit([&](const auto curve) COGTRAJ_KERNEL {
         for (Index i = outcome * visits; i < (outcome + 1) * visits; ++i) {
           const auto& cell = posterior.cells[i];
@@ -127,7 +159,7 @@ class PersonScores {
     for (Index i = first; i < end; ++i) {
       const P height = posterior.cells[i].height;
       derivatives_[i] = {mix(i, 1.0, mean.u, mean.g), height * mix(i, mean.g, mean.ug, mean.gg),
-                         height * mix(i, mean.xg, mean.xug, mean.xgg)};
+                         height * mix(i, mean.xg, mean.xug, mean.xgg), 0.0};
     }
 
     // Its second moment is a sum over three uncorrelated directions.

@@ -36,14 +36,16 @@ class VarianceScores {
     levels_[row * outcomes_ + column] += product;
   }
 
+  // Adds `share` of the gradient to `scores`.
   COGTRAJ_INLINE void finish(const ScoreCovariance<P>& covariance, const Parameters& parameters,
-                             P* scores) {
+                             const P& share, P* scores) {
     const Model& model = parameters.model;
     for (Index outcome = 0; outcome < outcomes_; ++outcome) {
       subtract_traces(covariance, outcome);
-      scores[model.at[outcome].noise] = parameters[model.at[outcome].noise] * sums_[outcome].noise;
-      scores[model.at[outcome].brownian] =
-          parameters[model.at[outcome].brownian] * sums_[outcome].brownian;
+      scores[model.at[outcome].noise] +=
+          share * parameters[model.at[outcome].noise] * sums_[outcome].noise;
+      scores[model.at[outcome].brownian] +=
+          share * parameters[model.at[outcome].brownian] * sums_[outcome].brownian;
     }
     for (Index row = 0; row < outcomes_; ++row) {
       for (Index column = 0; column <= row; ++column) {
@@ -51,7 +53,7 @@ class VarianceScores {
           const P& derivative =
               k < row ? levels_[row * outcomes_ + k] : levels_[k * outcomes_ + row];
           scores[model.at[row].factor[column]] +=
-              parameters[model.at[k].factor[column]] * derivative;
+              share * parameters[model.at[k].factor[column]] * derivative;
         }
       }
     }
@@ -64,15 +66,13 @@ class VarianceScores {
 
   COGTRAJ_INLINE void subtract_traces(const ScoreCovariance<P>& covariance, Index outcome) {
     const P level_variance = covariance.level_covariance(outcome, outcome);
-    P later = 0.0, later_information = 0.0;
-    for (Index i = (outcome + 1) * visits_ - 1; i >= outcome * visits_; --i) {
+    P later = 0.0;
+    covariance.for_each_precision(outcome, [&](Index i, const P& precision) COGTRAJ_KERNEL {
       const auto& at = covariance.step(i);
       later += at.unit_solved;
-      sums_[outcome].noise -= at.precision + at.gain * at.gain * later_information -
-                              level_variance * at.unit_solved * at.unit_solved;
+      sums_[outcome].noise -= precision;
       sums_[outcome].brownian -= at.elapsed * (at.information - level_variance * later * later);
-      later_information = at.information;
-    }
+    });
     const P information = covariance.level_information(outcome);
     levels_[outcome * outcomes_ + outcome] -= information;
     for (Index k = 0; k <= outcome; ++k) {

@@ -98,7 +98,9 @@ method_calls <- function(model) {
         compare_classes(fit, 1:2)$BIC, lmr_test(update(fit, classes = 1), fit),
         bootstrap_lrt(update(fit, classes = 1), fit, 2, seed = 1),
         coef(align_classes(list(fit))[[1]])
-      ), plots("classes", "means", "individuals", "classification", "residuals", "starts")),
+      ), plots(
+        "classes", "means", "individuals", "observed", "classification", "residuals", "starts"
+      )),
       progression = c(likelihood, alist(
         disease_time(fit), select_covariates(fit, level = ~status)$path,
         ggplot2::layer_data(plot(fit, "forecast", id = 1))

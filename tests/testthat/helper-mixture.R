@@ -91,7 +91,8 @@ slow_mixture_terms <- function(values, arguments, data) {
 mixture_at_random <- function(data, ...) {
   arguments <- list(
     formula = cognition ~ time * age + I(time^2), classes = 3L, mixture = ~time, random = ~time,
-    covariance = "class", residual = "class", membership = ~1, threads = 2L, control = list()
+    covariance = "class", residual = "class", membership = ~1, threads = 2L, control = list(),
+    family = "gaussian"
   )
   arguments[names(list(...))] <- list(...)
   cohort <- read_cohort(data, "id", mixture_parts(arguments))

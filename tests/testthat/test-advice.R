@@ -82,7 +82,7 @@ test_that("advice on a growth mixture gives a fit", {
     fit(data = visits, classes = 9), "fewer `classes`", fit(data = visits, classes = 2)
   )
   ceiling <- transform(mixture_cohort(), cognition = ifelse(id <= 40, 2, cognition))
-  stuck <- function(...) fit(cognition ~ time, ~time, data = ceiling, ...)
+  stuck <- function(...) fit(cognition ~ time, ~time, data = ceiling, family = "gaussian", ...)
   start <- c(`class2:(Intercept)` = 2, `class2:time` = 0, `class2:var(residual)` = 1e-3)
   expect_remedies(
     stuck(start = start, starts = 0), "residual = \"shared\"",

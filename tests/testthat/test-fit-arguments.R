@@ -5,7 +5,7 @@ test_that("every method refuses an argument that it does not know", {
   objects <- c(fits, lapply(fits, summary), list(
     compare_classes(one, 1:2), lmr_test(one, fits$mixture), class_table(fits$mixture, ~educ),
     bootstrap_lrt(one, fits$mixture, 2), select_covariates(progression, level = ~sex),
-    quietly(compare_timescales(progression, ~cdr)), membership_priors(),
+    quietly(compare_timescales(progression, ~cdr)), membership_priors(), ordinal_score(),
     membership(fits$membership), predictive_check(fits$membership, replicates = 3),
     compare_profiles(fits$membership, 2, replicates = 3)
   ))

@@ -5,7 +5,7 @@ two <- quick_mixture(data)
 test_that("the Lo-Mendell-Rubin test gives Mplus's figures on paquid", {
   single <- suppressMessages(growth_mixture(
     MMSE ~ visit + I(visit^2), paquid_cohort(), "ID", 1, ~ visit + I(visit^2), ~visit,
-    "shared", "shared", "visit", seed = 1
+    "shared", "shared", "visit", seed = 1, family = "gaussian"
   ))
   shared <- suppressMessages(update(single, classes = 2))
   own <- suppressMessages(update(shared, covariance = "class"))

@@ -90,11 +90,12 @@ test_that("people stuck at a ceiling give a proper solution or an error that say
   data <- mixture_cohort()
   data$cognition[data$id <= 40] <- 2
   start <- c(`class2:(Intercept)` = 2, `class2:time` = 0, `class2:var(residual)` = 1e-3)
+  gaussian <- function(...) quick_mixture(data, cognition ~ time, ~time, family = "gaussian", ...)
   expect_error(
-    quick_mixture(data, cognition ~ time, ~time, start = start, starts = 0),
+    gaussian(start = start, starts = 0),
     "collapsed on tied scores", class = "cogtraj_error_fit"
   )
-  expect_true(quick_mixture(data, cognition ~ time, ~time, residual = "shared")$converged)
+  expect_true(gaussian(residual = "shared")$converged)
 })
 
 test_that("empty and duplicate classes are discarded", {

@@ -14,7 +14,8 @@ test_that("seeds agree on five classes of each of paquid's tests", {
   for (test in c("MMSE", "CESD", "IST", "BVRT")) {
     found <- heights(1:2, function(seed) {
       suppressWarnings(classes = "cogtraj_warning_search", growth_mixture(
-        reformulate("age65", test), paquid, "ID", 5, random = ~age65, seed = seed
+        reformulate("age65", test), paquid, "ID", 5, random = ~age65, seed = seed,
+        family = "gaussian"
       ))
     })
     expect_lt(abs(diff(found)), 0.01)
@@ -25,7 +26,7 @@ test_that("a few people who draw a class to themselves are named, for every seed
   paquid <- subset(paquid_cohort(), age <= agedem)
   scores <- function(data, seed) {
     formula <- MMSE ~ age65 + I(age65^2) + CEP + male
-    growth_mixture(formula, data, "ID", 3, random = ~age65, seed = seed)
+    growth_mixture(formula, data, "ID", 3, random = ~age65, seed = seed, family = "gaussian")
   }
   teeth <- function(data, seed) {
     growth_mixture(distance ~ age, data, "Subject", random = ~age, seed = seed)

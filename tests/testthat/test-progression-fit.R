@@ -70,7 +70,7 @@ test_that("paquid's scores are fitted, alone and together", {
   skip_if_not_installed("lcmm")
   mmse <- suppressMessages(disease_progression(
     MMSE ~ I(age - age_init), lcmm::paquid, "ID",
-    stage = ~ I(age_init - 75)
+    stage = ~ I(age_init - 75), family = "gaussian"
   ))
   # The maximum of the likelihood on a dense grid, found without this package.
   expect_lt(abs(logLik(mmse) + 5144.7828), 0.001)
@@ -87,7 +87,8 @@ test_that("paquid's scores are fitted, alone and together", {
 test_that("a spline with several maxima ends at least as high as from scattered starts", {
   skip_if_not_installed("lcmm")
   fit <- suppressWarnings(suppressMessages(disease_progression(
-    CESD ~ I(age - age_init), lcmm::paquid, "ID", stage = ~ I(age_init - 75), curve = "spline"
+    CESD ~ I(age - age_init), lcmm::paquid, "ID",
+    stage = ~ I(age_init - 75), curve = "spline", family = "gaussian"
   )))
   at <- fit$model$at
   starts <- withr::with_seed(1, lapply(1:8, function(i) {

@@ -19,7 +19,9 @@ test_that("a fit is not below the one without Brownian motion", {
 test_that("a fit is not below the best of many scattered starts", {
   skip_on_cran()
   fits <- list(
-    quietly(disease_progression(CESD ~ I(age - age_init), paquid_cohort(), "ID")),
+    quietly(disease_progression(
+      CESD ~ I(age - age_init), paquid_cohort(), "ID", family = "gaussian"
+    )),
     disease_progression(weight ~ Time, nlme::Soybean, "Plot", curve = "logistic")
   )
   withr::local_seed(1)
