@@ -20,4 +20,4 @@ articles:
     contents: [switching, data-and-computing, speed]
   - title: Methods and validation
     navbar: Methods and validation
-    contents: [methods-mixture, methods-progression, methods-membership]
+    contents: [methods-mixture, methods-progression, methods-membership, methods-scores]

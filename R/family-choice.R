@@ -9,6 +9,22 @@ auto_rules <- list(few_values = 7, grid_steps = 200, heap_share = 0.03, heap_cou
 #' @noRd
 resolve_families <- function(family, cohort, for_heaps) {
   outcomes <- colnames(cohort$values$outcome)
+  family <- families_by_outcome(family, outcomes)
+  Map(function(outcome, k) {
+    scores <- cohort$values$outcome[, k]
+    observed <- list(name = outcome, levels = cohort$blueprint$parts$outcome$forms[[k]]$levels)
+    if (anyNA(scores)) scores <- scores[!is.na(scores)]
+    asked <- family[[outcome]] %||% "auto"
+    if (identical(asked, "auto")) asked <- choose_family(scores, observed$levels, for_heaps)
+    resolve_family(if (is.character(asked)) new_family(asked) else asked, scores, observed)
+  }, outcomes, seq_along(outcomes))
+}
+
+#' The checked `family` argument, as a list by outcome
+#' @inheritParams resolve_families
+#' @param outcomes The outcomes' names.
+#' @noRd
+families_by_outcome <- function(family, outcomes) {
   is_family <- function(x) inherits(x, "score_family") || rlang::is_string(x, c("auto", "gaussian"))
   if (is_family(family)) family <- rlang::rep_named(outcomes, list(family))
   if (!rlang::is_bare_list(family) || !all(vapply(family, is_family, logical(1))) ||
@@ -19,14 +35,7 @@ resolve_families <- function(family, cohort, for_heaps) {
       i = "Or give a list of those, with names among {.val {outcomes}}."
     ))
   }
-  Map(function(outcome, k) {
-    scores <- cohort$values$outcome[, k]
-    observed <- list(name = outcome, levels = cohort$blueprint$parts$outcome$forms[[k]]$levels)
-    if (anyNA(scores)) scores <- scores[!is.na(scores)]
-    asked <- family[[outcome]] %||% "auto"
-    if (identical(asked, "auto")) asked <- choose_family(scores, observed$levels, for_heaps)
-    resolve_family(if (is.character(asked)) new_family(asked) else asked, scores, observed)
-  }, outcomes, seq_along(outcomes))
+  family
 }
 
 #' The family that `"auto"` chooses, with the reason `why`

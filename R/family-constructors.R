@@ -10,8 +10,8 @@
 #' |---|---|---|
 #' | `"gaussian"` | Composites and z-scores | That score |
 #' | `censored_score()` | A ceiling or a floor | That score or, at a bound, there or beyond |
-#' | `transformed_score()` | Skew, with few ties | A smooth increasing function of it, the **link** |
-#' | `bounded_score()` | The MMSE, CES-D and other counts | In an interval, whose ends follow a link |
+#' | `transformed_score()` | Skew, with few ties | A smooth rising function of it, the **link** |
+#' | `bounded_score()` | The MMSE, CES-D and the like | In an interval whose ends follow a link |
 #' | `ordinal_score()` | A few states, or yes and no | Between two free thresholds |
 #'
 #' For several outcomes, give a list of families named by outcome.
@@ -33,8 +33,9 @@
 #' @section Reading a fit:
 #' Coefficients are on the latent scale. It is set so that a low and a high score keep about their
 #' own values, and so coefficients read roughly as points. An ordered factor's points count the
-#' levels that occur, from 1. With only two values the model is a probit: the threshold is 0, and the residual
-#' variance is 1 in every class. Constraints and `asymptotes` are on the latent scale too.
+#' levels that occur, from 1. With only two values the model is a probit: the threshold is 0, and
+#' the residual variance is 1 in every class. Constraints and `asymptotes` are on the latent scale
+#' too.
 #'
 #' Predictions, plots and simulations are in the score's own points, unless `scale = "latent"`.
 #' `plot(fit, "link")` draws the map between the two.
@@ -84,7 +85,7 @@ transformed_score <- function(link = "spline", knots = NULL) {
 #' @export
 bounded_score <- function(lower, upper, knots = NULL, step = NULL) {
   if (missing(lower) || missing(upper)) {
-    stop_input("{.fn bounded_score} needs the scale's two ends, as in {.code bounded_score(0, 30)}.")
+    stop_input("{.fn bounded_score} needs the scale's ends, as in {.code bounded_score(0, 30)}.")
   }
   check_bounds(lower, upper)
   if (!is.null(step)) check_number(step, lower = (upper - lower) / 1e6, upper = upper - lower)

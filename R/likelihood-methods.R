@@ -108,7 +108,9 @@ likelihood_anova <- function(fits, testable, heading = character()) {
   df <- c(NA, diff(parameters[given]))
   sampled <- any(vapply(fits, function(fit) is_survey(fit$arguments), logical(1)))
   if (sampled) heading <- "Under a survey's design the statistic is not chi-square.\n"
-  nested <- function(smaller, larger) has_same_families(smaller, larger) && testable(smaller, larger)
+  nested <- function(smaller, larger) {
+    has_same_families(smaller, larger) && testable(smaller, larger)
+  }
   valid <- c(FALSE, mapply(nested, fits[-length(fits)], fits[-1])) & df > 0 & !sampled
   table <- data.frame(
     npar = parameters[given],

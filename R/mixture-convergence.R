@@ -54,20 +54,27 @@ mixture_boundaries <- function(point, estimates, model) {
   ))
 }
 
-#' Sentences on how a fit failed to converge
-#' @param result The result of `polish_best_run()`.
-#' @param unidentified The names of estimates that the data do not determine.
+#' The ways in which a model could be made simpler, as phrases
 #' @param model A model.
 #' @noRd
-mixture_failures <- function(result, unidentified, model) {
+simpler_mixtures <- function(model) {
   shape <- model$shape
-  simpler <- c(
+  c(
     if (shape$classes > 1) "fewer classes",
     if (shape$classes > 1 && has_class_variances(model)) "variances that the classes share",
     if (shape$effects > 0) "fewer random effects",
     if (shape$classes > 1 && shape$predictors > 1) "fewer membership covariates",
     if (shape$levels > 1) "no `residual_by`"
   ) %||% "fewer terms"
+}
+
+#' Sentences on how a fit failed to converge
+#' @param result The result of `polish_best_run()`.
+#' @param unidentified The names of estimates that the data do not determine.
+#' @param model A model.
+#' @noRd
+mixture_failures <- function(result, unidentified, model) {
+  simpler <- simpler_mixtures(model)
   if (any(result$curvatures < -1e-3) || !isTRUE(result$gain < 1e-3)) {
     cut_short <- !all(result$runs$converged[reached_best(result$runs)])
     remedies <- c(if (cut_short) "a larger `control$max_iterations`", simpler)

@@ -54,9 +54,11 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
   times <- axis_times(fit, axis)
   grid <- curve_times(times, 40, cohort$blueprint$parts$fixed, axis)
   modal <- largest_column(fit$people$posterior)
-  people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, if (has_latent_scale(fit$model$families)) 100 else 300))
+  per_class <- if (has_latent_scale(fit$model$families)) 100 else 300
+  people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, per_class))
   represents <- (tabulate(modal) / tabulate(modal[people]))[modal]
-  designs <- lapply(cohort$blueprint$parts[c("fixed", "random")], grid_design, fit, people, axis, times, grid)
+  parts <- cohort$blueprint$parts[c("fixed", "random")]
+  designs <- lapply(parts, grid_design, fit, people, axis, times, grid)
   weights <- (fit$people$posterior * person_weights(cohort) * represents)[people, , drop = FALSE]
   average <- function(values, k) {
     matrix(crossprod(proportions(weights[, k]), matrix(values, length(people))), length(grid))

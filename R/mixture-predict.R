@@ -74,7 +74,8 @@ predict.growth_mixture <- function(object, newdata = NULL, type = NULL, interval
   }
   if (mapped) {
     latent <- list(overall = overall, by_class = by_class)
-    found <- mixture_score_predictions(object, cohort, if (individual) people, latent, interval, level)
+    found <-
+      mixture_score_predictions(object, cohort, if (individual) people, latent, interval, level)
     overall <- found$overall
     by_class <- found$by_class
   }

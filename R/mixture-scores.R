@@ -15,7 +15,8 @@ class_scores <- function(fit, cohort, people = NULL, squared = FALSE) {
     products %*% packed_covariances(fit)
   } else {
     vapply(seq_len(ncol(means)), function(k) {
-      rowSums(products * take_rows(class_columns(people$uncertainty, k, ncol(means)), cohort$person))
+      uncertainty <- class_columns(people$uncertainty, k, ncol(means))
+      rowSums(products * take_rows(uncertainty, cohort$person))
     }, means[, 1])
   }
   to_scores(fit, means, sqrt(pmax(variances, 0) + residual_variances(fit, cohort)), 1, squared)

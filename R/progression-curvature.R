@@ -30,7 +30,7 @@ curve_advice <- function(estimate, visits, running) {
   }
   succeeds <- function(curve) {
     other <- search_progression(with_curve(model, curve), pilot, running)
-    other$curved && other$converged && other$accurate && is_identified(other)
+    all(other$curved, other$converged, other$accurate) && is_identified(other)
   }
   curve <- Find(succeeds, c("logistic", "spline"))
   sprintf("A curve that can level off fits these data far better: use `curve = \"%s\"`.", curve)

@@ -110,7 +110,8 @@ forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve
   given <- c(latent(target, level), list(scores = found$estimate))
   if (target == "curve") given$errors <- 0 * found$estimate + estimate_errors(fit, compute)
   z <- interval_reach(fit, level, target == "curve")
-  limits <- lapply(rlang::set_names(seq_along(fit$model$outcomes), fit$model$outcomes), function(k) {
+  outcomes <- fit$model$outcomes
+  limits <- lapply(rlang::set_names(seq_along(outcomes), outcomes), function(k) {
     outcome_interval(fit, lapply(given, function(x) x[, k]), target, z, k)
   })
   found <- c(found, do.call(Map, c(list(cbind), limits)))
@@ -128,7 +129,8 @@ forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve
 #' @param k The outcome's position.
 #' @noRd
 outcome_interval <- function(fit, given, target, z, k) {
-  found <- score_interval(fit, given, if (target != "score") fit$estimates[[fit$model$at$noise[k]]], z, k)
+  noise <- if (target != "score") fit$estimates[[fit$model$at$noise[k]]]
+  found <- score_interval(fit, given, noise, z, k)
   if (target != "curve") {
     return(found)
   }

@@ -123,7 +123,8 @@ VarCorr.disease_progression <- function(x, sigma = 1, ...) {
 coefficient_kinds.disease_progression <- function(fit) { # nolint: object_name_linter.
   is_ratio <- reported_column(fit, "block") == "rate" & reported_column(fit, "linear")
   kinds <- ifelse(is_ratio, "log_ratio", "other")
-  replace(kinds, -c(seq_along(fixef(fit)), which(reported_column(fit, "block") == "link")), "variance")
+  links <- which(reported_column(fit, "block") == "link")
+  replace(kinds, -c(seq_along(fixef(fit)), links), "variance")
 }
 
 #' Names for the shift and each outcome's level

@@ -20,7 +20,8 @@ progression_model <- function(cohort, arguments) {
     asymptotes = check_asymptotes(arguments$asymptotes, colnames(values$outcome)),
     rate_origin = as.double(arguments$rate_origin) / scaling$time$sd,
     direction = rep(1, ncol(values$outcome)), constraints = arguments$constraints,
-    families = families, robust = is_robust(arguments), design_effect = mean(person_weights(cohort)^2)
+    families = families, robust = is_robust(arguments),
+    design_effect = mean(person_weights(cohort)^2)
   )
   if (!is.null(weights)) model$scored <- colSums(weights * !is.na(values$outcome))
   model <- with_curve(model, arguments$curve)

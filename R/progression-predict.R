@@ -68,8 +68,9 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
 
   columns <- lapply(found, function(values) unname(values[, shown]))
   if (scale == "score") {
-    columns$limited <-
-      limited_rows(object$model$families[[shown]], lapply(forecast("latent"), function(x) x[, shown]))
+    columns$limited <- limited_rows(
+      object$model$families[[shown]], lapply(forecast("latent"), function(x) x[, shown])
+    )
   }
   if (is.null(outcome) && length(outcomes) > 1) columns <- c(columns, outcome_columns(found))
   if (individual) columns$scores <- count_scores(cohort)[cohort$person]

@@ -72,7 +72,7 @@ parameters. They are \code{NA} if the fit has no standard errors.
 
 \code{estimate} is the mean score, which for a yes or no is the probability. Its confidence interval
 for a population allows for every parameter. Other intervals are those of the latent scale, put
-into points, and their \code{sd} is then the SD of a normal interval of the same width.
+into points. For a person's path, \code{sd} is that of a normal interval of the same width.
 
 \code{residuals(scale = "latent")} draws each latent value at random from the interval that its score
 allows, about the person's path. Divided by the residual SD, these are randomised quantile

@@ -47,8 +47,8 @@ and forecasts outside the scale. A family instead takes each score as a reading 
    Family \tab Suits \tab A score means that the latent value is \cr
    \code{"gaussian"} \tab Composites and z-scores \tab That score \cr
    \code{censored_score()} \tab A ceiling or a floor \tab That score or, at a bound, there or beyond \cr
-   \code{transformed_score()} \tab Skew, with few ties \tab A smooth increasing function of it, the \strong{link} \cr
-   \code{bounded_score()} \tab The MMSE, CES-D and other counts \tab In an interval, whose ends follow a link \cr
+   \code{transformed_score()} \tab Skew, with few ties \tab A smooth rising function of it, the \strong{link} \cr
+   \code{bounded_score()} \tab The MMSE, CES-D and the like \tab In an interval whose ends follow a link \cr
    \code{ordinal_score()} \tab A few states, or yes and no \tab Between two free thresholds \cr
 }
 
@@ -75,8 +75,9 @@ Gaussian score on a grid also has its forecasts kept within those, and \code{pre
 
 Coefficients are on the latent scale. It is set so that a low and a high score keep about their
 own values, and so coefficients read roughly as points. An ordered factor's points count the
-levels that occur, from 1. With only two values the model is a probit: the threshold is 0, and the residual
-variance is 1 in every class. Constraints and \code{asymptotes} are on the latent scale too.
+levels that occur, from 1. With only two values the model is a probit: the threshold is 0, and
+the residual variance is 1 in every class. Constraints and \code{asymptotes} are on the latent scale
+too.
 
 Predictions, plots and simulations are in the score's own points, unless \code{scale = "latent"}.
 \code{plot(fit, "link")} draws the map between the two.

@@ -19,7 +19,7 @@ Shape read_shape(const Rcpp::List& model) {
 
 Scaling read_scaling(const Rcpp::List& model) {
   const Rcpp::List scaling = model["scaling"];
-  const Rcpp::List family = Rcpp::as<Rcpp::List>(model["families"])[0];
+  const auto family = Rcpp::as<Rcpp::List>(Rcpp::as<Rcpp::List>(model["families"])[0]);
   const auto matrix = [&](const char* name) { return matrix_view(scaling[name]); };
   return {number_field(scaling, "outcome"),
           vector_view(scaling["least_squares"]),

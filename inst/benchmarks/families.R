@@ -57,7 +57,8 @@ times <- vapply(1:7, function(seed) {
   }))
 }, numeric(1))
 record(
-  "families: three bounded classes of the MMSE", median(times) / yardstick, "lme4 fits", 20, 5, TRUE,
+  "families: three bounded classes of the MMSE", median(times) / yardstick, "lme4 fits",
+  20, 5, TRUE,
   sprintf("%.1f to %.1f s over seven seeds; lme4 %.3f s", min(times), max(times), yardstick)
 )
 

@@ -55,7 +55,8 @@ slow_family_mixture <- function(fit, data) {
   t(matrix(nrow = length(classes), vapply(split(seq_len(nrow(data)), data$id), function(rows) {
     odds <- vapply(classes, function(x) exp(sum(designs$membership[rows[1], ] * x$logits)), 0)
     proportions(odds) * vapply(classes, function(class) {
-      draws <- if (effects > 0) t(chol(class$covariance + diag(1e-10, effects))) %*% nodes else nodes
+      draws <- nodes
+      if (effects > 0) draws <- t(chol(class$covariance + diag(1e-10, effects))) %*% nodes
       mass <- prior
       for (row in rows) {
         means <- sum(designs$formula[row, ] * class$fixed) + drop(designs$random[row, ] %*% draws)

@@ -51,7 +51,9 @@ test_that("scores that nobody had, and tied quantiles, leave a proper spline", {
 
 test_that("likelihoods are compared only where they are of one kind", {
   fits <- lapply(
-    list("gaussian", transformed_score(), bounded_score(0, 20), ordinal_score(), censored_score(0, 20)),
+    list(
+      "gaussian", transformed_score(), bounded_score(0, 20), ordinal_score(), censored_score(0, 20)
+    ),
     fit_score, y = mmse
   )
   expect_equal(nrow(AIC(fits[[1]], fits[[2]])), 2)

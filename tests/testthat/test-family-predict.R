@@ -1,9 +1,8 @@
 cohort <- latent_cohort()
 clinic <- draw_curve_cohort(function(time) 24 - 3 * exp(time / 90), 90, brownian = 0.25)
-fit_case <- function(name, ...) {
-  data <- cbind(cohort, y = family_cases[[name]]$read(cohort$latent))
-  family <- family_cases[[name]]$family
-  growth_mixture(y ~ time + male, data, "id", family = family, starts = 10, seed = 1, ...)
+fit_case <- function(name, ..., case = family_cases[[name]]) {
+  data <- cbind(cohort, y = case$read(cohort$latent))
+  growth_mixture(y ~ time + male, data, "id", family = case$family, starts = 10, seed = 1, ...)
 }
 bounded <- fit_case("bounded", random = ~time)
 censored <- fit_clinic(transform(clinic, adas = pmin(pmax(round(adas), 8), 22)))
@@ -84,7 +83,8 @@ test_that("a Gaussian score on a grid has its forecasts limited, unless it is as
   free <- predict(plain, person, interval = "prediction")
   expect_identical(found$limited, c(FALSE, FALSE, TRUE))
   expect_null(free$limited)
-  expect_equal(found[1:2, c("estimate", "lower")], free[1:2, c("estimate", "lower")], tolerance = 1e-4)
+  compared <- c("estimate", "lower")
+  expect_equal(found[1:2, compared], free[1:2, compared], tolerance = 1e-4)
   expect_equal(found$lower[3], min(data$adas))
   # The mean of the limited scores, where the limited mean would be the least score.
   expect_lt(free$estimate[3], min(data$adas))
@@ -127,7 +127,8 @@ test_that("every method serves a fit with a family, whatever the threads", {
   cohort$educ <- cohort$id %% 5
   fits <- list(
     mixture = growth_mixture(
-      y ~ time, transform(cohort, y = family_cases$ordinal$read(latent)), "id", starts = 10, seed = 1
+      y ~ time, transform(cohort, y = family_cases$ordinal$read(latent)), "id",
+      starts = 10, seed = 1
     ),
     progression = censored
   )
@@ -147,7 +148,8 @@ test_that("class curves and the check plot are in points, and follow the observe
   points <- plot(bounded, "observed")$data
   first <- cohort$time == 0
   expect_equal(
-    points$observed[points$time == 0][1], weighted.mean(bounded$data$y[first], membership(bounded)$class1)
+    points$observed[points$time == 0][1],
+    weighted.mean(bounded$data$y[first], membership(bounded)$class1)
   )
   expect_gt(mean(points$predicted > points$lower & points$predicted < points$upper), 0.8)
 })
