@@ -1,5 +1,8 @@
-# What "auto" takes for few values, for a grid, and for a heap at an end.
-auto_rules <- list(few_values = 7, grid_steps = 200, heap_share = 0.03, heap_count = 5)
+# What "auto" takes for few values, for a grid, and for a heap at an end. In a large cohort a small
+# share is enough to give a false class: see inst/validation/family-heaps.R.
+auto_rules <- list(
+  few_values = 7, grid_steps = 200, heap_share = 0.03, heap_count = 5, pile_count = 30
+)
 
 #' Each outcome's family, with all that its scores settle
 #' @param family The fitter's argument.
@@ -53,17 +56,19 @@ choose_family <- function(scores, levels, for_heaps) {
   if (length(values) <= auto_rules$few_values) {
     return(new_family("ordinal", why = sprintf("it has %d values", length(values))))
   }
-  least <- cohort_upper_tail(scores, -1, 1)
+  least <- cohort_upper_tail(scores, -1, 2)
   ends <- c(-least[1, 1], tally[1, 1])
-  shares <- c(least[1, 2], tally[1, 2]) / length(scores)
-  heaps <- shares >= max(auto_rules$heap_share, auto_rules$heap_count / length(scores))
+  counts <- c(least[1, 2], tally[1, 2])
+  heaps <- counts >= max(auto_rules$heap_share * length(scores), auto_rules$heap_count) |
+    counts >= pmax(auto_rules$pile_count, c(least[2, 2], tally[2, 2]))
   on_grid <- length(values) <= most && length(grid_values(values, ends, most = most)) > 0
   if (!any(heaps)) {
     limits <- if (on_grid) ends else c(-Inf, Inf)
     why <- "it has no heap at either end"
     return(new_family("gaussian", lower = limits[1], upper = limits[2], why = why))
   }
-  why <- sprintf("%.0f%% of its values are %s", 100 * shares, signif(ends))[heaps]
+  percentages <- signif(100 * counts / length(scores), 2)
+  why <- sprintf("%g%% of its values are %s", percentages, signif(ends))[heaps]
   if (!on_grid) ends[!heaps] <- c(-Inf, Inf)[!heaps]
   name <- if (on_grid) for_heaps else "censored"
   new_family(name, lower = ends[1], upper = ends[2], why = paste(why, collapse = " and "))

@@ -26,9 +26,10 @@
 #' | Otherwise, with a heap at an end | Censored | Censored |
 #' | Anything else | Gaussian | Gaussian |
 #'
-#' A heap is 3% of the scores, and at least 5. The bounds are the least and greatest scores seen. A
-#' Gaussian score on a grid also has its forecasts kept within those, and `predict()` marks as
-#' `limited` the rows whose forecast or interval would have left them.
+#' A heap is 3% of the scores, and at least 5; or else at least 30, and no fewer than at the next
+#' value. The bounds are the least and greatest scores seen. A Gaussian score on a grid also has its
+#' forecasts kept within those, and `predict()` marks as `limited` the rows whose forecast or
+#' interval would have left them.
 #'
 #' @section Reading a fit:
 #' Coefficients are on the latent scale. It is set so that a low and a high score keep about their

@@ -7,7 +7,8 @@
 #' weights.
 #'
 #' Means of a score that is not Gaussian are in its own points, and average over the random effects.
-#' Give `scale = "latent"` for the latent scale, which a `vcov.` needs.
+#' Give `scale = "latent"` for the latent scale, which a `vcov.` needs. emmeans makes symmetric
+#' limits, which can pass the end of the scale; those of [predict.growth_mixture()] cannot.
 #'
 #' A number that is a function of time, such as a square that was computed beforehand, follows time.
 #' A `vcov.` must have the rows of [vcov()], or those of [fixef()].

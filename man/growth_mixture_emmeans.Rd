@@ -12,7 +12,8 @@ weights.
 }
 \details{
 Means of a score that is not Gaussian are in its own points, and average over the random effects.
-Give \code{scale = "latent"} for the latent scale, which a \code{vcov.} needs.
+Give \code{scale = "latent"} for the latent scale, which a \code{vcov.} needs. emmeans makes symmetric
+limits, which can pass the end of the scale; those of \code{\link[=predict.growth_mixture]{predict.growth_mixture()}} cannot.
 
 A number that is a function of time, such as a square that was computed beforehand, follows time.
 A \code{vcov.} must have the rows of \code{\link[=vcov]{vcov()}}, or those of \code{\link[=fixef]{fixef()}}.

@@ -66,9 +66,10 @@ For several outcomes, give a list of families named by outcome.
 }
 
 
-A heap is 3\% of the scores, and at least 5. The bounds are the least and greatest scores seen. A
-Gaussian score on a grid also has its forecasts kept within those, and \code{predict()} marks as
-\code{limited} the rows whose forecast or interval would have left them.
+A heap is 3\% of the scores, and at least 5; or else at least 30, and no fewer than at the next
+value. The bounds are the least and greatest scores seen. A Gaussian score on a grid also has its
+forecasts kept within those, and \code{predict()} marks as \code{limited} the rows whose forecast or
+interval would have left them.
 }
 
 \section{Reading a fit}{

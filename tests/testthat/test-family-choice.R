@@ -23,6 +23,17 @@ test_that("the default follows the scores, and the fit says why", {
   expect_output(print(fit_clinic(clinic)), "censored at 8")
 })
 
+test_that("a small share at an end is a heap in a large cohort, and a smooth tail is not", {
+  chosen <- function(size, share) {
+    scores <- qnorm(ppoints(size), 50, 7)
+    choose_family(round(pmin(scores, quantile(scores, 1 - share))), NULL, "bounded")
+  }
+  expect_equal(chosen(1000, 0.01)$name, "gaussian")
+  expect_equal(chosen(12000, 0.01)$name, "bounded")
+  expect_match(chosen(12000, 0.01)$why, "^1[.][0-9]% of its values are 66$")
+  expect_equal(chosen(2e5, 0)$name, "gaussian")
+})
+
 test_that("an ordered factor, its codes and a change of unit give one fit", {
   codes <- findInterval(cohort$latent, c(11, 14, 18)) + 1
   states <- ordered(codes, labels = c("poor", "fair", "good", "{best}"))
@@ -87,7 +98,7 @@ test_that("families that do not suit the scores are refused", {
   refuses(fit_score(mmse %/% 6, bounded_score(0, 3)), "ordinal_score")
   refuses(fit_score(cohort$latent, ordinal_score()), "limit is 100")
   refuses(fit_score(ordered(mmse %/% 6), "gaussian"), "ordered factor")
-  refuses(bounded_score(), "two ends")
+  refuses(bounded_score(), "scale's ends")
   refuses(bounded_score(30, 0), "less than")
   refuses(bounded_score(0, 30, c(0, 10, 20)), "end at 30")
   refuses(censored_score(), "needs")
