@@ -17,7 +17,7 @@ test_that("the default follows the scores, and the fit says why", {
   expect_equal(family_of(pmin(round(latent), 20))$name, "bounded")
   expect_equal(family_of(round(pmin(round(latent), 20) / 3, 2))$name, "bounded")
   expect_equal(family_of(findInterval(latent, 1:6 * 3))$name, "ordinal")
-  expect_output(print(fit_score(mmse)), "bounded from 0 to 20.*because\\s+[0-9]+%")
+  expect_output(print(fit_score(mmse)), "bounded from 0 to 20.*because\\s+[0-9.]+%")
   expect_no_match(capture.output(fit_score(mmse, bounded_score(0, 20))), "because")
   clinic <- transform(clinic_subset(), adas = pmax(round(adas), 8))
   expect_output(print(fit_clinic(clinic)), "censored at 8")
