@@ -143,7 +143,8 @@ class LatentDensity {
   struct Cavity {
     // The posterior covariance times its loadings.
     Effects direction;
-    P posterior_mean, posterior_variance, mean, variance, inverse_sd;
+    // `growth` is the ratio of the two variances. `inverse_sd` takes in the noise.
+    P posterior_mean, posterior_variance, mean, variance, growth, inverse_sd;
   };
 
   // One log serves as many visits' factors as cannot underflow.
@@ -186,10 +187,13 @@ class LatentDensity {
         dot(covariance[a], at.loadings);
     result.posterior_mean = dot(mean, at.loadings);
     result.posterior_variance = dot(result.direction, at.loadings);
-    const P growth = 1.0 / (1.0 - at.precision * result.posterior_variance);
-    result.mean = (result.posterior_mean - at.shift * result.posterior_variance) * growth;
-    result.variance = result.posterior_variance * growth;
-    result.inverse_sd = inverse_root(result.variance + at.variance);
+    const P left = 1.0 - at.precision * result.posterior_variance;
+    result.growth = 1.0 / left;
+    result.mean = (result.posterior_mean - at.shift * result.posterior_variance) * result.growth;
+    result.variance = result.posterior_variance * result.growth;
+    // Arranged so that it does not wait for the division.
+    result.inverse_sd =
+        left * inverse_root(left * (result.posterior_variance + at.variance * left));
     return result;
   }
 
@@ -199,14 +203,14 @@ class LatentDensity {
     const Match found = match(at, rest.mean, rest.inverse_sd);
     const P curvature = found.shrinkage * rest.inverse_sd * rest.inverse_sd;
     const P slope = -(found.on_lower + found.on_upper) * rest.inverse_sd;
-    const P growth = 1.0 / (1.0 - curvature * rest.variance);
-    const P more_precision = curvature * growth - at.precision;
-    const P more_shift = (slope + curvature * rest.mean) * growth - at.shift;
-    at.precision += more_precision;
-    at.shift += more_shift;
-    const P share = 1.0 / (1.0 + more_precision * rest.posterior_variance);
-    const P step = (more_shift - more_precision * rest.posterior_mean) * share;
-    const P narrowing = more_precision * share;
+    // The next visit waits for the posterior, so no division is on the way to that.
+    const P kept = 1.0 - curvature * rest.variance;
+    const P pull = slope + curvature * rest.mean;
+    const P narrowing = (curvature - at.precision * kept) * rest.growth;
+    const P step = (pull - at.shift * kept) * rest.growth - narrowing * rest.posterior_mean;
+    const P inverse = 1.0 / kept;
+    at.precision = curvature * inverse;
+    at.shift = pull * inverse;
     COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) {
       mean[a] += step * rest.direction[a];
       COGTRAJ_UNROLLED for (int b = 0; b < Q; ++b) {
@@ -263,7 +267,7 @@ class LatentDensity {
     COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) {
       at.on_loadings[a] = -(at.on_lower + at.on_upper) * mean[a] - at.precision * rest.direction[a];
     }
-    return found.mass * found.mass / left;
+    return found.mass * found.mass * rest.growth;
   }
 
   Visit* const first_;
