@@ -8,10 +8,16 @@ link_blocks <- function(families) {
   }, families, seq_along(families))
 }
 
-#' @describeIn link_blocks Whether any score is other than Gaussian.
+#' @describeIn link_blocks For each outcome, whether its score is other than Gaussian.
+#' @noRd
+is_latent <- function(families) {
+  vapply(families, `[[`, logical(1), "latent")
+}
+
+#' @describeIn link_blocks Whether any is.
 #' @noRd
 has_latent_scale <- function(families) {
-  any(vapply(families, `[[`, logical(1), "latent"))
+  any(is_latent(families))
 }
 
 #' @describeIn link_blocks Whether any forecast differs from that on the latent scale.
@@ -29,7 +35,7 @@ is_binary <- function(families) {
 #' @describeIn link_blocks A matrix of `scores` as latent points, for scaling and for starts.
 #' @noRd
 stand_in_scores <- function(families, scores) {
-  for (k in which(vapply(families, `[[`, logical(1), "latent"))) {
+  for (k in which(is_latent(families))) {
     scores[, k] <- family_stand_ins(families[[k]], scores[, k])
   }
   scores

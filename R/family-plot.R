@@ -4,7 +4,7 @@
 #' @noRd
 plot_link <- function(fit, level = 0.95) {
   families <- fit$model$families
-  shown <- which(vapply(families, `[[`, logical(1), "latent"))
+  shown <- which(is_latent(families))
   if (length(shown) == 0) stop_input("A Gaussian score has no link to draw.")
   points <- do.call(rbind, lapply(shown, function(k) {
     family <- families[[k]]

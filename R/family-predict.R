@@ -73,11 +73,11 @@ estimate_errors <- function(fit, compute) {
 #' @param estimate A vector or matrix.
 #' @param sd Its standard errors.
 #' @param z The result of `interval_reach()`.
-#' @param noise The latent SD about a mean, by which the two scales are matched.
 #' @noRd
-mean_score_interval <- function(fit, estimate, sd, z, k = 1,
-                                noise = fit$model$families[[k]]$sd / 2) {
+mean_score_interval <- function(fit, estimate, sd, z, k = 1) {
   family <- fit$model$families[[k]]
+  # The latent SD about a mean, by which the two scales are matched.
+  noise <- family$sd / 2
   mean_at <- function(latent) to_scores(fit, latent, noise, k)
   ends <- c(family$lower, family$upper)
   ends <- latent_limits(fit, c(ends[is.finite(ends)], range(estimate)), k)

@@ -64,14 +64,7 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
   mapped <- on_score_scale(object, scale) && has_latent_scale(object$model$families)
   needed <- c("fixed", if (mapped) "random")
   rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], needed, need_id = FALSE)
-  design <- to_data_rows(rows, rows$values$fixed)
-  estimates <- fixef(object)
   classes <- seq_len(object$model$shape$classes)
-  functions <- lapply(classes, function(k) {
-    placed <- matrix(0, nrow(design), length(estimates), dimnames = list(NULL, names(estimates)))
-    placed[, fixed_positions(object, k)] <- design
-    placed
-  })
   misc <- list()
   if (length(classes) > 1) {
     name <- utils::tail(make.unique(c(names(grid), "class")), 1)
@@ -86,6 +79,14 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
     slopes <- estimate_slopes(object, compute)
     list(X = diag(nrow(slopes)), bhat = compute(object), V = tcrossprod(slopes))
   } else {
+    design <- to_data_rows(rows, rows$values$fixed)
+    estimates <- fixef(object)
+    functions <- lapply(classes, function(k) {
+      placed <- matrix(0, nrow(design), length(estimates))
+      colnames(placed) <- names(estimates)
+      placed[, fixed_positions(object, k)] <- design
+      placed
+    })
     covariance <- if (is.function(vcov.)) vcov.(object) else vcov.
     list(
       X = do.call(rbind, functions), bhat = unname(estimates),

@@ -14,7 +14,7 @@ prediction_intervals <- function(fit, cohort, people, means, individual, interva
   check_memory(12 * length(means), "These intervals")
   sds <- means
   for (k in seq_len(ncol(means))) {
-    noise <- if (interval == "prediction") residual_variances(fit, cohort)[, k] else 0
+    noise <- if (interval == "prediction") residual_variances(fit, cohort, k)[, 1] else 0
     sds[, k] <- sqrt(path_variances(fit, cohort, if (!of_mean) people, k) + noise)
   }
 
@@ -76,7 +76,7 @@ path_variances <- function(fit, cohort, people, class) {
   }
   if (any(people$scores > 0)) {
     scored <- !is.na(cohort$values$outcome[, 1])
-    sources$precision[scored] <- 1 / residual_variances(fit, cohort)[scored, class]
+    sources$precision[scored] <- 1 / residual_variances(fit, cohort, class)[scored, 1]
   }
   how <- execution(resolve_threads())
   variances <- mixture_path_variances(cohort$visits, cohort$values$fixed, random, sources, how)

@@ -24,11 +24,15 @@ class_scores <- function(fit, cohort, people = NULL, squared = FALSE) {
 
 #' @describeIn class_scores Each visit's residual variance in each class. Where the cohort has no
 #'   `residual_by`, it is the mean over the levels.
+#' @param classes The numbers of the classes that are wanted, or `TRUE` for all.
 #' @noRd
-residual_variances <- function(fit, cohort) {
-  variances <- class_estimates(fit, "residual")
-  usual <- matrix(colMeans(variances), nrow(cohort$values$fixed), ncol(variances), byrow = TRUE)
-  if (is.null(cohort$values$level)) usual else take_rows(variances, unclass(cohort$values$level))
+residual_variances <- function(fit, cohort, classes = TRUE) {
+  variances <- class_estimates(fit, "residual")[, classes, drop = FALSE]
+  if (is.null(cohort$values$level)) {
+    matrix(colMeans(variances), nrow(cohort$values$fixed), ncol(variances), byrow = TRUE)
+  } else {
+    take_rows(variances, unclass(cohort$values$level))
+  }
 }
 
 #' The same predictions as some on the latent scale, in points
