@@ -85,8 +85,8 @@ membership_intervals <- function(values, level, execution) {
     .Call(`_cogtraj_membership_intervals`, values, level, execution)
 }
 
-membership_curves <- function(model, draws, weights, owner, at, survival, column, level, execution) {
-    .Call(`_cogtraj_membership_curves`, model, draws, weights, owner, at, survival, column, level, execution)
+membership_curves <- function(model, draws, weights, owner, at, column, level, execution) {
+    .Call(`_cogtraj_membership_curves`, model, draws, weights, owner, at, column, level, execution)
 }
 
 membership_states <- function(model, terms, draw) {
@@ -113,8 +113,8 @@ mixture_remove_bias <- function(inputs, point, seed, execution) {
     .Call(`_cogtraj_mixture_remove_bias`, inputs, point, seed, execution)
 }
 
-mixture_replicates <- function(test, replicates, seed, execution) {
-    .Call(`_cogtraj_mixture_replicates`, test, replicates, seed, execution)
+mixture_replicates <- function(tests, replicates, seed, execution) {
+    .Call(`_cogtraj_mixture_replicates`, tests, replicates, seed, execution)
 }
 
 mixture_path_variances <- function(visits, fixed, random, sources, execution) {
@@ -137,8 +137,12 @@ mixture_people <- function(inputs, point, execution) {
     .Call(`_cogtraj_mixture_people`, inputs, point, execution)
 }
 
-mixture_simulate <- function(inputs, point, count, seed, execution) {
-    .Call(`_cogtraj_mixture_simulate`, inputs, point, count, seed, execution)
+mixture_posteriors <- function(inputs, points, execution) {
+    .Call(`_cogtraj_mixture_posteriors`, inputs, points, execution)
+}
+
+mixture_simulate <- function(inputs, point, classes, count, seed, execution) {
+    .Call(`_cogtraj_mixture_simulate`, inputs, point, classes, count, seed, execution)
 }
 
 mixture_to_estimates <- function(model, points) {
@@ -169,7 +173,35 @@ progression_forecast <- function(visits, model, parameters, root, target, z, pow
     .Call(`_cogtraj_progression_forecast`, visits, model, parameters, root, target, z, power, execution)
 }
 
+progression_leads <- function(visits, model, parameters, count, execution) {
+    .Call(`_cogtraj_progression_leads`, visits, model, parameters, count, execution)
+}
+
+regression_maximise <- function(model, people, start, with_scores, execution) {
+    .Call(`_cogtraj_regression_maximise`, model, people, start, with_scores, execution)
+}
+
+regression_gradient <- function(model, people, point, execution) {
+    .Call(`_cogtraj_regression_gradient`, model, people, point, execution)
+}
+
 core_no_u_turn <- function(target, size, draws, seed) {
     .Call(`_cogtraj_core_no_u_turn`, target, size, draws, seed)
+}
+
+survival_event_free <- function(model, parameters, times, covariates, leads) {
+    .Call(`_cogtraj_survival_event_free`, model, parameters, times, covariates, leads)
+}
+
+survival_fates <- function(model, parameters, arrays, classes, leads, exponentials) {
+    .Call(`_cogtraj_survival_fates`, model, parameters, arrays, classes, leads, exponentials)
+}
+
+survival_risks <- function(model, parameters, arrays, people, owner, execution) {
+    .Call(`_cogtraj_survival_risks`, model, parameters, arrays, people, owner, execution)
+}
+
+survival_to_estimates <- function(model, classes, points) {
+    .Call(`_cogtraj_survival_to_estimates`, model, classes, points)
 }
 

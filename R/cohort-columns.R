@@ -117,7 +117,7 @@ reads_as_missing <- function(labels) {
 #' @noRd
 clean_columns <- function(data, parts, names = part_columns(parts)) {
   open <- unlist(lapply(parts, function(part) {
-    if (part$kind != "category") lapply(part$variables, unfactored_columns)
+    if (!part$kind %in% c("category", "status")) lapply(part$variables, unfactored_columns)
   }))
   columns <- lapply(rlang::set_names(names), function(name) {
     clean_column(data, name, !name %in% open)

@@ -22,6 +22,7 @@ as_kind <- function(x, kind, label, form = NULL) {
     time = as_number(x, label),
     weight = as_weight(as_number(x, label), label),
     event = as_event(x, label),
+    status = as_status(x, label),
     category = as_category(x),
     state = as_state(x, label)
   )
@@ -87,13 +88,13 @@ as_weight <- function(x, label) {
 
 #' @describeIn as_kind Zeros and ones.
 #' @noRd
-as_event <- function(x, label) {
+as_event <- function(x, label, advice = NULL) {
   wrong <- if (is.numeric(x) || is.logical(x)) !x %in% c(0, 1, NA) else !is.na(x)
   if (any(wrong)) {
     stop_input(c(
       "{.val {label}} must be an event indicator (0 and 1, or FALSE and TRUE), but holds
        {.val {as.character(x[wrong][1])}}.",
-      i = "Compare it with the code for the event, as in {.code status == 2}."
+      i = "Compare it with the code for the event, as in {.code status == 2}.", i = advice
     ))
   }
   as.double(x)

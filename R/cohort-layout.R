@@ -59,3 +59,27 @@ person_weights <- function(cohort) {
   weights <- cohort$values$weights %||% rep(1, length(cohort$visits))
   weights / mean(weights)
 }
+
+#' A cohort of some visits, which may be repeated
+#' @param cohort A cohort.
+#' @param rows Their positions, person by person.
+#' @param visits How many of them each new person has. By default each old one gives one.
+#' @noRd
+subset_cohort <- function(cohort, rows, visits = rle(cohort$person[rows])$lengths) {
+  people <- cohort$person[rows[cumsum(visits)]]
+  by_person <- names(cohort$values) %in% c("membership", survey_arguments, event_parts)
+  cohort$values <- Map(take_rows, cohort$values, list(rows, people)[1 + by_person])
+  cohort[c("rows", "person", "ids", "visits", "id_order")] <- list(
+    cohort$rows[rows], rep.int(seq_along(visits), visits), cohort$ids[people], visits,
+    order(match(people, cohort$id_order))
+  )
+  cohort
+}
+
+#' The number of scores that each person has
+#' @param cohort A cohort.
+#' @noRd
+count_scores <- function(cohort) {
+  scored <- !is.na(cbind(cohort$values$outcome %||% NA))
+  tabulate(rep.int(cohort$person, ncol(scored))[scored], length(cohort$visits))
+}

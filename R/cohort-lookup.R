@@ -62,3 +62,11 @@ usual_row <- function(x, rows = seq_along(x)) {
   }
   rows[which.max(tabulate(match(x[rows], x[rows])))]
 }
+
+#' What the user called a one-variable part
+#' @param cohort A cohort.
+#' @param part The part's name.
+#' @noRd
+part_label <- function(cohort, part) {
+  names(cohort$blueprint$parts[[part]]$variables)[1]
+}

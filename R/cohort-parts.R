@@ -1,5 +1,6 @@
 # A model asks the input layer for named parts. Each part lists expressions in the data's columns,
 # says whether they belong to a visit or a person, and says what kind of value they must give.
+# A row needs every part, but for one that is marked `may_lack`.
 
 #' A design matrix
 #'
@@ -54,7 +55,8 @@ check_not_sum <- function(variable, several) {
 #'
 #' @param variable A symbol or call. For a column's name use `as.name()`.
 #' @param kind `"number"`; `"time"`, a number by which each person's rows are sorted; `"weight"`, a
-#'   positive number; `"event"`, 0 or 1; `"category"`, a factor; or `"any"`, a number or a factor.
+#'   positive number; `"event"`, 0 or 1; `"status"`, that or a factor of causes; `"category"`, a
+#'   factor; or `"any"`, a number or a factor.
 #' @param per `"visit"`, or `"person"` for one value per person.
 #' @param env Where to find the functions and constants that `variable` uses.
 #' @noRd

@@ -72,6 +72,7 @@ use_rows <- function(data, given, people, parts, blueprint, threads, needed = pa
     check_copies(cohort, data, columns, scores, repeated)
   }
   cohort$repeats <- length(repeated)
+  needed <- Filter(function(part) is.null(part$may_lack), needed)
   report_rows(cohort, filled[part_columns(needed)], dropped, repeated)
   list(cohort = cohort, columns = columns)
 }
@@ -92,6 +93,7 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   parts <- blueprint$parts[intersect(c(needed, optional), names(blueprint$parts))]
   needed <- intersect(needed, names(parts))
   blueprint$accepted <- accepted_faults(newdata, blueprint$accepted)
+  newdata <- add_time(newdata, blueprint, part_columns(parts))
   newdata <- add_time_followers(newdata, blueprint, part_columns(parts))
   attr(newdata, "cogtraj_accepted") <- blueprint$accepted
   people <- if (need_id || blueprint$id %in% names(newdata)) {

@@ -7,7 +7,7 @@ incomplete_rows <- function(columns, people, parts) {
   # A lone FALSE stands for all rows, so that complete data cost nothing.
   any_missing <- function(vectors) Reduce(`|`, lapply(Filter(anyNA, vectors), is.na), FALSE)
   incomplete <- any_missing(list(people$person))
-  for (part in parts) {
+  for (part in Filter(function(part) is.null(part$may_lack), parts)) {
     # One of several outcomes is enough.
     sets <- if (part$outcome) lapply(part$variables, all.vars) else list(part$columns)
     lacking <- lapply(sets, function(set) any_missing(columns[intersect(set, names(columns))]))

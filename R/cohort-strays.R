@@ -39,7 +39,7 @@ check_stray_values <- function(columns, cohort, parts, accepted) {
 #' @inheritParams check_stray_values
 #' @noRd
 measured_columns <- function(columns, parts) {
-  parts <- Filter(function(part) !part$kind %in% c("category", "event", "weight"), parts)
+  parts <- Filter(function(part) !part$kind %in% c("category", "event", "status", "weight"), parts)
   names <- unlist(lapply(parts, function(part) {
     if (part$outcome) part$columns else lapply(part$variables, unfactored_columns)
   }))

@@ -119,3 +119,50 @@ curve_times <- function(times, count, part, axis) {
     seq(min(times), max(times), length.out = count)
   }
 }
+
+#' Rows of cleaned columns as a data frame, moved to other times along with all that follows time
+#' @param columns The result of `fitted_columns()`.
+#' @param rows Indices.
+#' @param times A number for each.
+#' @inheritParams part_label
+#' @noRd
+rows_at_times <- function(columns, rows, times, cohort) {
+  moved <- lapply(columns, take_rows, rows)
+  part <- cohort$blueprint$parts$time
+  if (is.symbol(part$variables[[1]])) {
+    moved[[part$columns]] <- as_time_column(times, cohort)
+  } else {
+    name <- setdiff(part$columns, constant_columns(columns[part$columns], cohort$person))[1]
+    # Time is computed, as in I(age - entry), and its one changing column is solved for.
+    time_at <- function(step) {
+      moved[[name]] <- moved[[name]] + step
+      as.double(evaluate_variable(part$variables[[1]], moved, part$env))
+    }
+    moved[[name]] <- moved[[name]] + (times - time_at(0)) / (time_at(1) - time_at(0))
+  }
+  list2DF(move_in_time(moved, times, cohort$blueprint$time))
+}
+
+#' Numbers as a `difftime` if the visit times were one
+#' @inheritParams rows_at_times
+#' @noRd
+as_time_column <- function(times, cohort) {
+  units <- cohort$blueprint$parts$time$forms[[1]]$units
+  if (is.null(units)) times else as.difftime(times, units = units)
+}
+
+#' New data with the time that they lack, if they have a column that is a straight line in it
+#' @inheritParams add_time_followers
+#' @noRd
+add_time <- function(newdata, blueprint, wanted) {
+  axis <- blueprint$time
+  is_line <- function(follower) is_polynomial(follower) && length(follower$coefficients) == 2
+  lines <- intersect(names(Filter(is_line, axis$followers)), names(newdata))
+  if (length(lines) == 0 || !isTRUE(axis$column %in% setdiff(wanted, names(newdata)))) {
+    return(newdata)
+  }
+  ends <- follow_time(axis$followers[[lines[1]]], 0:1)
+  newdata <- plain_data_frame(newdata)
+  newdata[[axis$column]] <- (as_number(clean_column(newdata, lines[1]), lines[1]) - ends[1]) / diff(ends)
+  newdata
+}

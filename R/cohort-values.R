@@ -34,7 +34,7 @@ part_value <- function(part, columns, cohort) {
   variables <- Map(function(code, label, form) {
     value <- as_kind(evaluate_variable(code, columns, part$env, label), part$kind, label, form)
     inputs <- columns[intersect(all.vars(code), names(columns))]
-    if (is.call(code)) check_computed(value, inputs, label)
+    if (is.call(code) && is.null(part$may_lack)) check_computed(value, inputs, label)
     value
   }, part$variables, names(part$variables), part$forms)
 

@@ -7,6 +7,7 @@ check_same_rows <- function(fits) {
     forms <- lapply(cohorts, form)
     all(vapply(forms, identical, logical(1), forms[[1]]))
   }
+  check_same_events(fits)
   # Fits of one data frame usually hold it in one order, which is far quicker to check.
   if (agree(function(cohort) list(cohort$ids, cohort$visits, cohort$values$outcome))) {
     return(invisible())
@@ -32,6 +33,23 @@ check_same_rows <- function(fits) {
     ))
   }
   stop_different_rows(vapply(fits, stats::nobs, integer(1)))
+}
+
+#' @describeIn check_same_rows Refuse those that model different events.
+#' @noRd
+check_same_events <- function(fits) {
+  fates <- lapply(fits, function(fit) {
+    people <- order(format_ids(fit$cohort$ids), method = "radix")
+    values <- fit$cohort$values
+    lapply(values[intersect(c("entry", fate_parts), names(values))], `[`, people)
+  })
+  same_size <- length(unique(vapply(fits, stats::nobs, integer(1)))) == 1
+  if (length(unique(lengths(fates))) > 1 || (same_size && length(unique(fates)) > 1)) {
+    stop_input(c(
+      "The fits are not of the same events, so their likelihoods cannot be compared.",
+      i = "Give each the same {.fn Surv} or {.fn illness_death}, or give none to any."
+    ))
+  }
 }
 
 #' @describeIn check_same_rows Say that the rows differ.
@@ -115,10 +133,11 @@ has_same_weights <- function(fit, other) {
   isTRUE(all.equal(person_weights(fit$cohort), weights))
 }
 
-#' A hash that shows two fits to hold the same scores and weights, even once they are stripped
+#' A hash that shows two fits to hold the same scores, events and weights, even once they are stripped
 #' @param fit A checked likelihood fit.
 #' @noRd
 fingerprint <- function(fit) {
   cohort <- fit$cohort
-  fit$fingerprint %||% rlang::hash(c(cohort$visits, cohort$values$outcome, cohort$values$weights))
+  values <- cohort$values[c("outcome", "weights", "entry", fate_parts)]
+  fit$fingerprint %||% rlang::hash(c(cohort$visits, unlist(values, use.names = FALSE)))
 }

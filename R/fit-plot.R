@@ -44,3 +44,20 @@ scale_groups <- function(count, name = NULL) {
     ggplot2::scale_shape_manual(name, values = rep_len(c(16, 17, 15, 3, 4, 1, 2), count))
   )
 }
+
+#' The positions of the people whom a plot is to show
+#' @param cohort A cohort.
+#' @param id The user's argument.
+#' @param all Whether everybody is the default.
+#' @param what The plot, as the subject of a sentence.
+#' @noRd
+chosen_people <- function(cohort, id, all, what) {
+  ids <- format_ids(cohort$ids)
+  if (is.null(id) && !all) stop_input("{what} needs {.arg newdata}, or the ids of people in the fit.")
+  wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
+  if (length(wanted) == 0 || !all(wanted %in% ids)) {
+    stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
+  }
+  check_limit(length(wanted), 12, "people in one plot")
+  match(wanted, ids)
+}

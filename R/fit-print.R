@@ -44,7 +44,7 @@ print_likelihood <- function(fit) {
   held <- fit$coefficients[!is.na(reported_column(fit, "fixed"))]
   held <- c(held, unlist(lapply(unname(fit$model$families), function(family) family$link$held)))
   print_wrapped(indent = 2, c(
-    describe_families(fit$model$families),
+    describe_families(fit$model$families), describe_events(fit),
     sprintf(
       "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f",
       fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)

@@ -38,7 +38,8 @@ without_people <- function(fit) {
   fit$overview <- overview(fit)
   if (inherits(fit, "cogtraj_likelihood")) fit$fingerprint <- fingerprint(fit)
   fit[c("data", "source", "people")] <- NULL
-  fit$cohort <- fit$cohort[c("size", "dropped", "filled", "repeats", "blueprint")]
+  kept <- c("size", "dropped", "late", "filled", "repeats", "blueprint")
+  fit$cohort <- fit$cohort[names(fit$cohort) %in% kept]
   # A function of time that is no polynomial is a table of the visits' times.
   followers <- fit$cohort$blueprint$time$followers
   for (name in names(Filter(function(x) !is_polynomial(x) && !is_sparse(x), followers))) {

@@ -8,8 +8,8 @@
 #' @param conf.level Their level. Giving it turns them on.
 #' @param exponentiate Whether to give ratios in place of the coefficients that are their logs: the
 #'   odds ratios of a growth mixture's `membership`, a progression model's `rate` terms (above 1 is
-#'   slower), and a mixed membership model's `membership` terms. The column `exponentiated` marks
-#'   them, and their standard errors stay on the log scale.
+#'   slower), a mixed membership model's `membership` terms, and hazard ratios. The column
+#'   `exponentiated` marks them, and their standard errors stay on the log scale.
 #' @param effects `"fixed"` for the coefficients of curves and covariates, `"ran_pars"` for the
 #'   variances, standard deviations and correlations, or both.
 #' @param vcov For a maximum-likelihood fit, a covariance matrix to use in place of its own.
@@ -59,11 +59,9 @@ tidy.cogtraj_fit <- function(x, conf.int = !missing(conf.level), conf.level = 0.
   errors <- unname(sqrt(diag(x$covariance)))
   table <- tibble::tibble(term = names(estimates), estimate = unname(estimates), std.error = errors)
   if (inherits(x, "cogtraj_likelihood")) {
-    table$std.error <- standard_errors(x)
     testable <- reported_column(x, "link") %in% c("identity", "atanh") &
       reported_column(x, "block") != "link"
-    table$statistic <- ifelse(testable, table$estimate / table$std.error, NA_real_)
-    table$p.value <- 2 * stats::pt(-abs(table$statistic), design_df(x))
+    table <- wald_table(estimates, standard_errors(x), testable, design_df(x))
   }
   if (check_flag(conf.int)) {
     intervals <- unname(stats::confint(x, level = conf.level))
@@ -76,6 +74,20 @@ tidy.cogtraj_fit <- function(x, conf.int = !missing(conf.level), conf.level = 0.
 }
 
 # nolint end
+
+#' A tidy table with Wald tests
+#' @param estimates Named estimates.
+#' @param errors Their standard errors.
+#' @param testable Which of them could be zero.
+#' @param df The degrees of freedom.
+#' @noRd
+wald_table <- function(estimates, errors, testable, df) {
+  statistic <- unname(ifelse(testable, estimates / errors, NA_real_))
+  tibble::tibble(
+    term = names(estimates), estimate = unname(estimates), std.error = unname(errors),
+    statistic = statistic, p.value = 2 * stats::pt(-abs(statistic), df)
+  )
+}
 
 #' For each coefficient, whether it is a `"variance"` or the like, a `"log_ratio"`, or `"other"`
 #' @param fit A checked fit.

@@ -35,7 +35,7 @@ idle_arguments <- function(fit, arguments) {
 
 #' @export
 idle_arguments.cogtraj_fit <- function(fit, arguments) {
-  character()
+  idle_event_arguments(arguments)
 }
 
 #' `update.formula()`, finding names where either formula found them

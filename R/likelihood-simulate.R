@@ -1,8 +1,16 @@
 #' Simulate scores from a maximum-likelihood fit
 #'
 #' Draws new people, with new classes, random effects and noise, at the visits and covariates of the
-#' fit or of `newdata`. Follow-up is not shortened for those who decline fast, as it is in most
-#' cohorts.
+#' fit or of `newdata`. Unless the fit has `survival`, follow-up is not shortened for those who
+#' decline fast, as it is in most cohorts.
+#'
+#' @section With events:
+#' Events are drawn too, and a person's visits stop at theirs as they did in the fit. Each cohort is
+#' then a whole data frame, to which the model can be fitted again. Everybody is free of the event
+#' at their first visit. Somebody who lasts longer than they really did borrows further visits, and
+#' the length of their follow-up, from people who were followed for longer. Other columns keep
+#' their values from the last real visit. With `newdata`, its rows are the planned visits, and
+#' follow-up ends at the last.
 #'
 #' @param object A fit from [growth_mixture()] or [disease_progression()].
 #' @param nsim The number of cohorts.
@@ -13,6 +21,9 @@
 #' @return A data frame with the rows of the data and a column per cohort: `sim_1`, `sim_2` and so
 #'   on. For several outcomes each column is a matrix. Without `newdata`, scores that the fit did
 #'   not use are `NA`.
+#'
+#'   With events, a list of `nsim` data frames. An outcome or time that the fit computed, such as
+#'   `exit - entry`, is a column of that name.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' simulate(fit, 2, seed = 1, newdata = data.frame(id = 1, month = c(0, 24), status = "LMCI"))
@@ -24,6 +35,10 @@ simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata =
                                         scale = "score", ...) {
   check_dots(...)
   object <- check_fit(object)
+  mapped <- on_score_scale(object, scale)
+  if (has_events(object)) {
+    return(simulate_with_events(object, check_count(nsim), resolve_seed(seed), newdata, mapped))
+  }
   parts <- object$cohort$blueprint$parts
   cohort <- if (is.null(newdata)) {
     check_people(object)$cohort
@@ -36,12 +51,12 @@ simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata =
   outcomes <- length(parts$outcome$variables)
   check_memory(3 * as.double(check_count(nsim)) * cohort$n_rows * outcomes, "The simulation")
   seed <- resolve_seed(seed)
-  mapped <- on_score_scale(object, scale)
-  levels <- if (mapped && outcomes == 1) object$model$families[[1]]$levels
   cohorts <- lapply(draw_scores(object, cohort, nsim, seed), function(values) {
+    if (mapped && outcomes == 1) {
+      return(to_data_rows(cohort, drawn_scores(object, values[, 1], 1)))
+    }
     for (k in seq_len(outcomes * mapped)) values[, k] <- to_scores(object, values[, k], k = k)
-    values <- visit_results(cohort, values)
-    if (is.null(levels)) values else ordered(values, seq_along(levels), levels)
+    visit_results(cohort, values)
   })
   names(cohorts) <- paste0("sim_", seq_len(nsim))
   structure(cohorts, class = "data.frame", row.names = .set_row_names(cohort$n_rows), seed = seed)
@@ -54,6 +69,15 @@ simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata =
 #' @noRd
 draw_scores <- function(fit, cohort, nsim, seed) {
   UseMethod("draw_scores")
+}
+
+#' One outcome's latent draws as scores, which are an ordered factor if the outcome was
+#' @inheritParams to_scores
+#' @noRd
+drawn_scores <- function(fit, latent, k) {
+  levels <- fit$model$families[[k]]$levels
+  scores <- to_scores(fit, latent, k = k)
+  if (is.null(levels)) scores else ordered(scores, seq_along(levels), levels)
 }
 
 #' A matrix by used visit on the rows of the data, as a vector if it has one column

@@ -31,7 +31,8 @@ predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NU
   seed <- resolve_seed(seed)
   if (template$reduced) statistic <- insist_on_columns(statistic)
   values <- fit$cohort$values
-  real <- fill_template(template, as.integer(values$outcome), values$exit, values$died)
+  states <- vctrs::vec_slice(overview(fit)$codes, as.integer(values$outcome))
+  real <- fill_template(template, rep(TRUE, length(states)), list(states), values)
   observed <- with_fixed_seed(seed, statistic(real))
   checked <- function(value) {
     numbers <- (is.numeric(value) || is.logical(value)) && !anyNA(value)
@@ -84,7 +85,7 @@ ever_in_middle <- function(fit, template) {
   count <- length(fit$states)
   middle <- if (count > 2) 2:(count - 1) else fit$end_state
   outcome <- template$names[["outcome"]]
-  codes <- unclass(template$codes)[middle]
+  codes <- unclass(overview(fit)$codes)[middle]
   label <- paste("people ever", paste(fit$states[middle], collapse = " or "))
   id <- fit$cohort$blueprint$id
   function(cohort) {

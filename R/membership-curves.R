@@ -3,19 +3,36 @@
 #' @param rows The cohort's rows to predict for.
 #' @param weights A row per draw, and a column per profile within owner.
 #' @param owner Whose weights each row takes.
-#' @param alive_at A time from the origin for each row, or one for all.
+#' @param alive_at A time for each row, or one for all.
 #' @return A matrix: the mean of each state or of survival, and then the two limits.
 #' @noRd
 mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = request$alive_at) {
-  at <- if (request$survival) {
-    cbind(cohort$values$time[rows] - fit$arguments$origin, alive_at)
-  } else {
-    cohort$values$trajectory[rows, -1, drop = FALSE]
+  if (request$survival) {
+    starts <- rep_len(pmax(alive_at, fit$model$events$start), length(rows))
+    return(survival_curves(fit, cohort, request, rows, weights, owner, starts))
   }
   membership_curves(
-    fit$model, request$draws, weights, owner - 1L, at, request$survival, request$column - 1L,
-    request$level, execution(resolve_threads())
+    fit$model, request$draws, weights, owner - 1L, cohort$values$trajectory[rows, -1, drop = FALSE],
+    request$column - 1L, request$level, execution(resolve_threads())
   )
+}
+
+#' @describeIn mix_curves Those of survival.
+#' @param starts For each row, when they were known to have had no event.
+#' @noRd
+survival_curves <- function(fit, cohort, request, rows, weights, owner, starts) {
+  known <- list(
+    parameters = hazard_draws(fit, request$draws), weights = weights,
+    people = ncol(weights) / fit$model$profiles
+  )
+  first_cause <- seq_along(fit$model$events$causes) == 1
+  by_people(seq_along(rows), request$draws, fit, function(some) {
+    covariates <- take_rows(hazard_design(cohort), cohort$person[rows[some]])
+    times <- cohort$values$time[rows[some]]
+    risks <- span_risks(fit$model, known, owner[some], starts[some], times, covariates, FALSE)
+    alive <- 1 - risks[, first_cause, drop = FALSE]
+    cbind(colMeans(alive), draw_intervals(alive, request$level))
+  })
 }
 
 #' @describeIn mix_curves At each person's weights, whose exact expectations give the means.
@@ -23,16 +40,16 @@ mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = re
 #'   of them, or are those expected from the covariates alone.
 #' @noRd
 weighted_curves <- function(fit, cohort, request, individual) {
-  if (!individual) {
-    cohort$values$outcome <- NULL
-    cohort$values[c("entry", "exit", "died")] <-
-      lapply(c(fit$arguments$origin, fit$arguments$origin, 0), rep, length(cohort$ids))
-  }
+  if (!individual) cohort$values[c("outcome", "entry", fate_parts)] <- NULL
   data <- history_data(fit, cohort)
   alive_at <- pmax(data$last, request$alive_at)
   # Survival is a ratio, whose mean is a ratio of means over the weights given the visits alone.
-  if (request$survival) data$exit[] <- data$died[] <- 0
+  if (request$survival) data$follow_up <- NULL
   sample <- individual && request$level > 0
+  alive <- data
+  if (sample && request$survival) {
+    alive$follow_up <- follow_up_arrays(fit$model$events, censor_cohort(cohort, alive_at), FALSE)
+  }
   by_people(seq_along(cohort$ids), request$draws, fit, function(people) {
     rows <- rows_of_people(cohort$visits, people)
     person <- cohort$person[rows]
@@ -43,7 +60,6 @@ weighted_curves <- function(fit, cohort, request, individual) {
     weights <- weight_posterior(fit, data, people, request$draws, sample && !request$survival)
     curves <- mix(weights$expected, request$level * !sample)
     if (sample) {
-      alive <- replace(data, "exit", list(alive_at))
       if (request$survival) weights <- weight_posterior(fit, alive, people, request$draws)
       limits <- ncol(curves) - 1:0
       curves[, limits] <- mix(weights$draws, request$level)[, limits]

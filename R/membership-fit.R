@@ -3,7 +3,7 @@
 #' @description
 #' Fits a few canonical profiles of decline through ordered states, such as normal, mild cognitive
 #' impairment and dementia. Each person is a mixture of the profiles, with weights of their own that
-#' may depend on covariates. Each profile may also have a Weibull distribution of the time of death.
+#' may depend on covariates. Each profile may also have its own risk of death or of other [events].
 #' The fit is Bayesian, and needs no starting values or tuning.
 #'
 #' @details
@@ -40,13 +40,12 @@
 #' @param id The name of the column that says whose visit each row is.
 #' @param profiles The number of profiles. [compare_profiles()] helps to choose it.
 #' @param membership A formula of per-person covariates on the weights.
-#' @param survival `~ Surv(exit, died)`, `~ Surv(entry, exit, died)`, or `NULL` for no survival
-#'   part. `exit` is the time of death or else the last time known alive. `entry` is the first visit
-#'   unless it is given.
-#' @param origin The time at which the Weibull clock starts. Nobody may enter before it.
-#' @param delayed_entry Whether to allow for people being in the data only because they were alive
-#'   at entry. `FALSE` gives the likelihood as Lecci and others printed it, which overstates
-#'   survival.
+#' @param survival A formula such as `~ Surv(exit, died)` or `Surv(entry, exit, event) ~ sex`, or
+#'   `NULL` for no events: see [events]. `entry` is the first visit unless it is given.
+#' @param hazard_by_class It must be `"separate"`: each profile has its own hazards and ratios.
+#' @param delayed_entry Whether to allow for people being in the data only because they had had no
+#'   event at entry. `FALSE` gives the likelihood as Lecci and others printed it, which
+#'   overstates survival.
 #' @param priors `"default"`, `"published"` or the result of [membership_priors()].
 #' @param prior_only `TRUE` draws from the priors alone, so that [plot()] and [predictive_check()]
 #'   show what they imply.
@@ -66,7 +65,8 @@
 #'   * `starts`: the number of searches for modes (6 for each profile, and at least 24).
 #' @inheritParams growth_mixture
 #' @return A fit of class `mixed_membership`. Its parameters are `trajectory[term,k]`, `gap[m,k]`,
-#'   `shape[k]`, `scale[k]` and `membership[term,k]`, for profile `k`.
+#'   `shape[k]`, `scale[k]`, `hazard[term,k]` and `membership[term,k]`, for profile `k`. A piecewise
+#'   or spline hazard has `baseline[weight1,k]` and so on.
 #' @seealso [cogtraj_fit] for `coef()`, `vcov()` and `update()`, and [cogtraj_tidiers].
 #' @references Lecci F, Junker B, Kuller LH, Lopez OL, Becker JT (2015). Empirically derived
 #'   trajectories to dementia over 15 years of follow-up identified by using mixed membership
@@ -86,18 +86,24 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
                              origin = 0, delayed_entry = TRUE, priors = "default",
                              prior_only = FALSE, chains = 4, draws = 1000, sampler = "auto",
                              seed = NULL, threads = getOption("cogtraj.threads", 2),
-                             control = list(), time = NULL) {
+                             control = list(), time = NULL, hazard = "weibull",
+                             hazard_by_class = "separate", after_event = "drop",
+                             hazard_knots = NULL) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), profiles = check_count(profiles),
-    membership = check_formula(membership, 1),
-    survival = if (!is.null(survival)) check_formula(survival, 1),
-    origin = check_number(origin), delayed_entry = check_flag(delayed_entry),
+    membership = check_formula(membership, 1), delayed_entry = check_flag(delayed_entry),
     priors = resolve_priors(priors), prior_only = check_flag(prior_only),
     chains = check_count(chains, upper = 1000), draws = check_count(draws, lower = 10),
     sampler = check_choice(sampler, c("auto", "hamiltonian", "gibbs")),
     seed = resolve_seed(seed), control = control, time = time
   )
-  check_idle(idle_arguments.mixed_membership(NULL, arguments), "without `survival`")
+  arguments <- c(arguments, check_event_arguments(
+    survival, hazard, hazard_by_class, hazard_knots, after_event, origin
+  ))
+  check_idle(idle_arguments.mixed_membership(NULL, arguments), when_events_idle(arguments))
+  if (hazard_by_class != "separate") {
+    stop_input("Profiles share no parameters, so {.arg hazard_by_class} must be {.val separate}.")
+  }
   check_limit(profiles, 10, "profiles")
   threads <- resolve_threads(threads)
   cohort <- read_membership_cohort(data, arguments, threads)

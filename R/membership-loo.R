@@ -25,14 +25,16 @@ log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) 
   if (is.null(newdata)) {
     check_people(object)
   } else {
-    cohort <- read_newdata(cohort$blueprint, newdata, names(cohort$blueprint$parts))
-    if (object$model$survival) cohort <- complete_follow_up(cohort, object$arguments$origin)
+    cohort <- read_before_events(newdata, function(data) {
+      read <- read_newdata(cohort$blueprint, data, names(cohort$blueprint$parts))
+      if (has_events(object)) complete_follow_up(in_visit_units(read)) else read
+    })
   }
   check_exact_sum(object$model, cohort$visits, "log_lik()", "Use fewer profiles or visits.")
   draws <- model_draws(object, if (is.null(draws)) Inf else check_count(draws))
   check_memory(2 * ncol(draws) * length(cohort$ids), "A value for each draw and person")
   values <- membership_log_lik(
-    object$model, membership_data(cohort, object$arguments), draws,
+    object$model, membership_data(cohort, object$model, object$arguments), draws,
     execution(resolve_threads(), "Log-likelihoods", length(cohort$ids))
   )[, cohort$id_order, drop = FALSE]
   colnames(values) <- format_ids(cohort$ids[cohort$id_order])

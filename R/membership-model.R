@@ -12,7 +12,7 @@ membership_inputs <- function(cohort, arguments) {
   model <- list(
     profiles = arguments$profiles, states = nlevels(values$outcome),
     terms = ncol(values$trajectory) - 1L, covariates = length(covariates),
-    survival = !is.null(arguments$survival),
+    survival = !is.null(arguments$survival), events = event_model(cohort, arguments),
     term_names = colnames(values$trajectory), covariate_names = covariates
   )
   model$table <- membership_table(model)
@@ -26,34 +26,35 @@ membership_inputs <- function(cohort, arguments) {
     basis[rows, rows] <- invert_root(design_root(values[[block]]))
     cohort$values[[block]] <- values[[block]] %*% basis[rows, rows]
   }
-  data <- membership_data(cohort, arguments)
+  effects <- profile_rows(model)$hazard
+  basis[cbind(effects, effects)] <- 1 / model$events$sd
+  data <- membership_data(cohort, model, arguments, scaled = TRUE)
+  exits <- data$follow_up$exit[values$exit > model$events$start]
   list(
     model = model, data = data, basis = basis, end_state = find_end_state(cohort),
     time_slopes = drop(stats::cor(data$terms, values$time)),
-    prior = encode_priors(arguments$priors, model, basis, data),
+    prior = encode_priors(arguments$priors, model, basis, exits),
     # Where profiles are compared (see src/membership/relabel.h).
     probes = list(
       terms = take_rows(data$terms, thin_evenly(order(values$time), 64)),
-      times = thin_evenly(sort(data$exit[data$exit > 0]), 16)
+      times = thin_evenly(sort(as.double(exits)), 16)
     )
   )
 }
 
 #' A cohort as the C++ code reads it
 #' @inheritParams membership_inputs
+#' @param model A model.
+#' @inheritParams follow_up_arrays
 #' @noRd
-membership_data <- function(cohort, arguments) {
+membership_data <- function(cohort, model, arguments, scaled = FALSE) {
   values <- cohort$values
-  from_origin <- function(time) {
-    if (is.null(arguments$survival)) numeric(length(cohort$ids)) else time - arguments$origin
-  }
-  covariates <- if (arguments$profiles > 1) seq_len(ncol(values$membership)) else integer()
+  if (isFALSE(arguments$delayed_entry)) cohort$values$entry[] <- -Inf
   list(
     visits = cohort$visits, states = as.integer(values$outcome) - 1L,
     terms = values$trajectory[, -1, drop = FALSE],
-    covariates = values$membership[, covariates, drop = FALSE],
-    entry = from_origin(values$entry) * arguments$delayed_entry, exit = from_origin(values$exit),
-    died = values$died %||% numeric(length(cohort$ids))
+    covariates = values$membership[, seq_len(model$covariates), drop = FALSE],
+    follow_up = follow_up_arrays(model$events, cohort, scaled)
   )
 }
 
@@ -70,6 +71,6 @@ subset_membership_data <- function(data, people = seq_along(data$visits), keep =
   list(
     visits = tabulate(match(person[kept], people), length(people)), states = data$states[rows],
     terms = data$terms[rows, , drop = FALSE], covariates = data$covariates[people, , drop = FALSE],
-    entry = data$entry[people], exit = data$exit[people], died = data$died[people]
+    follow_up = take_follow_up(data$follow_up, people)
   )
 }

@@ -5,18 +5,25 @@
 #' @param model A fit's model.
 #' @noRd
 membership_table <- function(model) {
+  labels <- if (model$survival) hazard_labels(model$events)
+  weibull <- is.null(model$events$basis)
   table <- join_blocks(lapply(seq_len(model$profiles), function(k) {
     join_blocks(list(
       parameter_block("trajectory", model$term_names, k),
       parameter_block("gap", seq_len(model$states - 2), k, link = "log"),
-      parameter_block("hazard", if (model$survival) c("shape", "scale"), k, link = "log"),
+      parameter_block("hazard", labels$baselines, k, link = "log"),
+      parameter_block("hazard", labels$effects, k),
       parameter_block("membership", model$covariate_names, k)
     ))
   }))
-  table$name <- ifelse(
-    table$block == "hazard", sprintf("%s[%d]", table$label, table$class),
-    sprintf("%s[%s,%d]", table$block, table$label, table$class)
-  )
+  table$name <- sprintf("%s[%s,%d]", table$block, table$label, table$class)
+  rows <- table$block == "hazard" & table$link == "log"
+  table$name[rows] <- if (weibull) {
+    causes <- rep(sub(":$", ",", labels$causes), each = 2)
+    sprintf("%s[%s%d]", c("shape", "scale"), causes, table$class[rows])
+  } else {
+    sub("^hazard", "baseline", table$name[rows])
+  }
   table
 }
 
@@ -24,7 +31,8 @@ membership_table <- function(model) {
 #' @noRd
 profile_rows <- function(model) {
   kinds <- sub("\\[.*", "", model$table$name[model$table$class == 1])
-  split(seq_along(kinds), factor(kinds, c("trajectory", "gap", "shape", "scale", "membership")))
+  all <- c("trajectory", "gap", "shape", "scale", "baseline", "hazard", "membership")
+  split(seq_along(kinds), factor(kinds, all))
 }
 
 #' Whitened draws as the user sees them: named, and grouped by kind
@@ -34,10 +42,22 @@ profile_rows <- function(model) {
 to_user_parameters <- function(whitened, inputs) {
   table <- inputs$model$table
   rows <- profile_rows(inputs$model)
-  linear <- c(rows$trajectory, rows$membership)
+  linear <- c(rows$trajectory, rows$hazard, rows$membership)
   values <- matrix(whitened, nrow(inputs$basis))
   values[linear, ] <- inputs$basis[linear, linear] %*% values[linear, , drop = FALSE]
-  values[rows$scale, ] <- exp(values[rows$scale, ])
+  events <- inputs$model$events
+  if (length(rows$hazard) > 0) {
+    # The baselines were at the covariates' means, and are now where those are zero.
+    centres <- diag(length(events$hazards)) %x% rbind(events$centre)
+    offsets <- centres %*% take_rows(values, rows$hazard)
+    if (is.null(events$basis)) {
+      values[rows$scale, ] <- values[rows$scale, ] + offsets / values[rows$shape, ]
+    } else {
+      own <- rep(seq_along(events$hazards), each = nrow(events$basis$taylor))
+      values[rows$baseline, ] <- values[rows$baseline, ] - offsets[own, ]
+    }
+  }
+  values[c(rows$scale, rows$baseline), ] <- exp(values[c(rows$scale, rows$baseline), ])
   shown <- order(ifelse(table$block == "membership", Inf, seq_len(nrow(values))))
   matrix(values, length(shown), dimnames = list(table$name))[shown, , drop = FALSE]
 }
@@ -49,7 +69,7 @@ to_user_parameters <- function(whitened, inputs) {
 model_draws <- function(fit, count = Inf) {
   pooled <- pool_chains(fit$draws)
   draws <- t(pooled[thin_evenly(seq_len(nrow(pooled)), count), fit$model$table$name, drop = FALSE])
-  scales <- startsWith(rownames(draws), "scale[")
+  scales <- grepl("^(scale|baseline)\\[", rownames(draws))
   draws[scales, ] <- log(draws[scales, ])
   draws
 }

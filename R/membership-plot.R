@@ -7,7 +7,9 @@
 #'   * `"profiles"`: each profile's state probabilities, with credible bands.
 #'   * `"patterns"`: the average curves of covariate patterns, between those of the profiles.
 #'   * `"individuals"`: people's own curves, between those of the profiles.
-#'   * `"survival"`: each profile's survival, with credible bands.
+#'   * `"survival"`: each profile's probability of having had no event, with credible bands.
+#'   * `"incidence"`: the cohort's fitted cumulative incidence of each cause, and the observed one.
+#'   * `"risk"`: the risk of some `ids`, or of the people in `newdata`, from each of their visits.
 #'   * `"simplex"`: each person's mean weights. With two profiles it is a histogram, and with more
 #'     than three a projection on a polygon.
 #'   * `"effects"`: the estimates of [membership_effects()].
@@ -19,6 +21,7 @@
 #' @param parameters For `"trace"`, the names of the parameters. The default is the twelve with the
 #'   smallest effective sizes.
 #' @param level The probability of the credible intervals.
+#' @inheritParams plot.growth_mixture
 #' @param ... Not used.
 #' @return A ggplot.
 #' @examples
@@ -33,13 +36,14 @@
 #' @concept membership
 #' @export
 plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NULL, state = NULL,
-                                  parameters = NULL, level = 0.95, ...) {
+                                  parameters = NULL, level = 0.95, horizon = NULL, ...) {
   check_dots(...)
   x <- check_fit(x)
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
     profiles = c("newdata", "level"), patterns = c("newdata", "state"),
     individuals = c("newdata", "ids", "state"), survival = "level", simplex = NULL,
-    effects = "level", trace = "parameters"
+    effects = "level", trace = "parameters", incidence = NULL,
+    risk = c("newdata", "ids", "horizon", "level")
   )))
   if (type %in% c("individuals", "simplex") || (type == "patterns" && is.null(newdata))) {
     check_people(x)
@@ -54,7 +58,9 @@ plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NU
     survival = plot_profile_survival(x, level),
     simplex = plot_simplex(x),
     effects = plot_membership_effects(x, level),
-    trace = plot_traces(x, parameters)
+    trace = plot_traces(x, parameters),
+    incidence = plot_incidence(x),
+    risk = plot_risks(x, newdata, ids, horizon, check_level(level))
   )
 }
 
@@ -104,11 +110,13 @@ plot_profile_states <- function(fit, given, level) {
 #' @noRd
 plot_profile_survival <- function(fit, level) {
   if (!fit$model$survival) stop_input("The fit has no survival part.")
-  ends <- overview(fit)$follow_up
+  ends <- fit$model$events$range
   times <- seq(ends[1], ends[2], length.out = 80)
   curves <- profile_curves(fit, NULL, times, outcome = "survival", level = level)
   curves$group <- curves$profile
-  plot_banded_curves(curves, fit) + ggplot2::labs(y = "Probability of being alive")
+  alive <- all(is_death(fit$model$events$causes))
+  plot_banded_curves(curves, fit) +
+    ggplot2::labs(y = paste("Probability of", if (alive) "being alive" else "no event"))
 }
 
 #' Each covariate's effects, a panel per pair of profiles

@@ -17,7 +17,8 @@
 #'     Survival does not, and is conditional on being alive at the last scored visit.
 #'   * `"profile"`: that of a canonical profile.
 #'   * `"landmarks"`: the table of [profile_landmarks()] instead.
-#' @param outcome `"state"` or `"survival"`.
+#' @param outcome `"state"`, or `"survival"` for the probability of having had no event. See
+#'   [predict_risk()] for the risk of each cause.
 #' @param state The state that `estimate` and its interval refer to. The default is the end state.
 #' @param profile For `type = "profile"`, one profile's number, or one for each row. The default
 #'   repeats the rows for every profile in turn.
@@ -113,7 +114,7 @@ curve_request <- function(fit, outcome, state, alive_at, draws) {
   list(
     survival = survival,
     column = if (survival) 1L else match(check_choice(state, fit$states), fit$states),
-    alive_at = if (is.null(alive_at)) 0 else check_number(alive_at) - fit$arguments$origin,
+    alive_at = if (is.null(alive_at)) -Inf else check_number(alive_at),
     draws = model_draws(fit, check_count(draws))
   )
 }
@@ -126,7 +127,7 @@ read_curve_rows <- function(fit, newdata, type, survival) {
   if (is.null(newdata)) {
     return(check_people(fit)$cohort)
   }
-  needed <- c("time", if (!survival) "trajectory", if (type != "profile") "membership")
+  needed <- c("time", if (survival) "hazard" else "trajectory", "membership"[type != "profile"])
   if (type == "individual") {
     lapply(fit$cohort$blueprint$parts$outcome$columns, find_column, data = check_data(newdata))
     return(read_new_people(fit, newdata, needed))

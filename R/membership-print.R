@@ -50,13 +50,7 @@ print_membership_heading <- function(fit) {
       paste(fit$states, collapse = " < "), fit$states[fit$end_state]
     ),
     paste("Time:", part_label(fit$cohort, "time")),
-    if (fit$model$survival) {
-      sprintf(
-        "Survival: %s deaths, Weibull from %s %g, %s delayed entry",
-        format_count(overview(fit)$deaths), part_label(fit$cohort, "time"), arguments$origin,
-        if (arguments$delayed_entry) "with" else "without"
-      )
-    },
+    describe_events(fit),
     if (arguments$prior_only) "DRAWS FROM THE PRIORS ALONE" else describe_sampling(fit)
   ))
 }

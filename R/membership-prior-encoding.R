@@ -1,10 +1,10 @@
 #' Priors on the whitened parameters, as the C++ code reads them
 #'
-#' `root` turns a profile's normal parameters into independent standard normals.
+#' `root` turns a profile's normal parameters, less their `mean`, into independent standard normals.
 #' @param priors A `membership_priors` object.
-#' @param model,basis,data As in `membership_inputs()`.
+#' @param model,basis,exits As in `membership_inputs()`.
 #' @noRd
-encode_priors <- function(priors, model, basis, data) {
+encode_priors <- function(priors, model, basis, exits) {
   rows <- profile_rows(model)
   intercept <- rows$trajectory[1]
   root <- diag(nrow(basis))
@@ -13,14 +13,20 @@ encode_priors <- function(priors, model, basis, data) {
   } else {
     root[-intercept, ] <- basis[-intercept, ]
   }
-  normal <- c(rows$trajectory, rows$gap, rows$membership)
+  # A baseline's log weights are a random walk back from the last, which is near the crude rate.
+  weights <- NROW(model$events$basis$taylor)
+  last <- seq_along(rows$baseline) %% weights == 0
+  root[cbind(rows$baseline, rows$baseline + 1)[!last, , drop = FALSE]] <- -1
+  mean <- replace(numeric(nrow(basis)), rows$baseline, rep(model$events$log_rates, each = weights))
+  normal <- c(rows$trajectory, rows$gap, rows$baseline, rows$hazard, rows$membership)
   root[normal, ] <- root[normal, ] / c(
     rep(c(priors$intercept, priors$slope, priors$gap), c(1, model$terms, model$states - 2)),
+    ifelse(last, 3, 1), rep(priors$effect, length(rows$hazard)),
     ifelse(seq_len(model$covariates) == 1, priors$concentration, priors$effect)
   )
-  log_reference <- if (model$survival) mean(log(data$exit[data$exit > 0])) else 0
+  log_reference <- if (length(rows$shape) > 0) mean(log(exits)) else 0
   list(
-    root = root, precision = crossprod(root[normal, , drop = FALSE]),
+    root = root, mean = mean, precision = crossprod(root[normal, , drop = FALSE]),
     shape = encode_positive_prior(priors$shape, 0),
     scale = encode_positive_prior(priors$scale, priors$standardise * log_reference),
     log_reference = log_reference
@@ -49,11 +55,12 @@ draw_from_priors <- function(inputs, count) {
   columns <- count * inputs$model$profiles
   draws <- matrix(stats::rnorm(sum(lengths(rows)) * columns), ncol = columns)
   draws[rows$gap, ] <- abs(draws[rows$gap, ])
-  draws <- backsolve(prior$root, draws)
+  draws <- backsolve(prior$root, draws) + prior$mean
   positive <- function(x) {
-    if (x[1] > 0) stats::rgamma(columns, x[1], x[2]) else stats::rlnorm(columns, x[3], x[4]^-0.5)
+    count <- columns * length(rows$shape)
+    if (x[1] > 0) stats::rgamma(count, x[1], x[2]) else stats::rlnorm(count, x[3], x[4]^-0.5)
   }
-  if (inputs$model$survival) {
+  if (length(rows$shape) > 0) {
     draws[rows$shape, ] <- positive(prior$shape)
     draws[rows$scale, ] <- log(positive(prior$scale))
   }

@@ -17,9 +17,11 @@
 #'   trajectory's logit when every term is at its mean, and on its other coefficients.
 #' @param gap The same for each gap between thresholds, cut at zero.
 #' @param concentration,effect The same for the intercept and the other coefficients of the log
-#'   Dirichlet parameters.
+#'   Dirichlet parameters. `effect` is also that of the log hazard ratios.
 #' @param shape,scale The priors of the Weibull parameters: `c(shape = , rate = )` for a gamma
-#'   distribution or `c(meanlog = , sdlog = )` for a log-normal one.
+#'   distribution or `c(meanlog = , sdlog = )` for a log-normal one. They hold at the mean of any
+#'   covariates. The log weights of a piecewise or spline hazard are instead a random walk with
+#'   steps of SD 1, and the last is normal about the crude rate's log, with SD 3.
 #' @param standardise If `TRUE`, `slope` and `effect` apply to terms that have been centred, made
 #'   uncorrelated and scaled to a standard deviation of one; `intercept` applies midway through the
 #'   thresholds; and `scale` is in units of the geometric mean time from origin to exit. If `FALSE`,

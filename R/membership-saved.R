@@ -3,6 +3,14 @@
 #' @export
 upgrade_fit.mixed_membership <- function(fit) {
   fit <- NextMethod()
+  fit$arguments[c("hazard", "hazard_by_class", "after_event")] <- list("weibull", "separate", "drop")
+  if (fit$model$survival) {
+    rename <- function(x) rlang::set_names(x, sub("^died$", "status", names(x)))
+    fit$cohort$values <- rename(fit$cohort$values)
+    fit$cohort$blueprint$parts <- rename(fit$cohort$blueprint$parts)
+    fit$cohort$blueprint$follow_up <- follow_up_rules(fit$arguments, first_visit_enters = TRUE)
+    fit$model$events <- event_model(fit$cohort, fit$arguments)
+  }
   fit$model$table <- membership_table(fit$model)
   blueprint <- fit$cohort$blueprint
   column <- blueprint$parts$time$columns
@@ -25,7 +33,8 @@ upgrade_fit.mixed_membership <- function(fit) {
 summarise_people.mixed_membership <- function(fit) {
   values <- fit$cohort$values
   blueprint <- fit$cohort$blueprint
-  columns <- fitted_columns(fit, blueprint$parts[c("time", "trajectory", "membership")])
+  read <- names(blueprint$parts) %in% c("time", "trajectory", "membership", "hazard")
+  columns <- fitted_columns(fit, blueprint$parts[read])
   given <- fit$data[[simulated_names(fit)[["outcome"]]]]
   outcome <- if (is.null(given)) values$outcome else vctrs::vec_slice(given, fit$cohort$rows)
   examples <- match(seq_along(fit$states), as.integer(values$outcome))
@@ -34,15 +43,13 @@ summarise_people.mixed_membership <- function(fit) {
     codes = vctrs::vec_slice(outcome, examples),
     stops_at_end = stops_at_end(fit$cohort, fit$end_state),
     typical = lapply(columns, function(x) take_rows(x, usual_row(x))),
-    grid = curve_times(values$time, 80, blueprint$parts$trajectory, blueprint$time),
-    deaths = sum(values$died),
-    follow_up = if (fit$model$survival) c(min(values$entry), max(values$exit))
+    grid = curve_times(values$time, 80, blueprint$parts$trajectory, blueprint$time)
   )
 }
 
 #' @export
 idle_arguments.mixed_membership <- function(fit, arguments) {
-  if (is.null(arguments$survival)) c("origin", "delayed_entry")
+  c(idle_event_arguments(arguments), if (is.null(arguments$survival)) "delayed_entry")
 }
 
 # nolint end

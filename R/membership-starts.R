@@ -83,6 +83,7 @@ random_start <- function(inputs) {
   start[rows$gap, ] <- -1.5 * diff(logits) * exp(noise(rows$gap, 0.5))
   start[rows$shape, ] <- exp(0.7 + noise(rows$shape, 0.3))
   start[rows$scale, ] <- inputs$prior$log_reference + 0.2 + noise(rows$scale, 0.1)
+  start[rows$baseline, ] <- inputs$prior$mean[rows$baseline] + noise(rows$baseline, 0.3)
   start[utils::head(rows$membership, 1), ] <- -0.5
   start
 }

@@ -5,8 +5,8 @@
 #' `summary()` of the result gives the share of people closest to each profile.
 #'
 #' New people need only the membership covariates. Any states that `newdata` holds are used too, and
-#' so are exit times and deaths. Somebody with visits but no exit time counts as alive at their last
-#' visit.
+#' so are exit times and events. Somebody with visits but no exit time counts as having had no event
+#' by their last visit.
 #'
 #' @param fit A fit from [mixed_membership()].
 #' @param newdata New people's rows, or `NULL` for the people in the fit.
@@ -84,14 +84,15 @@ read_new_people <- function(fit, newdata, needed) {
   # A state says nothing without its time, so the columns for that must be there too.
   sources <- setdiff(blueprint$parts$trajectory$columns, following_columns(blueprint$time))
   if (scored) lapply(c(sources, blueprint$time$column), find_column, data = newdata)
-  optional <- c(if (scored) c("outcome", "time", "trajectory"), "exit", "died")
+  optional <- c(if (scored) c("outcome", "time", "trajectory"), fate_parts)
+  if (scored || all(blueprint$parts$exit$columns %in% names(newdata))) needed <- c(needed, "hazard")
   read_newdata(blueprint, newdata, needed, optional, need_id = scored)
 }
 
 #' What informs people's weights, as the C++ code reads it
 #' @inheritParams membership.mixed_membership
 #' @param cohort The fit's cohort, or the result of `read_new_people()`.
-#' @return As from `membership_data()`, with `last`: the last visit's time, from the origin.
+#' @return As from `membership_data()`, with `last`: the last visit's time.
 #' @noRd
 history_data <- function(fit, cohort) {
   rows <- length(cohort$rows)
@@ -103,18 +104,16 @@ history_data <- function(fit, cohort) {
   if (unusable > 0) {
     inform_cogtraj("Left out {unusable} state{?s} with missing terms.", "cogtraj_message_rows")
   }
-  last <- rep(-Inf, length(cohort$ids))
-  in_time <- which(scored)[order(as.double(values$time[scored]))]
-  last[cohort$person[in_time]] <- as.double(values$time[in_time])
-  if (fit$model$survival && is.null(values$entry)) {
-    exit <- check_exits(cohort, last, fit$arguments$origin)$values$exit
-    values$died <- as.double(values$died %in% 1 & !is.na(exit))
-    values$entry <- values$exit <- ifelse(is.na(exit), last, exit)
-  }
+  values$outcome[!scored] <- NA
   cohort$values <- values
-  data <- subset_membership_data(membership_data(cohort, fit$arguments), keep = scored)
-  data$entry[] <- 0
-  c(data, list(last = last - fit$arguments$origin))
+  if (has_events(fit) && is.null(values$entry)) {
+    informed <- !is.null(values$exit) && ncol(hazard_design(cohort)) == length(fit$model$events$sd)
+    cohort$values$exit <- if (informed) values$exit
+    if (informed) cohort <- known_follow_up(fit, cohort)
+  }
+  data <- membership_data(cohort, fit$model, fit$arguments)
+  data <- subset_membership_data(data, keep = !is.na(cohort$values$outcome))
+  c(data, list(last = scored_time(cohort)))
 }
 
 #' Bind the rows that `summarise` gives for batches of people, so that memory stays bounded

@@ -12,6 +12,8 @@
 #' more class gains less, and the test would then reject too often. `vignette("methods-mixture")`
 #' has its measured size.
 #'
+#' With `survival`, events are drawn too and visits stop at them, as in [simulate.growth_mixture()].
+#'
 #' A replicate fails if either model has no proper solution for it. The p-value is then conditional
 #' on there being one, as there was for the data. Replicates run on the [future::plan()] if one is
 #' set, and otherwise on threads; the result is the same.
@@ -77,9 +79,11 @@ bootstrap_design <- function(smaller, larger, seed, threads) {
   point <- mixture_point(smaller)
   # The correction would not keep to constraints on the covariances.
   if (all(is.na(smaller$model$table$fixed[smaller$model$table$block == "covariance"]))) {
-    point <- mixture_remove_bias(null, point, seed, execution(threads))
+    point <- remove_bias(smaller, null, seed, threads)
   }
   list(
+    joint = if (has_events(smaller)) plan_joint_replicates(smaller, larger, point, seed),
+    drawn = numeric(),
     null = null, null_point = point,
     alternative = candidate(larger, max(quick_searches, searched)),
     null_rows = match_visits(larger, smaller) - 1L,
@@ -132,7 +136,17 @@ match_visits <- function(fit, other) {
 #' @noRd
 run_replicates <- function(indices, threads, numbers, test, seed) {
   how <- execution(threads, "Bootstrap replicates", length(indices))
-  as.list(mixture_replicates(test, numbers[indices], seed, how))
+  if (is.null(test$joint)) {
+    return(as.list(mixture_replicates(list(test), numbers[indices], seed, how)))
+  }
+  # Each replicate has a cohort of its own, so only a few are held at once.
+  batches <- split(seq_along(indices), (seq_along(indices) - 1) %/% (10 * threads))
+  as.list(unlist(lapply(unname(batches), function(batch) {
+    if (!is.null(how$report)) how$report(batch[1] - 1)
+    chosen <- numbers[indices[batch]]
+    tests <- lapply(chosen, draw_joint_replicate, test, seed)
+    mixture_replicates(tests, chosen, seed, execution(threads))
+  })))
 }
 
 #' @export

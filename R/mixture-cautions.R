@@ -22,7 +22,8 @@ mixture_cautions <- function(fit) {
         "class to themselves. Check their scores, and fit again without them."
       )
     },
-    if (is_open_ended(fit$plan)) unconfirmed_search(fit$runs, fit$plan)
+    if (is_open_ended(fit$plan)) unconfirmed_search(fit$runs, fit$plan),
+    if (is.null(fit$people)) fit$overview$selection else selection_caution(fit)
   )
 }
 
@@ -85,7 +86,10 @@ stop_no_solution <- function(solutions, inputs, cohort) {
   apart <- if (counts[2] > 0) people_apart(solutions, inputs)
   least <- unique(c(inputs$plan$min_class_size, inputs$plan$min_tight_size))
   reasons <- c(
-    x = "In {counts[1]}, a class collapsed on tied scores, as at a test's ceiling or floor.",
+    x = paste0(
+      "In {counts[1]}, a class collapsed on tied scores, as at a test's ceiling or floor",
+      if (!is.null(inputs$model$events)) ", or on the time of one event", "."
+    ),
     x = paste0(
       "In {counts[2]}, a class had fewer than {least[1]} people",
       if (length(least) > 1) ", or fewer than {least[2]} who lay close to one curve", "."

@@ -65,6 +65,9 @@ check_mixture_size <- function(model, cohort) {
   rows <- min(visits, people * shape$levels * (span + shape$shared))
   per_person <- shape$classes * (1 + shape$effects)^2 + (shape$levels + 1) * span^2
   if (!is.null(cohort$design)) per_person <- per_person + 5 * parameters
+  # An integral over the onset of an illness has about 30 times.
+  events <- model$events
+  per_person <- per_person + sum(2 + 30 * events$illness) * (3 + 2 * NROW(events$basis$taylor))
   check_memory(rows * (span + shape$shared) / 2 + people * per_person, "This growth mixture")
 }
 

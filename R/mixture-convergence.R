@@ -64,7 +64,8 @@ simpler_mixtures <- function(model) {
     if (shape$classes > 1 && has_class_variances(model)) "variances that the classes share",
     if (shape$effects > 0) "fewer random effects",
     if (shape$classes > 1 && shape$predictors > 1) "fewer membership covariates",
-    if (shape$levels > 1) "no `residual_by`"
+    if (shape$levels > 1) "no `residual_by`",
+    simpler_hazards(model$events, shape$classes)
   ) %||% "fewer terms"
 }
 

@@ -50,7 +50,8 @@ stop_exact_fit <- function(inputs) {
   stop_fit(c(
     "The model fits each person's scores exactly, so its likelihood has no maximum.",
     i = "A residual SD under a thousandth of the outcome's counts as zero. Look for wild values and
-         for scores that never change, or use fewer random effects or levels of {.arg residual_by}."
+         for scores that never change, or use fewer random effects or levels of {.arg residual_by}.",
+    i = if (!is.null(inputs$model$events)) "Or else a cause's events all come at about one time."
   ))
 }
 
@@ -110,6 +111,9 @@ build_mixture <- function(arguments, data, cohort, inputs, result) {
   estimates <- mixture_to_estimates(model, result$point)
   estimates <- rlang::set_names(ifelse(is.na(table$fixed), estimates, table$fixed), table$name)
   boundaries <- mixture_boundaries(result$point, estimates, model)
+  hazards <- hazard_boundaries(result, table)
+  result$curvatures[hazards$directions] <- estimates[hazards$zeros] <- 0
+  boundaries <- Map(c, boundaries, hazards[c("positions", "note")])
   result$directions <- mixture_slopes(model, result$point, matrix(result$directions, length(free)))
   unidentified <- setdiff(which(is_unidentified(result) & free), boundaries$positions)
   root <- information_root(result, cohort$design)

@@ -61,6 +61,16 @@
 #'   `c("class1:time" = 0)` makes the first class flat. See [cogtraj_likelihood].
 #' @param family How the scores are distributed: `"auto"`, `"gaussian"`, or a family such as
 #'   `bounded_score(0, 30)`. See [score_families].
+#' @param survival An event to model with the scores, such as `Surv(entry, exit, dementia) ~ sex`,
+#'   or `NULL` for none. See [events].
+#' @param hazard The form of each baseline hazard: `"weibull"`, `"piecewise"` (constant between
+#'   knots) or `"spline"` (cubic).
+#' @param hazard_by_class Whether each class has its own baseline hazards (`"separate"`), or a
+#'   multiple of the first class's (`"proportional"`), which gives hazard ratios between classes.
+#' @param after_event Whether to `"drop"` or `"keep"` scores that come after the event.
+#' @param hazard_knots For a piecewise or spline hazard, the number of knots or all their positions,
+#'   with the two ends. By default there are up to five, at quantiles of the events' times.
+#' @param origin The time at which a Weibull hazard's clock starts. Nobody may enter before it.
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
 #'   [simulate.cogtraj_likelihood()], [membership()], [growth_mixture_methods],
@@ -82,11 +92,15 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
                            start = NULL, standard_errors = NULL, seed = NULL,
                            threads = getOption("cogtraj.threads", 2), control = list(),
                            time = NULL, cluster = NULL, strata = NULL, constraints = NULL,
-                           family = "auto") {
+                           family = "auto", survival = NULL, hazard = "weibull",
+                           hazard_by_class = "separate", after_event = "drop", hazard_knots = NULL,
+                           origin = 0) {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
+  check_event_arguments(survival, hazard, hazard_by_class, hazard_knots, after_event, origin)
+  check_idle(idle_event_arguments(arguments), when_events_idle(arguments))
   hints <- c(all.vars(random), all.vars(mixture))
-  request <- time_request(time, c("fixed", "random"), hints)
-  cohort <- read_cohort(data, id, mixture_parts(arguments), arguments$threads, request)
+  request <- time_request(time, c("fixed", "random"), hints, required = !is.null(survival))
+  cohort <- read_joint_cohort(data, mixture_parts(arguments), arguments, arguments$threads, request)
   estimate_mixture(arguments, data, cohort, mixture_model(arguments, cohort))
 }

@@ -18,7 +18,7 @@ prediction_intervals <- function(fit, cohort, people, means, individual, interva
     sds[, k] <- sqrt(path_variances(fit, cohort, if (!of_mean) people, k) + noise)
   }
 
-  weights <- people$posterior[cohort$person, , drop = FALSE]
+  weights <- visit_weights(fit, cohort, people)
   estimate <- rowSums(weights * means)
   overall <- if (anyNA(sds)) {
     normal_interval(estimate, rep(NA_real_, length(estimate)), z)
@@ -89,6 +89,10 @@ path_variances <- function(fit, cohort, people, class) {
 #' @param departures Each class's mean less the overall one.
 #' @noRd
 population_mean_variance <- function(fit, cohort, weights, departures) {
+  if (has_events(fit)) {
+    overall <- function(x) rowSums(visit_weights(x, cohort) * class_means(x, cohort))
+    return(estimate_errors(fit, overall)^2)
+  }
   model <- fit$model
   columns <- diag(ncol(cohort$values$fixed))
   slopes <- list(

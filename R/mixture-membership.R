@@ -1,6 +1,8 @@
 #' Class membership of each person
 #'
-#' Posterior probabilities of the classes, given each person's scores and covariates.
+#' Posterior probabilities of the classes, given each person's scores and covariates. A fit with
+#' `survival` also uses their events. New people whose events are not given count as having had none
+#' by their last score.
 #'
 #' @param fit A fit from [growth_mixture()].
 #' @param newdata Visits of people who need not be in the fit, or `NULL` for the fit's own.
@@ -21,7 +23,8 @@
 membership.growth_mixture <- function(fit, newdata = NULL, ...) { # nolint: object_name_linter.
   check_dots(...)
   fit <- check_fit(fit)
-  cohort <- read_histories(fit, newdata)
+  cohort <- read_histories(fit, newdata, fate_parts)
+  if (!is.null(newdata) && has_events(fit)) cohort <- known_follow_up(fit, cohort)
   people <- if (is.null(newdata)) fit$people else infer_people(fit, cohort)
   posterior <- people$posterior
   posterior[people$scores == 0, ] <- NA

@@ -118,6 +118,7 @@ augmented_columns.growth_mixture <- function(fit, newdata, ...) { # nolint: obje
 #' @export
 coefficient_kinds.growth_mixture <- function(fit) { # nolint: object_name_linter.
   kinds <- c(shared = "other", mean = "other", membership = "log_ratio", link = "other")
+  kinds[c(baseline_blocks, log_ratio_blocks)] <- rep(c("other", "log_ratio"), 2:3)
   kinds <- unname(kinds[reported_column(fit, "block")])
   replace(kinds, is.na(kinds), "variance")
 }

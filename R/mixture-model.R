@@ -20,8 +20,8 @@ mixture_parts <- function(arguments) {
 #' @param own The positions of the fixed design's class-specific columns.
 #' @return A list: the parameter `table`, `shape` and `scaling` that C++ reads; `own`, and the
 #'   `shared` columns; `own_in_span`, where the former are among the random effects' columns
-#'   followed by the rest of them; the `labels` of each design; the user's `constraints`; and the
-#'   outcome's `families`, a list of one.
+#'   followed by the rest of them; the `labels` of each design; the user's `constraints`; the
+#'   outcome's `families`, a list of one; and any `events`.
 #' @noRd
 mixture_model <- function(arguments, cohort, own = class_specific_columns(arguments, cohort)) {
   values <- cohort$values
@@ -47,7 +47,8 @@ mixture_model <- function(arguments, cohort, own = class_specific_columns(argume
   )
   model <- list(
     shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
-    labels = labels, constraints = arguments$constraints, families = families
+    labels = labels, constraints = arguments$constraints, families = families,
+    events = event_model(cohort, arguments)
   )
   check_mixture_shape(model)
   model$table <- mixture_table(model, strict = TRUE)
@@ -139,7 +140,8 @@ mixture_arrays <- function(model, cohort) {
     own_in_span = model$own_in_span - 1L,
     level = if (is.null(values$level)) integer(length(cohort$rows)) else unclass(values$level) - 1L,
     membership = values$membership,
-    weights = person_weights(cohort)
+    weights = person_weights(cohort),
+    follow_up = follow_up_arrays(model$events, cohort)
   )
 }
 

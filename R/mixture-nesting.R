@@ -28,6 +28,7 @@ nesting_fault <- function(smaller, larger) {
   holds <- c(
     "it has more classes" = small$classes <= large$classes,
     "their families differ" = has_same_families(smaller, larger),
+    "its hazards are not a special case of the other's" = has_nested_hazards(smaller, larger),
     "their weights differ" = has_same_weights(smaller, larger),
     "their clusters or strata differ" = identical(sampling(smaller), sampling(larger)),
     "it frees what the other constrains" = keeps_constraints(smaller, larger),

@@ -29,7 +29,8 @@ mixture_table <- function(model, strict = FALSE) {
     },
     parameter_block("residual", residuals, by_class(model$shape$class_residual), link = "log"),
     parameter_block("membership", paste0("membership:", labels$membership), classes[-1]),
-    link_blocks(model$families)[[1]]
+    link_blocks(model$families)[[1]],
+    hazard_blocks(model$events, classes)
   ))
   prefix <- ifelse(is.na(table$class) | length(classes) == 1, "", paste0("class", table$class, ":"))
   table$name <- make.unique(paste0(prefix, table$label))

@@ -8,17 +8,18 @@ prior_probabilities <- function(fit, cohort) {
 
 #' A cohort of people's scores and of the rows to predict for them
 #' @inheritParams membership.growth_mixture
+#' @param optional Further parts to read, where `newdata` has them.
 #' @noRd
-read_histories <- function(fit, newdata) {
+read_histories <- function(fit, newdata, optional = character()) {
   if (is.null(newdata)) {
     return(check_people(fit)$cohort)
   }
-  needed <- c("fixed", "random", "membership")
+  needed <- c("fixed", "random", "membership", if (has_events(fit)) c("time", "hazard"))
   blueprint <- fit$cohort$blueprint
   # With the time, visits that repeat or were filled in can be told.
   timed <- isTRUE(blueprint$parts$time$columns %in% blueprint$parts$fixed$columns) &&
     blueprint$parts$time$columns %in% names(check_data(newdata))
-  cohort <- read_newdata(blueprint, newdata, c(needed, if (timed) "time"), optional = "outcome")
+  cohort <- read_newdata(blueprint, newdata, c(needed, if (timed) "time"), c("outcome", optional))
   check_new_scores(fit$model$families, cohort$values$outcome)
   add_levels(fit, cohort, newdata, !is.na(cohort$values$outcome[, 1]))
 }
@@ -46,7 +47,8 @@ add_levels <- function(fit, cohort, newdata, wanted) {
 
 #' What is known of people from their covariates alone
 #' @inheritParams prior_probabilities
-#' @return A list as in src/mixture/people.h, with each person's number of `scores`.
+#' @return A list as in src/mixture/people.h, with each person's number of `scores`, and whether it
+#'   is `before_events`: not yet given anything about those.
 #' @noRd
 unseen_people <- function(fit, cohort) {
   count <- length(cohort$ids)
@@ -62,7 +64,7 @@ unseen_people <- function(fit, cohort) {
     posterior = prior_probabilities(fit, cohort),
     effects = matrix(0, count, shape$classes * shape$effects),
     uncertainty = matrix(packed, count, length(packed), byrow = TRUE),
-    scores = integer(count)
+    scores = integer(count), before_events = TRUE
   )
 }
 
@@ -71,15 +73,13 @@ unseen_people <- function(fit, cohort) {
 infer_people <- function(fit, cohort) {
   people <- unseen_people(fit, cohort)
   scored <- !is.na(cohort$values$outcome[, 1])
-  people$scores <- tabulate(cohort$person[scored], length(cohort$ids))
+  people$scores <- count_scores(cohort)
+  people$before_events <- is.null(cohort$values$exit)
   seen <- people$scores > 0
   if (!any(seen)) {
     return(people)
   }
-  values <- lapply(cohort$values[setdiff(names(cohort$values), "membership")], take_rows, scored)
-  values$membership <- take_rows(cohort$values$membership, seen)
-  histories <- list(values = values, visits = people$scores[seen], rows = cohort$rows[scored])
-  inputs <- mixture_inputs(fit$model, histories, fit$plan)
+  inputs <- mixture_inputs(fit$model, subset_cohort(cohort, which(scored)), fit$plan)
   found <- mixture_people(inputs, mixture_point(fit), execution(resolve_threads()))
   if (anyNA(found$posterior)) stop_input("{.arg newdata} holds numbers too large to work with.")
   for (name in names(found)) people[[name]][seen, ] <- found[[name]]

@@ -13,10 +13,15 @@
 #' * `"residuals"`: residuals over the residual SD of the most likely class, against fitted values.
 #'   They are on the latent scale, and randomised where a score is an interval.
 #' * `"starts"`: the log-likelihood of each final run of the search.
+#' * `"incidence"`: each class's fitted cumulative incidence of the [events], for the covariates of
+#'   its members who were at risk, beside the Aalen-Johansen estimate.
+#' * `"risk"`: some people's risk from each of their visits, as [predict_risk()] gives it.
 #' @param time The name of the column for the horizontal axis. The default is the fit's time.
 #' @param people The most people to draw in a panel. They are spread evenly over lengths of
 #'   follow-up.
 #' @param scale For `"means"`, `"score"` or `"latent"`.
+#' @param newdata,id For `"risk"`, new people's visits or the ids of people in the fit.
+#' @param horizon For `"risk"`, the length of time that each risk covers.
 #' @param ... Not used.
 #' @return A ggplot.
 #' @examples
@@ -27,20 +32,25 @@
 #' @concept mixture
 #' @export
 plot.growth_mixture <- function(x, type = "classes", time = NULL, people = 100, scale = "score",
-                                ...) {
+                                newdata = NULL, id = NULL, horizon = NULL, ...) {
   check_dots(...)
   x <- check_fit(x)
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
     classes = c("time", "people"), means = c("time", "scale"), individuals = c("time", "people"),
-    observed = "time", link = NULL, classification = NULL, residuals = "people", starts = NULL
+    observed = "time", link = NULL, classification = NULL, residuals = "people", starts = NULL,
+    incidence = NULL, risk = c("newdata", "id", "horizon")
   )))
   check_count(people)
-  if (!type %in% c("starts", "link")) check_people(x)
+  if (!type %in% c("starts", "link", "risk")) check_people(x)
+  if (type == "incidence") {
+    return(plot_class_incidence(check_events(x)))
+  }
   plot <- switch(type,
     classification = plot_classification(x),
     residuals = plot_mixture_residuals(x, people),
     starts = plot_runs(x),
     link = plot_link(x),
+    risk = plot_risks(x, newdata, id, horizon, 0.95),
     {
       axis <- mixture_axis(x, time)
       label <- paste0(colnames(x$cohort$values$outcome), if (identical(scale, "latent")) ", latent")

@@ -11,6 +11,11 @@
 #' Intervals for a person or a new score are quantiles of a mixture of normals, so they can be
 #' skewed. They allow for the uncertainty of the fixed effects, and take the variances as known.
 #'
+#' @section With events:
+#' `estimate` is for somebody who is still free of the event at that time, so the classes at low risk
+#' count for more as time goes on. Any events in `newdata` are not used. The fitted values of the
+#' fit's own people do use theirs.
+#'
 #' @section Scores that are not Gaussian:
 #' `estimate` is the mean score, which for a yes or no is the probability. Its confidence interval
 #' for a population allows for every parameter. Other intervals are those of the latent scale, put
@@ -64,7 +69,7 @@ predict.growth_mixture <- function(object, newdata = NULL, type = NULL, interval
   }
 
   means <- class_means(object, cohort, if (individual) people)
-  weights <- people$posterior[cohort$person, , drop = FALSE]
+  weights <- visit_weights(object, cohort, people)
   overall <- list(estimate = rowSums(weights * means))
   by_class <- list(estimate = means)
   if (interval != "none") {
@@ -120,6 +125,7 @@ prediction_rows <- function(fit, newdata, individual, with_variances) {
     cohort <- read_histories(fit, newdata)
   } else {
     needed <- c("fixed", "membership", if (with_variances) "random")
+    if (has_events(fit)) needed <- c(needed, "time", "hazard")
     cohort <- read_newdata(fit$cohort$blueprint, newdata, needed, need_id = FALSE)
   }
   if (!is.null(newdata) && with_variances) add_levels(fit, cohort, newdata, TRUE) else cohort

@@ -117,8 +117,9 @@ describe_mixture <- function(summary) {
       form(if (fit$model$shape$class_residual) "class" else "shared")
     ),
     sprintf(
-      "Visits per person: %d to %d, median %g. Missed visits are taken as missing at random",
-      summary$visits[1], summary$visits[2], summary$visits[3]
+      "Visits per person: %d to %d, median %g. Missed visits are taken as missing at random%s",
+      summary$visits[1], summary$visits[2], summary$visits[3],
+      if (has_events(fit)) ", but for those that an event prevents" else ""
     ),
     if (NROW(waves) > 0) {
       sprintf(

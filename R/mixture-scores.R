@@ -41,9 +41,7 @@ residual_variances <- function(fit, cohort, classes = TRUE) {
 #' @inheritParams predict.growth_mixture
 #' @noRd
 mixture_score_predictions <- function(fit, cohort, people, latent, interval, level) {
-  weights <- function(x) {
-    take_rows(people$posterior %||% prior_probabilities(x, cohort), cohort$person)
-  }
+  weights <- function(x) visit_weights(x, cohort, people)
   # The mean over the classes, and then each class's.
   compute <- function(x, squared = FALSE) {
     scores <- class_scores(x, cohort, people, squared)

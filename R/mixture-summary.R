@@ -37,21 +37,30 @@ summary.growth_mixture <- function(object, level = 0.95, ...) {
 #' @param fit A growth mixture.
 #' @noRd
 class_sizes <- function(fit) {
-  prior <- prior_probabilities(fit, fit$cohort)
-  weights <- person_weights(fit$cohort) / nrow(prior)
-  predictors <- fit$cohort$values$membership
-  slopes <- lapply(seq_len(ncol(prior)), function(k) {
-    change <- weights * prior[, k] * ((col(prior) == k) - prior)
-    c(crossprod(predictors, change[, -1, drop = FALSE]))
-  })
-  slopes <- matrix(unlist(slopes), ncol(prior), byrow = TRUE)
+  shares <- function(x) colMeans(person_weights(fit$cohort) * entry_probabilities(x))
+  classes <- fit$model$shape$classes
   data.frame(
-    class = seq_len(ncol(prior)),
-    share = colSums(weights * prior),
-    share_se = sqrt(delta_variance(fit, slopes, which(fit$model$table$block == "membership"))),
-    people = tabulate(largest_column(fit$people$posterior), ncol(prior)),
+    class = seq_len(classes), share = shares(fit), share_se = share_errors(fit, shares),
+    people = tabulate(largest_column(fit$people$posterior), classes),
     mean_probability = unname(diag(mean_posteriors(fit)))
   )
+}
+
+#' @describeIn class_sizes The standard errors of their shares.
+#' @param shares A function of a fit, that gives those.
+#' @noRd
+share_errors <- function(fit, shares) {
+  if (has_events(fit)) {
+    return(estimate_errors(fit, shares))
+  }
+  prior <- prior_probabilities(fit, fit$cohort)
+  weights <- person_weights(fit$cohort) / nrow(prior)
+  slopes <- lapply(seq_len(ncol(prior)), function(k) {
+    change <- weights * prior[, k] * ((col(prior) == k) - prior)
+    c(crossprod(fit$cohort$values$membership, change[, -1, drop = FALSE]))
+  })
+  slopes <- matrix(unlist(slopes), ncol(prior), byrow = TRUE)
+  sqrt(delta_variance(fit, slopes, which(fit$model$table$block == "membership")))
 }
 
 #' @describeIn class_sizes The number of people at each visit, and the mean and SD of their times.

@@ -39,7 +39,8 @@ constrain_table <- function(table, constraints, strict = TRUE) {
     named <- keys[, j] %in% names(constraints)
     table$fixed[named] <- constraints[keys[named, j]]
   }
-  row <- which(table$fixed != 0 & (table$fixed <= table$lower | table$fixed >= table$upper))[1]
+  row <- which((table$fixed != 0 | table$block == "weibull") &
+    (table$fixed <= table$lower | table$fixed >= table$upper))[1]
   if (!is.na(row)) {
     stop_input(
       "{.arg constraints} holds {.val {table$name[row]}} at {table$fixed[row]}, but it must lie

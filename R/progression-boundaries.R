@@ -10,6 +10,16 @@ nearest_boundaries <- function(estimate) {
   replace(nearest, !is.na(model$table$fixed), NA)
 }
 
+#' @describeIn nearest_boundaries Its parameters, just inside any boundary that they are on. One
+#'   that stayed there would have no gradient, and could not leave if a larger model called for it.
+#' @noRd
+leave_boundaries <- function(estimate) {
+  boundaries <- nearest_boundaries(estimate)
+  boundaries[estimate$model$table$block == "hazard_weight"] <- 0
+  near <- which(abs(estimate$parameters - boundaries) < 0.02)
+  replace(estimate$parameters, near, boundaries[near] + 0.02)
+}
+
 #' @describeIn nearest_boundaries Its curves' shape parameters, with a column per outcome.
 #' @noRd
 shape_parameters <- function(estimate) {

@@ -34,7 +34,8 @@ progression_failures <- function(estimate, advice) {
     },
     if (model$curve == "spline" && model$slopes > 2) "fewer `slopes`",
     if (model$curve != "spline") "`curve = \"spline\"`" else "another `curve`",
-    if (sum(lengths(model$terms)) > 2) "fewer covariates"
+    if (sum(lengths(model$terms)) > 2) "fewer covariates",
+    simpler_hazards(model$events)
   )
   advice <- c(advice, sprintf("Try %s.", join_or(remedies)))[1]
   c(

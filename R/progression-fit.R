@@ -32,6 +32,9 @@
 #' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |
 #' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
 #'
+#' With `survival`, the log hazard of each of the [events] gains `association` times `s + z_i`, which
+#' is how far ahead the person is. A stage covariate that changes counts there as at the first visit.
+#'
 #' Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
 #' fit warns and [disease_time()] gives no stages. Likewise, a group whose scores do not follow the
 #' curve could be anywhere on its flat part: the fit warns, and that group's stage is `NA`.
@@ -66,6 +69,7 @@
 #'   number of people.
 #' @param constraints Values at which to hold coefficients, named as by [coef()]. For instance,
 #'   `c("cor:shift,level" = 0)` makes the shift independent of the level. See [cogtraj_likelihood].
+#' @param hazard_by_class It has no effect here, since the model has no classes.
 #' @inheritParams growth_mixture
 #' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
 #'   [plot.disease_progression()], [simulate.cogtraj_likelihood()], [cogtraj_fit],
@@ -84,7 +88,9 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
                                 slopes = 5, seed = NULL, threads = getOption("cogtraj.threads", 2),
                                 control = list(), rate_origin = NULL, weights = NULL,
                                 cluster = NULL, strata = NULL, standard_errors = NULL,
-                                constraints = NULL, family = "auto") {
+                                constraints = NULL, family = "auto", survival = NULL,
+                                hazard = "weibull", hazard_by_class = "separate",
+                                after_event = "drop", hazard_knots = NULL, origin = 0) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
     rate = check_formula(rate, 1), level = check_formula(level, 1),
@@ -95,12 +101,17 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
     cluster = cluster, strata = strata, standard_errors = standard_errors,
     constraints = check_constraints(constraints), family = family
   )
+  arguments <- c(arguments, check_event_arguments(
+    survival, hazard, hazard_by_class, hazard_knots, after_event, origin
+  ))
   check_survey_arguments(arguments)
+  check_idle("hazard_by_class", "with no classes")
+  check_idle(idle_event_arguments(arguments), when_events_idle(arguments))
   check_idle(idle_arguments.disease_progression(NULL, arguments), paste("on the", curve, "curve"))
   check_limit(slopes, 20, "spline slopes")
   threads <- resolve_threads(threads)
   running <- execution(threads, "Fitting the progression model")
-  cohort <- read_cohort(data, id, progression_parts(arguments), threads)
+  cohort <- read_joint_cohort(data, progression_parts(arguments), arguments, threads)
   model <- progression_model(cohort, arguments)
   visits <- progression_visits(model, cohort)
   new_progression_fit(arguments, data, cohort, search_progression(model, visits, running), running)
@@ -168,12 +179,15 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
   values <- progression_to_estimates(model, parameters, reported = TRUE)
   slopes <- progression_slopes(model, parameters, root %||% matrix(NA_real_, model$size), TRUE)
   errors <- sqrt(rowSums(slopes^2))
-  advice <- curve_advice(found, progression_visits(model, cohort), running)
+  visits <- scores_alone(progression_visits(model, cohort))
+  advice <- curve_advice(found$of_scores %||% found, visits, running)
+  hazards <- hazard_boundaries(found, model$table)
+  values[hazards$zeros] <- 0
   if (!found$curved) warn_no_curvature(advice)
   groups <- doubtful_stages(found, cohort)
   notes <- c(
     if (!found$curved) paste(c(no_curvature_text, advice), collapse = " "),
-    boundary_notes(model, edges, values), groups$note
+    boundary_notes(model, edges, values), groups$note, hazards$note
   )
   unstaged <- unidentified_coefficients(model, groups)
   # What is left of an asymptote's error, or a boundary value's, is rounding.
@@ -181,7 +195,7 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
   saved <- saved_parameters(model, parameters, root)
   new_likelihood_fit(
     "disease_progression", arguments, data, cohort, model, replace(values, unstaged, NA),
-    tcrossprod(slopes), unknown = which(exact | unstaged),
+    tcrossprod(slopes), unknown = c(which(exact | unstaged), hazards$positions),
     problems = c(groups$problem, progression_failures(found, advice)), notes = notes,
     log_likelihood = unscaled_likelihood(model, found$log_likelihood),
     n_parameters = found$free_parameters, n_bic = length(cohort$rows),

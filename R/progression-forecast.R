@@ -3,19 +3,21 @@
 #' @param newdata A data frame, or `NULL` for the fit's own visits.
 #' @param with_scores Whether to use the scores.
 #' @param threads A thread count.
+#' @param further The names of further parts: those that rows need, and those that they may have.
 #' @noRd
-progression_rows <- function(fit, newdata, with_scores, threads = resolve_threads()) {
+progression_rows <- function(fit, newdata, with_scores, threads = resolve_threads(),
+                             further = list(needed = if (with_scores) "hazard")) {
   cohort <- fit$cohort
   if (is.null(newdata)) {
     check_people(fit)
   } else {
     cohort <- read_newdata(
-      cohort$blueprint, newdata, c("time", progression_designs),
-      optional = if (with_scores) "outcome", need_id = with_scores && NROW(newdata) > 1,
-      threads = resolve_threads(threads)
+      cohort$blueprint, newdata, c("time", progression_designs, further$needed),
+      optional = c(if (with_scores) "outcome", further$optional),
+      need_id = with_scores && NROW(newdata) > 1, threads = resolve_threads(threads)
     )
   }
-  if (!with_scores) cohort$values$outcome <- NULL
+  if (!with_scores) cohort$values[c("outcome", "entry", fate_parts)] <- NULL
   cohort <- complete_cohort(fit$model, cohort)
   check_new_scores(fit$model$families, cohort$values$outcome)
   cohort
@@ -34,14 +36,6 @@ complete_cohort <- function(model, cohort) {
     cohort$values[[name]] <- outer(rep(1, sum(cohort$visits)), usual)
   }
   cohort
-}
-
-#' The number of scores that each person has
-#' @param cohort A cohort.
-#' @noRd
-count_scores <- function(cohort) {
-  scored <- !is.na(cohort$values$outcome)
-  tabulate(rep.int(cohort$person, ncol(scored))[scored], length(cohort$visits))
 }
 
 #' Posterior summaries on the scaled data
@@ -91,6 +85,9 @@ forecast_latent <- function(fit, cohort, target, level = NULL, threads = resolve
 #' @noRd
 forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve_threads(),
                             scale = "score", typical = target == "curve") {
+  if (has_events(fit) && is.null(cohort$values$exit) && target != "curve") {
+    return(forecast_event_free(fit, cohort, target, level, threads, scale, typical))
+  }
   latent <- function(target, level) forecast_latent(fit, cohort, target, level, threads)
   if (!on_score_scale(fit, scale) || target %in% c("stage", "level")) {
     found <- latent(target, level)

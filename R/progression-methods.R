@@ -71,7 +71,12 @@ print_progression <- function(fit, text) {
   }
   cat("\nVariation between and within people:\n")
   of_link <- which(reported_column(fit, "block") == "link")
-  print(text[-c(fixed, of_link), , drop = FALSE], quote = FALSE, right = TRUE)
+  of_events <- which(reported_column(fit, "block") %in% c(baseline_blocks, log_ratio_blocks))
+  print(text[-c(fixed, of_link, of_events), , drop = FALSE], quote = FALSE, right = TRUE)
+  if (length(of_events) > 0) {
+    cat("\nEvents (the association is the log hazard ratio per unit of time ahead):\n")
+    print(text[of_events, , drop = FALSE], quote = FALSE, right = TRUE)
+  }
   if (length(of_link) > 0) {
     cat("\nFrom scores to the latent scale:\n")
     print(text[of_link, , drop = FALSE], quote = FALSE, right = TRUE)
@@ -121,10 +126,10 @@ VarCorr.disease_progression <- function(x, sigma = 1, ...) {
 
 #' @export
 coefficient_kinds.disease_progression <- function(fit) { # nolint: object_name_linter.
-  is_ratio <- reported_column(fit, "block") == "rate" & reported_column(fit, "linear")
-  kinds <- ifelse(is_ratio, "log_ratio", "other")
-  links <- which(reported_column(fit, "block") == "link")
-  replace(kinds, -c(seq_along(fixef(fit)), links), "variance")
+  blocks <- reported_column(fit, "block")
+  is_ratio <- (blocks == "rate" & reported_column(fit, "linear")) | blocks %in% log_ratio_blocks
+  others <- which(blocks %in% c("link", baseline_blocks, log_ratio_blocks))
+  replace(ifelse(is_ratio, "log_ratio", "other"), -c(seq_along(fixef(fit)), others), "variance")
 }
 
 #' Names for the shift and each outcome's level
@@ -150,7 +155,8 @@ anova.disease_progression <- function(object, ...) {
     }
     isTRUE(all.equal(form(smaller$model), form(larger$model))) &&
       all(smaller$model$curve != "spline", smaller$converged, larger$converged) &&
-      keeps_constraints(smaller, larger) && spans_designs(larger$cohort, smaller$cohort)
+      keeps_constraints(smaller, larger) && has_nested_hazards(smaller, larger) &&
+      spans_designs(larger$cohort, smaller$cohort)
   }
   heading <- "Only fits with nested covariates or constraints are tested."
   likelihood_anova(list(object, ...), testable, heading)

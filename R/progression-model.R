@@ -21,7 +21,8 @@ progression_model <- function(cohort, arguments) {
     rate_origin = as.double(arguments$rate_origin) / scaling$time$sd,
     direction = rep(1, ncol(values$outcome)), constraints = arguments$constraints,
     families = families, robust = is_robust(arguments),
-    design_effect = mean(person_weights(cohort)^2)
+    design_effect = mean(person_weights(cohort)^2),
+    events = event_model(cohort, arguments, lead_unit = scaling$time$sd)
   )
   if (!is.null(weights)) model$scored <- colSums(weights * !is.na(values$outcome))
   model <- with_curve(model, arguments$curve)
@@ -44,7 +45,8 @@ progression_visits <- function(model, cohort) {
     counts = as.integer(cohort$visits), values = values,
     families = if (has_latent_scale(model$families)) model$families else list(),
     weights = person_weights(cohort) / model$design_effect,
-    scaling = model$scaling, usual_entry = (model$usual_entry - time$centre) / time$sd
+    scaling = model$scaling, usual_entry = (model$usual_entry - time$centre) / time$sd,
+    events = model$events, follow_up = follow_up_arrays(model$events, cohort)
   )
 }
 

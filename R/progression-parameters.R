@@ -33,7 +33,7 @@ progression_table <- function(model) {
       block("brownian", "sd:brownian", link = "log", reported = model$brownian),
       block("noise", "sd:noise", link = "log")
     ),
-    link_blocks(model$families)
+    link_blocks(model$families), list(hazard_blocks(model$events))
   ))
   table$fixed[table$block == "noise"][is_binary(model$families)] <- 1
   names <- table$label
@@ -67,6 +67,7 @@ with_curve <- function(model, curve) {
   own <- c("location", "shape", "rate", "level", "factor", "loading", "brownian", "noise")
   at <- lapply(rlang::set_names(own), function(x) matrix(block_rows(table, x), ncol = count))
   at[c("stage", "shift", "link")] <- lapply(c("stage", "shift", "link"), block_rows, table = table)
+  at$hazards <- block_rows(table, c(baseline_blocks, log_ratio_blocks))
   at$effects <- diag(c(at$shift, at$factor))
   at$effects[lower.tri(at$effects)] <- block_rows(table, c("loading", "correlation"))
   model[c("at", "size")] <- list(at, length(table$name))
@@ -89,7 +90,8 @@ absent_effects <- function(table, at) {
 #' @noRd
 progression_constraints <- function(model, held = integer()) {
   table <- model$table
-  zero <- which(table$fixed == 0 & table$block %in% c("shape", "loading", "brownian", "noise"))
+  roots <- c("shape", "loading", "brownian", "noise", "hazard_weight")
+  zero <- which(table$fixed == 0 & table$block %in% roots)
   zero <- unique(c(zero, absent_effects(table, model$at), if (!model$brownian) model$at$brownian))
   equations <- hold_coordinates(model$size, c(zero, held))
   equations <- rbind(equations, ask_curve(model, "equations", model))

@@ -3,19 +3,14 @@
 #' @noRd
 plot_forecasts <- function(fit, newdata, id, horizon, level) {
   cohort <- progression_rows(fit, newdata, with_scores = TRUE)
+  people <- chosen_people(cohort, id, !is.null(newdata), "A forecast")
   ids <- format_ids(cohort$ids)
-  if (is.null(id) && is.null(newdata)) stop_input("A forecast needs {.arg id} or {.arg newdata}.")
-  wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
-  if (length(wanted) == 0 || !all(wanted %in% ids)) {
-    stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")
-  }
-  check_limit(length(wanted), 12, "people in one plot")
   horizon <- check_number(horizon %||% overview(fit)$follow_up, "horizon", lower = 0)
-  points <- do.call(rbind, lapply(match(wanted, ids), function(person) {
+  points <- do.call(rbind, lapply(people, function(person) {
     grid <- forecast_grid(cohort, person, horizon)
     path <- forecast_cohort(fit, grid, "path", level)
     score <- forecast_cohort(fit, grid, "score", level)
-    table <- data.frame(time = grid$values$time, id = factor(ids[person], wanted))
+    table <- data.frame(time = grid$values$time, id = factor(ids[person], ids[people]))
     more <- list(least = score$lower, most = score$upper, score = grid$values$outcome)
     by_measure(table, c(path, more))
   }))
@@ -50,5 +45,6 @@ forecast_grid <- function(cohort, person, horizon) {
   values <- lapply(cohort$values[c("outcome", progression_designs)], take_rows, rows)
   values$outcome[sorted > length(own), ] <- NA
   values$time <- c(times, added)[sorted]
-  list(visits = length(rows), values = values)
+  values$hazard <- take_rows(hazard_design(cohort), person)
+  list(visits = length(rows), person = rep(1L, length(rows)), values = values)
 }

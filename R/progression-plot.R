@@ -12,13 +12,18 @@
 #'     Covariates keep their last values.
 #'   * `"residuals"`: scores less each person's fitted path, against disease time.
 #'   * `"link"`: the map from scores to the latent scale (see [score_families]).
+#'   * `"incidence"`: the fitted cumulative incidence of the [events], beside the Aalen-Johansen
+#'     estimate.
+#'   * `"risk"`: people's risk from each of their visits, as [predict_risk()] gives it.
 #' @param by A column's name. For `"timeline"`, the groups to colour; for `"effects"`, the
 #'   covariates to vary, a panel each. The defaults are the first factor in `stage`, and all of the
 #'   covariates.
-#' @param id For `"forecast"`, the ids of up to 12 people. With `newdata` the default is all in it.
-#' @param newdata For `"forecast"` and `"timeline"`, visits to use in place of the fit's own.
+#' @param id For `"forecast"` and `"risk"`, the ids of up to 12 people. With `newdata` the default is
+#'   all in it.
+#' @param newdata For those and `"timeline"`, visits to use in place of the fit's own.
 #' @param horizon For `"forecast"`, how far to go past each person's last row. The default is the
-#'   median follow-up of the people in the fit who came back.
+#'   median follow-up of the people in the fit who came back. For `"risk"`, the length of time
+#'   that each risk covers.
 #' @param people For `"timeline"` and `"residuals"`, the most people to draw.
 #' @param level The coverage of the bands.
 #' @param data For `"timeline"`, a data frame with the id and `by`. The default is the one that was
@@ -40,7 +45,8 @@ plot.disease_progression <- function(x, type = "timeline", by = NULL, id = NULL,
   x <- check_fit(x)
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
     timeline = c("by", "newdata", "people", "data"), effects = c("by", "level"),
-    forecast = c("id", "newdata", "horizon", "level"), residuals = "people", link = "level"
+    forecast = c("id", "newdata", "horizon", "level"), residuals = "people", link = "level",
+    incidence = NULL, risk = c("id", "newdata", "horizon", "level")
   )))
   if (is.null(newdata) && type != "link") check_people(x)
   check_count(people)
@@ -50,7 +56,9 @@ plot.disease_progression <- function(x, type = "timeline", by = NULL, id = NULL,
     effects = plot_covariate_effects(x, by, level),
     forecast = plot_forecasts(x, newdata, id, horizon, level),
     residuals = plot_progression_residuals(x, people),
-    link = plot_link(x, level)
+    link = plot_link(x, level),
+    incidence = plot_incidence(x),
+    risk = plot_risks(x, newdata, id, horizon, level)
   )
 }
 

@@ -56,7 +56,8 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
   check_idle("level"[interval == "none"], "without an interval")
   check_level(level)
   shown <- match(check_choice(outcome %||% outcomes[1], outcomes, "outcome"), outcomes)
-  cohort <- progression_rows(object, newdata, individual, threads)
+  further <- list(needed = if (individual || interval == "prediction") "hazard")
+  cohort <- progression_rows(object, newdata, individual, threads, further)
 
   target <- if (interval == "prediction") "score" else if (individual) "path" else "curve"
   forecast <- function(scale) {

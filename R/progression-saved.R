@@ -36,6 +36,7 @@ summarise_people.disease_progression <- function(fit) {
 #' @export
 idle_arguments.disease_progression <- function(fit, arguments) {
   c(
+    idle_event_arguments(arguments),
     if (!identical(arguments$curve, "spline")) "slopes",
     if (!identical(arguments$curve, "logistic")) "asymptotes"
   )

@@ -26,7 +26,7 @@ selection_scope <- function(fit, data, candidates) {
   if (all(terms$kept)) {
     stop_input("Give {.arg stage}, {.arg rate} or {.arg level} a term that is not in the fit.")
   }
-  cohort <- read_cohort(data, arguments$id, parts)
+  cohort <- read_joint_cohort(data, parts, arguments)
   model <- progression_model(cohort, arguments)
   list(
     terms = terms, arguments = arguments, parts = parts, data = data,
@@ -64,11 +64,8 @@ excluded_parameters <- function(included, scope) {
 #' @param last The estimate of the step before.
 #' @noRd
 candidate_start <- function(included, scope, last) {
-  # A parameter on its boundary has no gradient, and could not leave if the new term calls for it.
-  boundaries <- nearest_boundaries(last)
-  near <- which(abs(last$parameters - boundaries) < 0.02)
   list(
-    model = last$model, parameters = replace(last$parameters, near, boundaries[near] + 0.02),
+    model = last$model, parameters = leave_boundaries(last),
     held = excluded_parameters(included, scope)
   )
 }
@@ -87,7 +84,7 @@ selection_model <- function(scope, included) {
   }
   parts <- c(progression_parts(arguments), candidates = scope$parts[progression_designs])
   # Reading the widest model has already said which rows are dropped.
-  cohort <- suppressMessages(read_cohort(scope$data, arguments$id, parts))
+  cohort <- suppressMessages(read_joint_cohort(scope$data, parts, arguments))
   cohort$values[startsWith(names(cohort$values), "candidates")] <- NULL
   list(arguments = arguments, cohort = cohort, model = progression_model(cohort, arguments))
 }

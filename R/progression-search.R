@@ -10,6 +10,9 @@
 #' @return An estimate, as from `maximise_progression()`, and whether the data are `curved`.
 #' @noRd
 search_progression <- function(model, visits, running) {
+  if (!is.null(model$events)) {
+    return(search_with_events(model, visits, running))
+  }
   pilot <- search_pilot(model, visits)
   opening <- open_search(model, visits, pilot, running)
   best <- close_search(opening, model$brownian, visits, pilot, running)

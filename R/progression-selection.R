@@ -100,7 +100,8 @@ finish_selection <- function(scope, steps, path, tried, running) {
   best <- which.min(path$BIC)
   chosen <- selection_model(scope, replace(scope$terms$kept, path$added[seq_len(best)][-1], TRUE))
   visits <- progression_visits(chosen$model, chosen$cohort)
-  found <- conclude_search(carry_over(steps[[best]], chosen$model), visits, running)
+  conclude <- if (is.null(chosen$model$events)) conclude_search else conclude_with_events
+  found <- conclude(carry_over(steps[[best]], chosen$model), visits, running)
   path$chosen <- seq_len(nrow(path)) == best
   path$added <- tried$added <- NULL
   fit <- new_progression_fit(chosen$arguments, scope$data, chosen$cohort, found, running)

@@ -10,13 +10,15 @@ draw_scores.disease_progression <- function(fit, cohort, nsim, seed) { # nolint:
 #' One draw of the scores, with a row per visit and a column per outcome
 #' @param fit A fit.
 #' @param cohort The cohort to draw for.
+#' @param shifts `NULL`, or each person's shift in units of its standard deviation.
 #' @noRd
-draw_progression_scores <- function(fit, cohort) {
+draw_progression_scores <- function(fit, cohort, shifts = NULL) {
   person <- cohort$person
   effects <- random_effects(fit)
   factor <- effects$sds * t(chol(effects$correlation + diag(1e-10, length(effects$sds))))
   normals <- matrix(stats::rnorm(length(cohort$ids) * ncol(factor)), ncol = ncol(factor))
-  effects <- tcrossprod(normals, factor)[person, ]
+  if (!is.null(shifts)) normals[, 1] <- shifts
+  effects <- tcrossprod(normals, factor)[person, , drop = FALSE]
   first <- match(person, person)
   elapsed <- pmax(c(0, diff(cohort$values$time)), 0)
 

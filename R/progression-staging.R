@@ -9,6 +9,9 @@
 #' The interval holds quantiles of the exact posterior, which is skewed for people on the flat part
 #' of the curve. It includes the uncertainty of the parameters.
 #'
+#' A fit with `survival` also uses a scored person's events. If `newdata` lacks those, they count as
+#' having had none by their last score.
+#'
 #' @param fit A fit from [disease_progression()].
 #' @param newdata New people's visits, or `NULL` for the people in the fit. Without scores it needs
 #'   only the stage covariates.
@@ -48,7 +51,9 @@ staging_rows <- function(fit, newdata, threads) {
   }
   scores <- intersect(blueprint$parts$outcome$columns, names(check_data(newdata)))
   if (!all(vapply(scores, function(name) all(is.na(newdata[[name]])), logical(1)))) {
-    return(progression_rows(fit, newdata, with_scores = TRUE, threads))
+    further <- list(needed = "hazard", optional = fate_parts)
+    cohort <- progression_rows(fit, newdata, with_scores = TRUE, threads, further)
+    return(if (has_events(fit)) known_follow_up(fit, cohort) else cohort)
   }
   # Time still decides which of a person's rows is the first.
   timed <- all(blueprint$parts$time$columns %in% names(newdata))

@@ -13,6 +13,16 @@ check_number <- function(x, name = rlang::caller_arg(x), lower = -Inf, upper = I
   as.double(x)
 }
 
+#' @describeIn check_number One or more finite numbers.
+#' @noRd
+check_numbers <- function(x, name = rlang::caller_arg(x), lower = -Inf) {
+  if (!is.numeric(x) || length(x) == 0 || !all(is.finite(x))) {
+    stop_input("{.arg {name}} must be one or more finite numbers, not {.obj_type_friendly {x}}.")
+  }
+  check_number(min(x), name, lower)
+  as.double(x)
+}
+
 #' @describeIn check_number One whole number, returned as an integer.
 #' @noRd
 check_count <- function(x, name = rlang::caller_arg(x), lower = 1, upper = .Machine$integer.max) {

@@ -35,6 +35,8 @@ summary(mice::pool(align_classes(fits)))
 \seealso{
 Other growth mixtures: 
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

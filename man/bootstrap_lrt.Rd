@@ -41,6 +41,8 @@ measured on 49 further cohorts. Maximum likelihood puts small variances too near
 more class gains less, and the test would then reject too often. \code{vignette("methods-mixture")}
 has its measured size.
 
+With \code{survival}, events are drawn too and visits stop at them, as in \code{\link[=simulate.growth_mixture]{simulate.growth_mixture()}}.
+
 A replicate fails if either model has no proper solution for it. The p-value is then conditional
 on there being one, as there was for the data. Replicates run on the \code{\link[future:plan]{future::plan()}} if one is
 set, and otherwise on threads; the result is the same.
@@ -53,6 +55,8 @@ bootstrap_lrt(one, update(one, classes = 2), replicates = 19, seed = 1)
 \seealso{
 Other growth mixtures: 
 \code{\link{align_classes}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

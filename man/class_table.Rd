@@ -57,6 +57,8 @@ class_table(fit, ~ depression + locus_ceruleus, test = "kruskal")
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},

@@ -33,8 +33,8 @@
 
 \item{exponentiate}{Whether to give ratios in place of the coefficients that are their logs: the
 odds ratios of a growth mixture's \code{membership}, a progression model's \code{rate} terms (above 1 is
-slower), and a mixed membership model's \code{membership} terms. The column \code{exponentiated} marks
-them, and their standard errors stay on the log scale.}
+slower), a mixed membership model's \code{membership} terms, and hazard ratios. The column
+\code{exponentiated} marks them, and their standard errors stay on the log scale.}
 
 \item{effects}{\code{"fixed"} for the coefficients of curves and covariates, \code{"ran_pars"} for the
 variances, standard deviations and correlations, or both.}

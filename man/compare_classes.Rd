@@ -77,6 +77,8 @@ comparison$fit[[2]]
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

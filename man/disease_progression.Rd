@@ -24,7 +24,13 @@ disease_progression(
   strata = NULL,
   standard_errors = NULL,
   constraints = NULL,
-  family = "auto"
+  family = "auto",
+  survival = NULL,
+  hazard = "weibull",
+  hazard_by_class = "separate",
+  after_event = "drop",
+  hazard_knots = NULL,
+  origin = 0
 )
 }
 \arguments{
@@ -78,6 +84,21 @@ under \code{weights}, \code{cluster} or \code{strata} the second.}
 
 \item{family}{How the scores are distributed: \code{"auto"}, \code{"gaussian"}, or a family such as
 \code{bounded_score(0, 30)}. See \link{score_families}.}
+
+\item{survival}{An event to model with the scores, such as \code{Surv(entry, exit, dementia) ~ sex},
+or \code{NULL} for none. See \link{events}.}
+
+\item{hazard}{The form of each baseline hazard: \code{"weibull"}, \code{"piecewise"} (constant between
+knots) or \code{"spline"} (cubic).}
+
+\item{hazard_by_class}{It has no effect here, since the model has no classes.}
+
+\item{after_event}{Whether to \code{"drop"} or \code{"keep"} scores that come after the event.}
+
+\item{hazard_knots}{For a piecewise or spline hazard, the number of knots or all their positions,
+with the two ends. By default there are up to five, at quantiles of the events' times.}
+
+\item{origin}{The time at which a Weibull hazard's clock starts. Nobody may enter before it.}
 }
 \value{
 A fit. See \code{\link[=summary.disease_progression]{summary.disease_progression()}}, \code{\link[=predict.disease_progression]{predict.disease_progression()}},
@@ -116,6 +137,9 @@ start with its name, as in \code{adas:scale}.\tabular{ll}{
    \code{sd:brownian}, \code{sd:noise} \tab The first is per square root of a unit of time \cr
 }
 
+
+With \code{survival}, the log hazard of each of the \link{events} gains \code{association} times \code{s + z_i}, which
+is how far ahead the person is. A stage covariate that changes counts there as at the first visit.
 
 Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
 fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages. Likewise, a group whose scores do not follow the

@@ -36,6 +36,9 @@ changes between visits is taken from the person's first row.
 New people can be staged from their stage covariates alone, from one score, or from a history.
 The interval holds quantiles of the exact posterior, which is skewed for people on the flat part
 of the curve. It includes the uncertainty of the parameters.
+
+A fit with \code{survival} also uses a scored person's events. If \code{newdata} lacks those, they count as
+having had none by their last score.
 }
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)

@@ -27,7 +27,13 @@ growth_mixture(
   cluster = NULL,
   strata = NULL,
   constraints = NULL,
-  family = "auto"
+  family = "auto",
+  survival = NULL,
+  hazard = "weibull",
+  hazard_by_class = "separate",
+  after_event = "drop",
+  hazard_knots = NULL,
+  origin = 0
 )
 }
 \arguments{
@@ -88,6 +94,22 @@ its stratum. They give design-based standard errors: see \link{cogtraj_likelihoo
 
 \item{family}{How the scores are distributed: \code{"auto"}, \code{"gaussian"}, or a family such as
 \code{bounded_score(0, 30)}. See \link{score_families}.}
+
+\item{survival}{An event to model with the scores, such as \code{Surv(entry, exit, dementia) ~ sex},
+or \code{NULL} for none. See \link{events}.}
+
+\item{hazard}{The form of each baseline hazard: \code{"weibull"}, \code{"piecewise"} (constant between
+knots) or \code{"spline"} (cubic).}
+
+\item{hazard_by_class}{Whether each class has its own baseline hazards (\code{"separate"}), or a
+multiple of the first class's (\code{"proportional"}), which gives hazard ratios between classes.}
+
+\item{after_event}{Whether to \code{"drop"} or \code{"keep"} scores that come after the event.}
+
+\item{hazard_knots}{For a piecewise or spline hazard, the number of knots or all their positions,
+with the two ends. By default there are up to five, at quantiles of the events' times.}
+
+\item{origin}{The time at which a Weibull hazard's clock starts. Nobody may enter before it.}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See
@@ -140,6 +162,8 @@ plot(fit)
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

@@ -29,6 +29,8 @@ pairs(emmeans::emtrends(fit, ~class, var = "time"))
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},

@@ -24,7 +24,9 @@ likely \code{class}. A person in \code{newdata} who has no score gets \code{NA}.
 people who are most likely in each class. A diagonal near one means clear classes.
 }
 \description{
-Posterior probabilities of the classes, given each person's scores and covariates.
+Posterior probabilities of the classes, given each person's scores and covariates. A fit with
+\code{survival} also uses their events. New people whose events are not given count as having had none
+by their last score.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 3, random = ~time)
@@ -36,6 +38,8 @@ classification_table(fit)
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

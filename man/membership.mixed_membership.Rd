@@ -36,8 +36,8 @@ Gives the posterior of each person's weights, given their covariates, visits and
 \code{summary()} of the result gives the share of people closest to each profile.
 
 New people need only the membership covariates. Any states that \code{newdata} holds are used too, and
-so are exit times and deaths. Somebody with visits but no exit time counts as alive at their last
-visit.
+so are exit times and events. Somebody with visits but no exit time counts as having had no event
+by their last visit.
 }
 \examples{
 fit <- mixed_membership(

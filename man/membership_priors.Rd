@@ -22,10 +22,12 @@ trajectory's logit when every term is at its mean, and on its other coefficients
 \item{gap}{The same for each gap between thresholds, cut at zero.}
 
 \item{concentration, effect}{The same for the intercept and the other coefficients of the log
-Dirichlet parameters.}
+Dirichlet parameters. \code{effect} is also that of the log hazard ratios.}
 
 \item{shape, scale}{The priors of the Weibull parameters: \code{c(shape = , rate = )} for a gamma
-distribution or \code{c(meanlog = , sdlog = )} for a log-normal one.}
+distribution or \code{c(meanlog = , sdlog = )} for a log-normal one. They hold at the mean of any
+covariates. The log weights of a piecewise or spline hazard are instead a random walk with
+steps of SD 1, and the last is normal about the crude rate's log, with SD 3.}
 
 \item{standardise}{If \code{TRUE}, \code{slope} and \code{effect} apply to terms that have been centred, made
 uncorrelated and scaled to a standard deviation of one; \code{intercept} applies midway through the

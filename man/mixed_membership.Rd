@@ -21,7 +21,11 @@ mixed_membership(
   seed = NULL,
   threads = getOption("cogtraj.threads", 2),
   control = list(),
-  time = NULL
+  time = NULL,
+  hazard = "weibull",
+  hazard_by_class = "separate",
+  after_event = "drop",
+  hazard_knots = NULL
 )
 }
 \arguments{
@@ -36,15 +40,14 @@ right are time and any further terms, which may vary by visit.}
 
 \item{membership}{A formula of per-person covariates on the weights.}
 
-\item{survival}{\code{~ Surv(exit, died)}, \code{~ Surv(entry, exit, died)}, or \code{NULL} for no survival
-part. \code{exit} is the time of death or else the last time known alive. \code{entry} is the first visit
-unless it is given.}
+\item{survival}{A formula such as \code{~ Surv(exit, died)} or \code{Surv(entry, exit, event) ~ sex}, or
+\code{NULL} for no events: see \link{events}. \code{entry} is the first visit unless it is given.}
 
-\item{origin}{The time at which the Weibull clock starts. Nobody may enter before it.}
+\item{origin}{The time at which a Weibull hazard's clock starts. Nobody may enter before it.}
 
-\item{delayed_entry}{Whether to allow for people being in the data only because they were alive
-at entry. \code{FALSE} gives the likelihood as Lecci and others printed it, which overstates
-survival.}
+\item{delayed_entry}{Whether to allow for people being in the data only because they had had no
+event at entry. \code{FALSE} gives the likelihood as Lecci and others printed it, which
+overstates survival.}
 
 \item{priors}{\code{"default"}, \code{"published"} or the result of \code{\link[=membership_priors]{membership_priors()}}.}
 
@@ -75,15 +78,26 @@ result. Under a \code{\link[future:plan]{future::plan()}} the chains go to its w
 \item{time}{The name of the column that is time, or \code{NULL} to find it. It need not be in the
 formula: a column there that is a function of it, such as \code{age65} for \code{"age"}, follows it in
 plots and predictions.}
+
+\item{hazard}{The form of each baseline hazard: \code{"weibull"}, \code{"piecewise"} (constant between
+knots) or \code{"spline"} (cubic).}
+
+\item{hazard_by_class}{It must be \code{"separate"}: each profile has its own hazards and ratios.}
+
+\item{after_event}{Whether to \code{"drop"} or \code{"keep"} scores that come after the event.}
+
+\item{hazard_knots}{For a piecewise or spline hazard, the number of knots or all their positions,
+with the two ends. By default there are up to five, at quantiles of the events' times.}
 }
 \value{
 A fit of class \code{mixed_membership}. Its parameters are \code{trajectory[term,k]}, \code{gap[m,k]},
-\code{shape[k]}, \code{scale[k]} and \code{membership[term,k]}, for profile \code{k}.
+\code{shape[k]}, \code{scale[k]}, \code{hazard[term,k]} and \code{membership[term,k]}, for profile \code{k}. A piecewise
+or spline hazard has \code{baseline[weight1,k]} and so on.
 }
 \description{
 Fits a few canonical profiles of decline through ordered states, such as normal, mild cognitive
 impairment and dementia. Each person is a mixture of the profiles, with weights of their own that
-may depend on covariates. Each profile may also have a Weibull distribution of the time of death.
+may depend on covariates. Each profile may also have its own risk of death or of other \link{events}.
 The fit is Bayesian, and needs no starting values or tuning.
 }
 \section{Model}{

@@ -32,18 +32,23 @@ shift.
 Covariates keep their last values.
 \item \code{"residuals"}: scores less each person's fitted path, against disease time.
 \item \code{"link"}: the map from scores to the latent scale (see \link{score_families}).
+\item \code{"incidence"}: the fitted cumulative incidence of the \link{events}, beside the Aalen-Johansen
+estimate.
+\item \code{"risk"}: people's risk from each of their visits, as \code{\link[=predict_risk]{predict_risk()}} gives it.
 }}
 
 \item{by}{A column's name. For \code{"timeline"}, the groups to colour; for \code{"effects"}, the
 covariates to vary, a panel each. The defaults are the first factor in \code{stage}, and all of the
 covariates.}
 
-\item{id}{For \code{"forecast"}, the ids of up to 12 people. With \code{newdata} the default is all in it.}
+\item{id}{For \code{"forecast"} and \code{"risk"}, the ids of up to 12 people. With \code{newdata} the default is
+all in it.}
 
-\item{newdata}{For \code{"forecast"} and \code{"timeline"}, visits to use in place of the fit's own.}
+\item{newdata}{For those and \code{"timeline"}, visits to use in place of the fit's own.}
 
 \item{horizon}{For \code{"forecast"}, how far to go past each person's last row. The default is the
-median follow-up of the people in the fit who came back.}
+median follow-up of the people in the fit who came back. For \code{"risk"}, the length of time
+that each risk covers.}
 
 \item{people}{For \code{"timeline"} and \code{"residuals"}, the most people to draw.}
 

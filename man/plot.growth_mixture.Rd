@@ -4,7 +4,17 @@
 \alias{plot.growth_mixture}
 \title{Plot a growth mixture}
 \usage{
-\method{plot}{growth_mixture}(x, type = "classes", time = NULL, people = 100, scale = "score", ...)
+\method{plot}{growth_mixture}(
+  x,
+  type = "classes",
+  time = NULL,
+  people = 100,
+  scale = "score",
+  newdata = NULL,
+  id = NULL,
+  horizon = NULL,
+  ...
+)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
@@ -22,6 +32,9 @@ mean that the model predicts for the same visits. People count by their class pr
 \item \code{"residuals"}: residuals over the residual SD of the most likely class, against fitted values.
 They are on the latent scale, and randomised where a score is an interval.
 \item \code{"starts"}: the log-likelihood of each final run of the search.
+\item \code{"incidence"}: each class's fitted cumulative incidence of the \link{events}, over its members'
+covariates, beside the Aalen-Johansen estimate.
+\item \code{"risk"}: some people's risk from each of their visits, as \code{\link[=predict_risk]{predict_risk()}} gives it.
 }}
 
 \item{time}{The name of the column for the horizontal axis. The default is the fit's time.}
@@ -30,6 +43,10 @@ They are on the latent scale, and randomised where a score is an interval.
 follow-up.}
 
 \item{scale}{For \code{"means"}, \code{"score"} or \code{"latent"}.}
+
+\item{newdata, id}{For \code{"risk"}, new people's visits or the ids of people in the fit.}
+
+\item{horizon}{For \code{"risk"}, the length of time that each risk covers.}
 
 \item{...}{Not used.}
 }
@@ -48,6 +65,8 @@ plot(fit, "classification")
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

@@ -12,6 +12,7 @@
   state = NULL,
   parameters = NULL,
   level = 0.95,
+  horizon = NULL,
   ...
 )
 }
@@ -23,7 +24,9 @@
 \item \code{"profiles"}: each profile's state probabilities, with credible bands.
 \item \code{"patterns"}: the average curves of covariate patterns, between those of the profiles.
 \item \code{"individuals"}: people's own curves, between those of the profiles.
-\item \code{"survival"}: each profile's survival, with credible bands.
+\item \code{"survival"}: each profile's probability of having had no event, with credible bands.
+\item \code{"incidence"}: the cohort's fitted cumulative incidence of each cause, and the observed one.
+\item \code{"risk"}: the risk of some \code{ids}, or of the people in \code{newdata}, from each of their visits.
 \item \code{"simplex"}: each person's mean weights. With two profiles it is a histogram, and with more
 than three a projection on a polygon.
 \item \code{"effects"}: the estimates of \code{\link[=membership_effects]{membership_effects()}}.
@@ -41,6 +44,8 @@ slowest to the fastest. For \code{"profiles"} and \code{"individuals"}, one row 
 smallest effective sizes.}
 
 \item{level}{The probability of the credible intervals.}
+
+\item{horizon}{For \code{"risk"}, the length of time that each risk covers.}
 
 \item{...}{Not used.}
 }

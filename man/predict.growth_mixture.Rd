@@ -57,6 +57,13 @@ forecast, add rows for the future visits with the score missing.
 Intervals for a person or a new score are quantiles of a mixture of normals, so they can be
 skewed. They allow for the uncertainty of the fixed effects, and take the variances as known.
 }
+\section{With events}{
+
+\code{estimate} is for somebody who is still free of the event at that time, so the classes at low risk
+count for more as time goes on. Any events in \code{newdata} are not used. The fitted values of the
+fit's own people do use theirs.
+}
+
 \section{Scores that are not Gaussian}{
 
 \code{estimate} is the mean score, which for a yes or no is the probability. Its confidence interval
@@ -79,6 +86,8 @@ predict(fit, person, interval = "prediction")
 Other growth mixtures: 
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
+\code{\link{class_predictors}()},
+\code{\link{class_regression_methods}},
 \code{\link{class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},

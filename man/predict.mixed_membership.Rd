@@ -40,7 +40,8 @@ Survival does not, and is conditional on being alive at the last scored visit.
 \item \code{"landmarks"}: the table of \code{\link[=profile_landmarks]{profile_landmarks()}} instead.
 }}
 
-\item{outcome}{\code{"state"} or \code{"survival"}.}
+\item{outcome}{\code{"state"}, or \code{"survival"} for the probability of having had no event. See
+\code{\link[=predict_risk]{predict_risk()}} for the risk of each cause.}
 
 \item{state}{The state that \code{estimate} and its interval refer to. The default is the end state.}
 

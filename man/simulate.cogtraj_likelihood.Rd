@@ -25,12 +25,24 @@
 A data frame with the rows of the data and a column per cohort: \code{sim_1}, \code{sim_2} and so
 on. For several outcomes each column is a matrix. Without \code{newdata}, scores that the fit did
 not use are \code{NA}.
+
+With events, a list of \code{nsim} data frames. An outcome or time that the fit computed, such as
+\code{exit - entry}, is a column of that name.
 }
 \description{
 Draws new people, with new classes, random effects and noise, at the visits and covariates of the
-fit or of \code{newdata}. Follow-up is not shortened for those who decline fast, as it is in most
-cohorts.
+fit or of \code{newdata}. Unless the fit has \code{survival}, follow-up is not shortened for those who
+decline fast, as it is in most cohorts.
 }
+\section{With events}{
+
+Events are drawn too, and a person's visits stop at theirs as they did in the fit. Each cohort is
+then a whole data frame, to which the model can be fitted again. Everybody is free of the event
+at their first visit. Somebody who lasts longer than they really did borrows further visits, and
+the length of their follow-up, from people who were followed for longer. With \code{newdata}, its rows
+are the planned visits, and follow-up ends at the last.
+}
+
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 simulate(fit, 2, seed = 1, newdata = data.frame(id = 1, month = c(0, 24), status = "LMCI"))

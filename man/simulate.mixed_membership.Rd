@@ -37,15 +37,15 @@ the fit computed, such as \code{I(score < 24)}, is a column of that name in plac
 }
 \description{
 Each replicate takes one posterior draw, and gives the same people new weights, states and
-deaths. As in the real cohort, everybody is alive at entry and visits stop at death. They also
+events. As in the real cohort, nobody has had an event at entry and visits stop at it. They also
 stop at the end state if the real ones did.
 
 A replicate may last longer than the real person. It then borrows the spacing of its further
 visits, and the length of its follow-up, from people who were followed for longer. Other columns
 keep their values from the last real visit.
 
-With \code{newdata}, its rows are the planned visits, and none is added. Each person is alive at their
-first row and is followed until their last. Any states, exit times and deaths in it are replaced.
+With \code{newdata}, its rows are the planned visits, and none is added. Each person has had no event
+at their first row, and is followed until their last. Any states and events in it are replaced.
 }
 \examples{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)

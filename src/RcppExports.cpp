@@ -276,8 +276,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // membership_curves
-Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP at, bool survival, int column, double level, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP atSEXP, SEXP survivalSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP at, int column, double level, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP atSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -285,11 +285,10 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
     Rcpp::traits::input_parameter< SEXP >::type at(atSEXP);
-    Rcpp::traits::input_parameter< bool >::type survival(survivalSEXP);
     Rcpp::traits::input_parameter< int >::type column(columnSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, weights, owner, at, survival, column, level, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, weights, owner, at, column, level, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -375,15 +374,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // mixture_replicates
-Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, int seed, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_replicates(SEXP testSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+Rcpp::NumericVector mixture_replicates(const Rcpp::List& tests, SEXP replicates, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_replicates(SEXP testsSEXP, SEXP replicatesSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type test(testSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tests(testsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type replicates(replicatesSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_replicates(test, replicates, seed, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_replicates(tests, replicates, seed, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -452,17 +451,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixture_posteriors
+Rcpp::NumericMatrix mixture_posteriors(const Rcpp::List& inputs, SEXP points, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_posteriors(SEXP inputsSEXP, SEXP pointsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_posteriors(inputs, points, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mixture_simulate
-Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, int count, int seed, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_mixture_simulate(SEXP inputsSEXP, SEXP pointSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, SEXP classes, int count, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_simulate(SEXP inputsSEXP, SEXP pointSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(mixture_simulate(inputs, point, count, seed, execution));
+    rcpp_result_gen = Rcpp::wrap(mixture_simulate(inputs, point, classes, count, seed, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -478,7 +490,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // mixture_to_point
-Rcpp::NumericVector mixture_to_point(const Rcpp::List& model, SEXP estimates);
+SEXP mixture_to_point(const Rcpp::List& model, SEXP estimates);
 RcppExport SEXP _cogtraj_mixture_to_point(SEXP modelSEXP, SEXP estimatesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -559,6 +571,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// progression_leads
+Rcpp::List progression_leads(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, int count, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_leads(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP countSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type visits(visitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_leads(visits, model, parameters, count, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// regression_maximise
+Rcpp::List regression_maximise(const Rcpp::List& model, const Rcpp::List& people, SEXP start, bool with_scores, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_regression_maximise(SEXP modelSEXP, SEXP peopleSEXP, SEXP startSEXP, SEXP with_scoresSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_scores(with_scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(regression_maximise(model, people, start, with_scores, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// regression_gradient
+Rcpp::NumericVector regression_gradient(const Rcpp::List& model, const Rcpp::List& people, SEXP point, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_regression_gradient(SEXP modelSEXP, SEXP peopleSEXP, SEXP pointSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type point(pointSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(regression_gradient(model, people, point, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_no_u_turn
 Rcpp::NumericMatrix core_no_u_turn(const Rcpp::Function& target, int size, int draws, int seed);
 RcppExport SEXP _cogtraj_core_no_u_turn(SEXP targetSEXP, SEXP sizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
@@ -569,6 +622,62 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     rcpp_result_gen = Rcpp::wrap(core_no_u_turn(target, size, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// survival_event_free
+Rcpp::NumericMatrix survival_event_free(const Rcpp::List& model, SEXP parameters, SEXP times, SEXP covariates, SEXP leads);
+RcppExport SEXP _cogtraj_survival_event_free(SEXP modelSEXP, SEXP parametersSEXP, SEXP timesSEXP, SEXP covariatesSEXP, SEXP leadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type covariates(covariatesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type leads(leadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(survival_event_free(model, parameters, times, covariates, leads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// survival_fates
+Rcpp::NumericMatrix survival_fates(const Rcpp::List& model, SEXP parameters, const Rcpp::List& arrays, SEXP classes, SEXP leads, SEXP exponentials);
+RcppExport SEXP _cogtraj_survival_fates(SEXP modelSEXP, SEXP parametersSEXP, SEXP arraysSEXP, SEXP classesSEXP, SEXP leadsSEXP, SEXP exponentialsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type leads(leadsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type exponentials(exponentialsSEXP);
+    rcpp_result_gen = Rcpp::wrap(survival_fates(model, parameters, arrays, classes, leads, exponentials));
+    return rcpp_result_gen;
+END_RCPP
+}
+// survival_risks
+Rcpp::NumericMatrix survival_risks(const Rcpp::List& model, SEXP parameters, const Rcpp::List& arrays, const Rcpp::List& people, SEXP owner, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_survival_risks(SEXP modelSEXP, SEXP parametersSEXP, SEXP arraysSEXP, SEXP peopleSEXP, SEXP ownerSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type arrays(arraysSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type people(peopleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(survival_risks(model, parameters, arrays, people, owner, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
+// survival_to_estimates
+SEXP survival_to_estimates(const Rcpp::List& model, int classes, SEXP points);
+RcppExport SEXP _cogtraj_survival_to_estimates(SEXP modelSEXP, SEXP classesSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(survival_to_estimates(model, classes, points));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -595,7 +704,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_membership_log_lik", (DL_FUNC) &_cogtraj_membership_log_lik, 4},
     {"_cogtraj_membership_weights", (DL_FUNC) &_cogtraj_membership_weights, 8},
     {"_cogtraj_membership_intervals", (DL_FUNC) &_cogtraj_membership_intervals, 3},
-    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 9},
+    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 8},
     {"_cogtraj_membership_states", (DL_FUNC) &_cogtraj_membership_states, 3},
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 3},
@@ -608,7 +717,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_population_variances", (DL_FUNC) &_cogtraj_mixture_population_variances, 3},
     {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
     {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 3},
-    {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 5},
+    {"_cogtraj_mixture_posteriors", (DL_FUNC) &_cogtraj_mixture_posteriors, 3},
+    {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 6},
     {"_cogtraj_mixture_to_estimates", (DL_FUNC) &_cogtraj_mixture_to_estimates, 2},
     {"_cogtraj_mixture_to_point", (DL_FUNC) &_cogtraj_mixture_to_point, 2},
     {"_cogtraj_progression_to_estimates", (DL_FUNC) &_cogtraj_progression_to_estimates, 3},
@@ -616,7 +726,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 6},
     {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 7},
     {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 8},
+    {"_cogtraj_progression_leads", (DL_FUNC) &_cogtraj_progression_leads, 5},
+    {"_cogtraj_regression_maximise", (DL_FUNC) &_cogtraj_regression_maximise, 5},
+    {"_cogtraj_regression_gradient", (DL_FUNC) &_cogtraj_regression_gradient, 4},
     {"_cogtraj_core_no_u_turn", (DL_FUNC) &_cogtraj_core_no_u_turn, 4},
+    {"_cogtraj_survival_event_free", (DL_FUNC) &_cogtraj_survival_event_free, 5},
+    {"_cogtraj_survival_fates", (DL_FUNC) &_cogtraj_survival_fates, 6},
+    {"_cogtraj_survival_risks", (DL_FUNC) &_cogtraj_survival_risks, 6},
+    {"_cogtraj_survival_to_estimates", (DL_FUNC) &_cogtraj_survival_to_estimates, 3},
     {NULL, NULL, 0}
 };
 

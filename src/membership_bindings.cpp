@@ -17,8 +17,9 @@ PositivePrior read_positive_prior(SEXP values) {
 }
 
 Prior read_prior(const Rcpp::List& prior) {
-  return {matrix_view(prior["precision"]), read_positive_prior(prior["shape"]),
-          read_positive_prior(prior["scale"]), number_field(prior, "log_reference")};
+  return {vector_view(prior["mean"]), matrix_view(prior["precision"]),
+          read_positive_prior(prior["shape"]), read_positive_prior(prior["scale"]),
+          number_field(prior, "log_reference")};
 }
 
 }  // namespace
@@ -92,7 +93,7 @@ Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes,
                                        SEXP draws, bool ends_highest, const Rcpp::List& execution) {
-  const Model shape(read_table(model));
+  const Model shape = read_model(model);
   const Probes places{matrix_view(probes["terms"]), vector_view(probes["times"])};
   const MatrixView given = matrix_view(draws);
   Matrix sorted;

@@ -45,11 +45,11 @@ Rcpp::NumericMatrix membership_intervals(SEXP values, double level, const Rcpp::
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner,
-                                      SEXP at, bool survival, int column, double level,
+                                      SEXP at, int column, double level,
                                       const Rcpp::List& execution) {
-  const Model shape(read_table(model));
+  const Model shape = read_model(model);
   const MatrixView given = matrix_view(draws);
-  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner), matrix_view(at), survival};
+  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner), matrix_view(at)};
   Matrix result;
   run_job(execution, [&](TaskRunner& runner) {
     result = mixed_curves(shape, given, mixtures, column, level, runner);
@@ -59,7 +59,7 @@ Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP 
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw) {
-  const Model shape(read_table(model));
+  const Model shape = read_model(model);
   return to_r_matrix(
       state_probabilities(shape, matrix_view(terms), shape.parameters(matrix_view(draw), 0)));
 }
@@ -67,13 +67,12 @@ Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List membership_replicate(const Rcpp::List& model, const Rcpp::List& plan, SEXP draw,
                                 int seed, int stream) {
-  const Model shape(read_table(model));
-  const Plan visits{read_observations(plan), vector_view(plan["times"]),
-                    integer_field(plan, "stop_state")};
+  const Model shape = read_model(model);
+  const Plan visits{read_observations(plan), integer_field(plan, "stop_state")};
   RandomStream random = RandomStream(seed).child(stream);
   const Replicate cohort =
       replicate_cohort(shape, visits, shape.parameters(matrix_view(draw), 0), random);
   return Rcpp::List::create(Rcpp::Named("states") = Rcpp::IntegerVector(
                                 cohort.states.data(), cohort.states.data() + cohort.states.size()),
-                            Rcpp::Named("deaths") = to_r_vector(cohort.deaths));
+                            Rcpp::Named("fates") = to_r_matrix(cohort.fates));
 }

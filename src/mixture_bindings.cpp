@@ -9,6 +9,7 @@
 #include "mixture/bias.h"
 #include "mixture/bootstrap.h"
 #include "mixture/search.h"
+#include "survival_bindings.h"
 
 namespace cogtraj::mixture {
 
@@ -30,7 +31,8 @@ Scaling read_scaling(const Rcpp::List& model) {
           matrix("membership_root"),
           matrix("membership_inverse"),
           integer_field(family, "latent") != 0 ? std::optional(family::read_family(family))
-                                               : std::nullopt};
+                                               : std::nullopt,
+          survival::read_hazard_scaling(model)};
 }
 
 Inputs read_inputs(const Rcpp::List& inputs) {
@@ -39,7 +41,8 @@ Inputs read_inputs(const Rcpp::List& inputs) {
   return {{CohortLayout(int_vector_view(arrays["visits"])), matrix_view(arrays["fixed"]),
            int_vector_view(arrays["columns"]), matrix_view(arrays["span"]),
            int_vector_view(arrays["own_in_span"]), int_vector_view(arrays["level"]),
-           matrix_view(arrays["membership"]), vector_view(arrays["weights"])},
+           matrix_view(arrays["membership"]), vector_view(arrays["weights"]),
+           survival::read_follow_up(arrays)},
           read_shape(inputs["model"]),
           read_scaling(inputs["model"]),
           likelihood::read_constraints(inputs["constraints"]),
@@ -156,21 +159,27 @@ Rcpp::NumericVector mixture_remove_bias(const Rcpp::List& inputs, SEXP point, in
   return to_r_vector(corrected);
 }
 
-// The statistic of each of `replicates`. `test` has the fields of a BootstrapTest.
+// The statistic of each of `replicates`. `tests` holds the fields of a BootstrapTest for each of
+// them, or once for all.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector mixture_replicates(const Rcpp::List& test, SEXP replicates, int seed,
+Rcpp::NumericVector mixture_replicates(const Rcpp::List& tests, SEXP replicates, int seed,
                                        const Rcpp::List& execution) {
-  const BootstrapTest bootstrap{
-      read_candidate(test["null"]),          vector_view(test["null_point"]),
-      read_candidate(test["alternative"]),   int_vector_view(test["null_rows"]),
-      integer_field(test, "same_form") != 0, integer_field(test, "first_searches"),
-      number_field(test, "observed")};
+  std::vector<BootstrapTest> bootstraps;
+  for (SEXP element : tests) {
+    const Rcpp::List test(element);
+    bootstraps.push_back({read_candidate(test["null"]), vector_view(test["null_point"]),
+                          read_candidate(test["alternative"]), int_vector_view(test["null_rows"]),
+                          integer_field(test, "same_form") != 0,
+                          integer_field(test, "first_searches"), number_field(test, "observed"),
+                          vector_view(test["drawn"])});
+  }
   const IntVectorView chosen = int_vector_view(replicates);
   const RandomStream root(seed);
   Vector statistics(chosen.size());
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(chosen.size(), [&](Index task) {
-      statistics[task] = run_replicate(bootstrap, root.child(chosen[task]), runner);
+      statistics[task] = run_replicate(bootstraps[bootstraps.size() > 1 ? task : 0],
+                                       root.child(chosen[task]), runner);
       runner.advance();
     });
   });

@@ -36,17 +36,36 @@ Rcpp::List mixture_people(const Rcpp::List& inputs, SEXP point, const Rcpp::List
                             Rcpp::Named("uncertainty") = to_r_matrix(people.uncertainty));
 }
 
+// Class probabilities at some points that lie close together, a column each. The result has a row
+// per point, and a column per class within person.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, int count, int seed,
-                                     const Rcpp::List& execution) {
+Rcpp::NumericMatrix mixture_posteriors(const Rcpp::List& inputs, SEXP points,
+                                       const Rcpp::List& execution) {
+  const MatrixView at = matrix_view(points);
+  Matrix result;
+  with_likelihood(inputs, execution, [&](const Likelihood& given) {
+    const Likelihood model = given.exactly(at.col(0));
+    result.resize(at.cols(), model.cohort->people * model.shape.classes);
+    model.runner.for_each(at.cols(), [&](Index j) {
+      const Matrix by_person = describe_people(model, at.col(j)).posterior.transpose();
+      result.row(j) = VectorView(by_person.data(), by_person.size());
+    });
+  });
+  return to_r_matrix(result);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, SEXP classes, int count,
+                                     int seed, const Rcpp::List& execution) {
   const Inputs model = read_inputs(inputs);
   const VectorView at = vector_view(point);
+  const IntVector given = int_vector_view(classes);
   const RandomStream root(seed);
   Matrix outcomes(model.design.layout.rows(), count);
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(count, [&](Index draw) {
       RandomStream random = root.child(draw);
-      outcomes.col(draw) = simulate_latent(model, at, random);
+      outcomes.col(draw) = simulate_latent(model, at, given, random);
     });
   });
   return to_r_matrix(outcomes);
@@ -61,6 +80,9 @@ SEXP mixture_to_estimates(const Rcpp::List& model, SEXP points) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector mixture_to_point(const Rcpp::List& model, SEXP estimates) {
-  return to_r_vector(to_point(read_shape(model), read_scaling(model), vector_view(estimates)));
+SEXP mixture_to_point(const Rcpp::List& model, SEXP estimates) {
+  const Shape shape = read_shape(model);
+  const Scaling scaling = read_scaling(model);
+  return likelihood::convert_columns(
+      estimates, [&](const Vector& one) { return to_point(shape, scaling, one); });
 }

@@ -5,6 +5,7 @@
 #include "progression/coordinates.h"
 #include "progression/forecast.h"
 #include "progression/likelihood.h"
+#include "survival_bindings.h"
 
 namespace {
 
@@ -41,7 +42,9 @@ Visits read_visits(const Rcpp::List& visits) {
           vector_view(visits["weights"]),
           read_families(visits),
           matrix_view(values["observed"]),
-          number_field(visits, "usual_entry")};
+          number_field(visits, "usual_entry"),
+          survival::read_form(visits),
+          survival::read_follow_up(visits)};
 }
 
 // `model` comes from progression_model() in R.
@@ -51,6 +54,7 @@ Model read_model(const Rcpp::List& model) {
   Model result(read_table(model), direction.size());
   result.curve = Rcpp::as<std::string>(model["curve"]);
   result.families = read_families(model);
+  result.hazards = survival::read_hazard_scaling(model);
   result.direction = direction;
   result.uncorrelated = int_vector_view(model["uncorrelated"]);
   result.mean_time = number_field(model, "mean_time");
@@ -159,4 +163,19 @@ Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& mode
                             Rcpp::Named("sd") = to_r_matrix(found.sd),
                             Rcpp::Named("lower") = to_r_matrix(found.lower),
                             Rcpp::Named("upper") = to_r_matrix(found.upper));
+}
+
+// The fields of Leads, for a column of `parameters` each.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List progression_leads(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters,
+                             int count, const Rcpp::List& execution) {
+  const Visits data = read_visits(visits);
+  const Model shape = read_model(model);
+  const MatrixView points = matrix_view(parameters);
+  Leads found;
+  run_job(execution, [&](TaskRunner& runner) {
+    found = posterior_leads(Panel(data, runner), shape, points, count, runner);
+  });
+  return Rcpp::List::create(Rcpp::Named("leads") = to_r_matrix(found.values),
+                            Rcpp::Named("weights") = to_r_matrix(found.weights));
 }

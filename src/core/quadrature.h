@@ -6,7 +6,7 @@
 namespace cogtraj {
 
 // Integrates exp(-(x^2 + misfit(x)) / 2) over the real line, for a different misfit >= 0 in each
-// lane.
+// lane. A factor that can be above one must first be divided by its largest value.
 //
 // The trapezoid rule converges geometrically on a smooth integrand that vanishes at both ends, and
 // unlike a Gauss-Hermite rule it assumes neither symmetry nor one mode. So the grid closes in on

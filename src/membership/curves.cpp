@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/simd.h"
 #include "membership/ordinal.h"
 
 namespace cogtraj::membership {
@@ -57,29 +58,17 @@ void add_profile(const Model& model, const Matrix& draws, const Mixtures& mixtur
                  Index k, Matrix& sums) {
   const Matrix weights = pad_rows(mixtures.weights.col(mixtures.owner[row] * model.profiles + k));
   const auto at = mixtures.at.row(row);
-  const auto mix = [&](const auto& curve) {
-    vectorised([&](auto lanes) COGTRAJ_KERNEL {
-      using P = decltype(lanes);
-      for (Index i = 0; i < draws.rows(); i += P::width) {
-        const P weight = P::load(&weights(i));
-        curve([&](Index j) COGTRAJ_KERNEL { return P::load(&draws(i, k * model.rows + j)); },
-              [&](Index column, const P& probability) COGTRAJ_KERNEL {
-                (P::load(&sums(i, column)) + weight * probability).store(&sums(i, column));
-              });
-      }
-    });
-  };
-  if (!mixtures.survival) {
-    return mix([&](const auto& profile, const auto& add) COGTRAJ_KERNEL {
-      for_each_state<decltype(profile(0))>(model, profile, at, add);
-    });
-  }
-  for (const Index column : {0, 1}) {
-    const auto time = survival::at_time(column == 0 ? at.maxCoeff() : at(1));
-    mix([&](const auto& profile, const auto& add) COGTRAJ_KERNEL {
-      add(column, exp(-model.hazard_of<decltype(profile(0))>(profile).cumulative(time)));
-    });
-  }
+  vectorised([&](auto lanes) COGTRAJ_KERNEL {
+    using P = decltype(lanes);
+    for (Index i = 0; i < draws.rows(); i += P::width) {
+      const P weight = P::load(&weights(i));
+      for_each_state<P>(
+          model, [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(i, k * model.rows + j)); }, at,
+          [&](Index state, const P& probability) COGTRAJ_KERNEL {
+            (P::load(&sums(i, state)) + weight * probability).store(&sums(i, state));
+          });
+    }
+  });
 }
 
 }  // namespace
@@ -87,13 +76,11 @@ void add_profile(const Model& model, const Matrix& draws, const Mixtures& mixtur
 Matrix mixed_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
                     Index column, double level, TaskRunner& runner) {
   const Matrix by_draw = pad_rows(draws.transpose());
-  const Index means = mixtures.survival ? 1 : model.states;
-  Matrix result = Matrix::Zero(mixtures.at.rows(), means + 2);
+  Matrix result = Matrix::Zero(mixtures.at.rows(), model.states + 2);
   for_each_row(result.rows(), runner, [&](Index row) {
-    Matrix sums = Matrix::Zero(by_draw.rows(), mixtures.survival ? 2 : means);
+    Matrix sums = Matrix::Zero(by_draw.rows(), model.states);
     for (Index k = 0; k < model.profiles; ++k) add_profile(model, by_draw, mixtures, row, k, sums);
-    if (mixtures.survival) sums.col(0).array() /= sums.col(1).array();
-    for (Index m = 0; m < means; ++m) result(row, m) = sums.col(m).head(draws.cols()).mean();
+    for (Index m = 0; m < model.states; ++m) result(row, m) = sums.col(m).head(draws.cols()).mean();
     set_interval(&sums(0, column), draws.cols(), level, result, row);
   });
   return result;

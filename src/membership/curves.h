@@ -9,14 +9,11 @@ namespace cogtraj::membership {
 struct Mixtures {
   MatrixView weights;   // a row per draw, and a column per profile within owner
   IntVectorView owner;  // by row, from 0
-  // By row: the trajectory's terms or, for survival, a time and one at which the person is known to
-  // be alive. Both count from the origin.
-  MatrixView at;
-  bool survival;
+  MatrixView at;        // by row: the trajectory's terms
 };
 
-// A row per row: the posterior mean probability of each state or of being alive, and then the
-// limits of a central interval for one `column` of those. A `level` of zero skips the interval.
+// A row per row: the posterior mean probability of each state, and then the limits
+// of a central interval for one `column` of those. A `level` of zero skips the interval.
 Matrix mixed_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
                     Index column, double level, TaskRunner& runner);
 

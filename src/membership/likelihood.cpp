@@ -13,11 +13,11 @@ constexpr double kWidestLogConcentration = 100;
 }  // namespace
 
 Likelihood::Likelihood(const Panel& panel, const TaskRunner& runner)
-    : panel_(panel), runner_(runner), visits_(panel), survival_(panel.model), work_(panel) {}
+    : panel_(panel), runner_(runner), visits_(panel), survival_(panel), work_(panel) {}
 
 bool Likelihood::set(const Matrix& parameters) {
   coefficients_ = parameters.middleRows(panel_.model.membership, panel_.model.covariates);
-  if (panel_.model.survival) survival_.set(parameters);
+  survival_.set(parameters);
   return visits_.set(parameters) && parameters.allFinite();
 }
 
@@ -56,13 +56,13 @@ Workspace& Likelihood::open(const Block& block, Factors factors) {
   set_concentrations(block);
   if (factors == Factors::kUsed) {
     visits_.fill(block, work_);
-    if (panel_.model.survival) survival_.fill(block, work_);
+    survival_.fill(block, work_);
   }
   return work_;
 }
 
 void Likelihood::condition_on_entry(const Block& block) {
-  if (panel_.delayed_entry) survival_.condition_on_entry(block, work_);
+  survival_.condition_on_entry(block, work_);
 }
 
 double Likelihood::evaluate(const Matrix& parameters, const Mixer& mixer, Factors factors,
@@ -74,12 +74,13 @@ double Likelihood::evaluate(const Matrix& parameters, const Mixer& mixer, Factor
   Index index = 0;
   for (const Block& block : panel_.blocks) {
     mixer(index++, open(block, factors));
+    if (factors == Factors::kUnused) survival_.open(block);
     condition_on_entry(block);
     value += total(work_.log_likelihood);
     add_membership_gradient(block);
     if (factors == Factors::kUnused) continue;
     visits_.add_gradient(block, work_);
-    if (panel_.model.survival) survival_.add_gradient(block, work_);
+    survival_.add_gradient(block, work_);
   }
   std::transform(work_.gradient.begin(), work_.gradient.end(), gradient.data(), total);
   return value;

@@ -1,25 +1,25 @@
 #pragma once
 
+#include <optional>
+#include <utility>
+
 #include "core/parameter_table.h"
-#include "survival/weibull.h"
+#include "survival/hazards.h"
 
 namespace cogtraj::membership {
 
 constexpr Index kMostProfiles = 10;
 
-template <class Number>
-using Hazard = survival::Weibull<Number>;
-
 // The parameters are a matrix with a column per profile, so relabelling is a reordering of columns.
 // A draw is that matrix, column after column. The table says which row is which.
 struct Model {
-  explicit Model(const ParameterTable& table)
+  Model(const ParameterTable& table, std::optional<survival::Form> form)
       : rows(table.with_classes(1).size()),
         profiles(table.size() / rows),
         states(table.count("gap") + 2),
         terms(table.count("trajectory") - 1),
         covariates(table.count("membership")),
-        survival(table.count("hazard") > 0),
+        events(std::move(form)),
         intercept(table.first("trajectory")),
         gaps(table.first("gap")),
         hazard(table.first("hazard")),
@@ -28,7 +28,7 @@ struct Model {
   Index rows, profiles, states;
   Index terms;  // of the trajectory, without its intercept
   Index covariates;
-  bool survival;
+  std::optional<survival::Form> events;
   Index intercept, gaps, hazard, membership;  // the first row of each
 
   Index slope(Index term) const { return intercept + 1 + term; }
@@ -40,10 +40,15 @@ struct Model {
     return {draws.col(draw).data(), rows, profiles};
   }
 
-  // Here and in ordinal.h, `profile(row)` is one of a profile's parameters: a double or a Pack.
-  template <class Number = double, class Profile>
-  COGTRAJ_INLINE Hazard<Number> hazard_of(const Profile& profile) const {
-    return Hazard<Number>([&](Index j) COGTRAJ_KERNEL { return profile(hazard + j); });
+  // How many of a profile's hazards are Weibulls, and the row at which one starts.
+  Index weibulls() const { return events && !events->basis ? events->hazards : 0; }
+  Index weibull(Index j) const { return hazard + 2 * j; }
+
+  // For a model with events. The result refers to this object.
+  template <class Parameters>
+  survival::Hazards hazards(const Parameters& parameters) const {
+    const survival::Form& form = events.value();
+    return {form, parameters.middleRows(hazard, form.size())};
   }
 };
 

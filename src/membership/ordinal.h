@@ -2,7 +2,8 @@
 
 #include "membership/model.h"
 
-// The ordinal logit of a visit's state under one profile. `term(t)` is one of the visit's terms.
+// The ordinal logit of a visit's state under one profile. `term(t)` is one of the visit's terms,
+// and `profile(row)` one of the profile's parameters: a double or a Pack.
 
 namespace cogtraj::membership {
 

@@ -6,12 +6,6 @@ namespace cogtraj::membership {
 
 namespace {
 
-void set_time(survival::Time<Lanes>& times, Index lane, double time) {
-  const survival::Time<double> own = survival::at_time(time);
-  times.log.person[lane] = own.log;
-  times.at_risk.person[lane] = own.at_risk;
-}
-
 void add_person(Block& block, Index lane, const Model& model, const Observations& data) {
   const Index person = block.first_person + lane;
   for (Index visit = 0; visit < data.layout.visits(person); ++visit) {
@@ -26,10 +20,6 @@ void add_person(Block& block, Index lane, const Model& model, const Observations
   for (Index covariate = 0; covariate < model.covariates; ++covariate) {
     block.covariates[covariate].person[lane] = data.covariates(person, covariate);
   }
-  if (!model.survival) return;
-  set_time(block.entry, lane, data.entry[person]);
-  set_time(block.exit, lane, data.exit[person]);
-  block.died.person[lane] = data.died[person];
 }
 
 Block make_block(Index first_person, const Model& model, const Observations& data) {
@@ -47,9 +37,9 @@ Block make_block(Index first_person, const Model& model, const Observations& dat
 }  // namespace
 
 Panel::Panel(const Model& shape, const Observations& observations)
-    : model(shape),
-      people(observations.layout.people()),
-      delayed_entry(model.survival && (observations.entry.array() > 0).any()) {
+    : model(shape), people(observations.layout.people()) {
+  if (model.events && observations.follow_up)
+    episodes.emplace(*model.events, *observations.follow_up);
   for (Index first = 0; first < people; first += kLanes) {
     blocks.push_back(make_block(first, model, observations));
     most_factors = std::max(most_factors, factors(blocks.back()));

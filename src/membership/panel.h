@@ -5,18 +5,17 @@
 #include "core/cohort.h"
 #include "core/lanes.h"
 #include "membership/model.h"
+#include "survival/episodes.h"
 
 namespace cogtraj::membership {
 
-// A cohort as R holds it. Times are counted from the origin; a time of zero says nothing.
+// A cohort as R holds it.
 struct Observations {
   CohortLayout layout;
   IntVectorView states;   // by visit, from 0
   MatrixView terms;       // by visit
   MatrixView covariates;  // by person
-  VectorView entry;
-  VectorView exit;
-  VectorView died;
+  std::optional<survival::FollowUp> follow_up;
 };
 
 // Up to kLanes people, side by side. A missing visit or person is a factor of one under every
@@ -28,22 +27,19 @@ struct Block {
   LaneArray terms;    // visit by visit
   LaneArray reached;  // visit by visit: for each state, 1 if the visit's is that or a higher one
   LaneArray covariates;
-  survival::Time<Lanes> entry;
-  survival::Time<Lanes> exit;
-  Lanes died;
 };
 
 struct Panel {
   Panel(const Model& shape, const Observations& observations);
 
-  // A person's likelihood is a product of factors: one for each visit, and then one for survival.
-  Index factors(const Block& block) const { return block.visits + (model.survival ? 1 : 0); }
+  // A person's likelihood is a product of factors: one for each visit, and then one for events.
+  Index factors(const Block& block) const { return block.visits + (episodes ? 1 : 0); }
 
   Model model;
   Index people;
   std::vector<Block> blocks;
   Index most_factors = 0;
-  bool delayed_entry;
+  std::optional<survival::Episodes> episodes;
 };
 
 }  // namespace cogtraj::membership

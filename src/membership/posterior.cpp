@@ -10,8 +10,8 @@ namespace cogtraj::membership {
 
 namespace {
 
-constexpr Index kShape = Hazard<double>::kShape;
-constexpr Index kScale = Hazard<double>::kLogScale;
+constexpr Index kShape = survival::Weibull::kShape;
+constexpr Index kScale = survival::Weibull::kLogScale;
 
 // The log density of a value's log, and its slope.
 std::pair<double, double> log_density(const PositivePrior& prior, double log_value) {
@@ -38,10 +38,11 @@ Matrix Posterior::to_coordinates(Matrix values) const {
       if (m <= anchors_[k]) values(model_.intercept, k) -= gap;
       gap = std::log(gap);
     }
-    if (!model_.survival) continue;
-    double* const hazard = &values(model_.hazard, k);
-    hazard[kScale] = hazard[kShape] * (prior_.log_reference - hazard[kScale]);
-    hazard[kShape] = std::log(hazard[kShape]);
+    for (Index j = 0; j < model_.weibulls(); ++j) {
+      double* const hazard = &values(model_.weibull(j), k);
+      hazard[kScale] = hazard[kShape] * (prior_.log_reference - hazard[kScale]);
+      hazard[kShape] = std::log(hazard[kShape]);
+    }
   }
   return values;
 }
@@ -54,25 +55,28 @@ Matrix Posterior::to_parameters(Matrix values) const {
       gap = std::exp(gap);
       if (m <= anchors_[k]) values(model_.intercept, k) += gap;
     }
-    if (!model_.survival) continue;
-    double* const hazard = &values(model_.hazard, k);
-    hazard[kShape] = std::exp(hazard[kShape]);
-    hazard[kScale] = prior_.log_reference - hazard[kScale] / hazard[kShape];
+    for (Index j = 0; j < model_.weibulls(); ++j) {
+      double* const hazard = &values(model_.weibull(j), k);
+      hazard[kShape] = std::exp(hazard[kShape]);
+      hazard[kScale] = prior_.log_reference - hazard[kScale] / hazard[kShape];
+    }
   }
   return values;
 }
 
 double Posterior::add_prior(const Matrix& parameters, Matrix& gradient) const {
-  const Matrix weighted = prior_.precision.lazyProduct(parameters);
+  const Matrix centred = parameters.colwise() - prior_.mean;
+  const Matrix weighted = prior_.precision.lazyProduct(centred);
   gradient -= weighted;
-  double value = -0.5 * weighted.cwiseProduct(parameters).sum();
-  for (Index k = 0; model_.survival && k < model_.profiles; ++k) {
-    const double* const hazard = &parameters(model_.hazard, k);
+  double value = -0.5 * weighted.cwiseProduct(centred).sum();
+  for (Index i = 0; i < model_.weibulls() * model_.profiles; ++i) {
+    const Index j = i / model_.profiles, k = i % model_.profiles;
+    const double* const hazard = &parameters(model_.weibull(j), k);
     const auto [of_shape, shape_slope] = log_density(prior_.shape, std::log(hazard[kShape]));
     const auto [of_scale, scale_slope] = log_density(prior_.scale, hazard[kScale]);
     value += of_shape - std::log(hazard[kShape]) + of_scale;
-    gradient(model_.hazard + kShape, k) += (shape_slope - 1) / hazard[kShape];
-    gradient(model_.hazard + kScale, k) += scale_slope;
+    gradient(model_.weibull(j) + kShape, k) += (shape_slope - 1) / hazard[kShape];
+    gradient(model_.weibull(j) + kScale, k) += scale_slope;
   }
   return value;
 }
@@ -86,13 +90,14 @@ double Posterior::change_variables(const Matrix& parameters, Matrix& gradient) c
       slope = gap * (slope + (m <= anchors_[k] ? gradient(model_.intercept, k) : 0)) + 1;
       log_jacobian += std::log(gap);
     }
-    if (!model_.survival) continue;
-    // These two changes have Jacobians of shape and 1 / shape, which cancel.
-    const double* const hazard = &parameters(model_.hazard, k);
-    double* const slope = &gradient(model_.hazard, k);
-    slope[kShape] =
-        hazard[kShape] * slope[kShape] + (prior_.log_reference - hazard[kScale]) * slope[kScale];
-    slope[kScale] /= -hazard[kShape];
+    for (Index j = 0; j < model_.weibulls(); ++j) {
+      // These two changes have Jacobians of shape and 1 / shape, which cancel.
+      const double* const hazard = &parameters(model_.weibull(j), k);
+      double* const slope = &gradient(model_.weibull(j), k);
+      slope[kShape] =
+          hazard[kShape] * slope[kShape] + (prior_.log_reference - hazard[kScale]) * slope[kScale];
+      slope[kScale] /= -hazard[kShape];
+    }
   }
   return log_jacobian;
 }

@@ -14,9 +14,10 @@ struct PositivePrior {
   double precision;
 };
 
-// The same for each profile. The normal parts have mean zero, and are cut at zero for the gaps.
+// The same for each profile. The normal parts are cut at zero for the gaps.
 struct Prior {
-  Matrix precision;  // with zeros in the hazard's rows
+  Vector mean;
+  Matrix precision;  // with zeros in a Weibull's rows
   PositivePrior shape;
   PositivePrior scale;
   // The log of a typical time of exit.

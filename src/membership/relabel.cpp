@@ -16,18 +16,20 @@ constexpr int kMostRounds = 20;
 constexpr Index kDrawsPerTask = 100;
 
 // A column per profile, of the square roots of its probabilities: each state's at every probe, and
-// then those of life and death. Distances between columns are thus Hellinger's.
+// then those of no event and of some. Distances between columns are thus Hellinger's.
 Matrix predictions(const Model& model, const Probes& probes, const MatrixView& parameters) {
   const Index first = probes.terms.rows() * model.states;
   const Index times = probes.times.size();
   Matrix chances(first + 2 * times, model.profiles);
   chances.topRows(first) = state_probabilities(model, probes.terms, parameters);
-  for (Index k = 0; model.survival && k < model.profiles; ++k) {
-    const Hazard<double> hazard = model.hazard_of(parameters.col(k));
+  if (!model.events) return chances.cwiseSqrt();
+  const survival::Hazards hazards = model.hazards(parameters);
+  for (Index k = 0; k < model.profiles; ++k) {
+    const survival::Hazards::Person usual{k, Vector::Zero(model.events->covariates), 0};
     // Survival counts as much as the states do, however many probes each has.
     const double weight = static_cast<double>(probes.terms.rows()) / static_cast<double>(times);
     for (Index t = 0; t < times; ++t) {
-      const double alive = std::exp(-hazard.cumulative(survival::at_time(probes.times[t])));
+      const double alive = std::exp(hazards.log_event_free(usual, probes.times[t]));
       chances.col(k).segment<2>(first + 2 * t) << weight * alive, weight * (1 - alive);
     }
   }

@@ -1,8 +1,5 @@
 #include "membership/replicate.h"
 
-#include <algorithm>
-#include <limits>
-
 #include "membership/ordinal.h"
 
 namespace cogtraj::membership {
@@ -16,15 +13,17 @@ Index draw_profile(const Vector& chances, Vector& urn, RandomStream& random) {
   return profile;
 }
 
-double draw_death(const Model& model, const MatrixView& parameters, double entry, Vector& urn,
-                  RandomStream& random) {
-  Eigen::ArrayXd at_entry(model.profiles);
-  for (Index k = 0; k < model.profiles; ++k) {
-    at_entry[k] = model.hazard_of(parameters.col(k)).cumulative(survival::at_time(entry));
+survival::Fate draw_fate(const survival::Hazards& hazards, const survival::FollowUp& people,
+                         Index i, Vector& urn, RandomStream& random) {
+  survival::Hazards::Person person{0, people.covariates.row(i), 0};
+  Eigen::ArrayXd at_entry(hazards.classes());
+  for (; person.k < at_entry.size(); ++person.k) {
+    at_entry[person.k] = hazards.log_event_free(person, people.entry[i]);
   }
-  const Index k = draw_profile(urn.array() * (at_entry.minCoeff() - at_entry).exp(), urn, random);
-  return std::max(entry,
-                  model.hazard_of(parameters.col(k)).inverse(at_entry[k] + random.exponential()));
+  person.k = draw_profile(urn.array() * (at_entry - at_entry.maxCoeff()).exp(), urn, random);
+  Vector exponentials(hazards.form->hazards);
+  for (Index j = 0; j < exponentials.size(); ++j) exponentials[j] = random.exponential();
+  return hazards.draw(person, people.entry[i], people.exit[i], exponentials);
 }
 
 }  // namespace
@@ -32,22 +31,20 @@ double draw_death(const Model& model, const MatrixView& parameters, double entry
 Replicate replicate_cohort(const Model& model, const Plan& plan, const MatrixView& parameters,
                            RandomStream& random) {
   const Observations& people = plan.people;
-  const double never = std::numeric_limits<double>::infinity();
+  const auto hazards = model.events ? std::optional(model.hazards(parameters)) : std::nullopt;
   Replicate result{IntVector::Constant(people.layout.rows(), -1),
-                   Vector::Constant(people.layout.people(), never)};
+                   Matrix(hazards ? people.layout.people() : 0, 3)};
   const Matrix log_concentrations =
       people.covariates * parameters.middleRows(model.membership, model.covariates);
   Vector urn(model.profiles);
   Vector chances(model.states);
   for (Index person = 0; person < people.layout.people(); ++person) {
     urn = log_concentrations.row(person).array().max(-100).min(100).exp();
-    if (model.survival) {
-      const double death = draw_death(model, parameters, people.entry[person], urn, random);
-      if (death <= people.exit[person]) result.deaths[person] = death;
+    if (hazards && people.follow_up) {
+      result.fates.row(person) = draw_fate(*hazards, *people.follow_up, person, urn, random).row();
     }
     for (Index visit = 0; visit < people.layout.visits(person); ++visit) {
       const Index row = people.layout.first_row(person) + visit;
-      if (plan.times[row] > result.deaths[person]) break;
       for_each_state<double>(model, parameters.col(draw_profile(urn, urn, random)),
                              people.terms.row(row),
                              [&](Index state, double chance) { chances[state] = chance; });

@@ -4,81 +4,67 @@
 
 namespace cogtraj::membership {
 
-namespace {
-
-template <class P>
-COGTRAJ_INLINE survival::Time<P> times_of(Slice<P> slice, const survival::Time<Lanes>& times) {
-  return {slice(times.log), slice(times.at_risk)};
-}
-
-}  // namespace
+SurvivalFactor::SurvivalFactor(const Panel& panel)
+    : model_(panel.model),
+      episodes_(panel.episodes ? &*panel.episodes : nullptr),
+      memory_(episodes_ != nullptr ? Events::memory_size(*episodes_, model_.profiles) : 0) {}
 
 void SurvivalFactor::set(const Matrix& parameters) {
-  hazards_.clear();
-  for (Index k = 0; k < model_.profiles; ++k)
-    hazards_.push_back(model_.hazard_of(parameters.col(k)));
+  if (episodes_ != nullptr) hazards_ = model_.hazards(parameters);
+}
+
+void SurvivalFactor::open(const Block& block) {
+  if (hazards_) Events{*episodes_, *hazards_}.open(block.first_person / kLanes, memory_.data());
 }
 
 void SurvivalFactor::fill(const Block& block, Workspace& work) {
+  if (!hazards_) return;
+  open(block);
   Lanes* const factor = &work.probability[block.visits * model_.profiles];
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
-    using P = typename decltype(slice)::Pack;
-    const auto exit = times_of(slice, block.exit);
-    P highest = 0;
-    for (Index k = 0; k < model_.profiles; ++k) {
-      const P cumulative = hazards_[k].cumulative(exit);
-      const P log_factor = slice(block.died) * hazards_[k].log_hazard(exit) - cumulative;
-      slice.set(at_exit_[k], cumulative);
-      slice.set(factor[k], log_factor);
-      highest = k == 0 ? log_factor : max(highest, log_factor);
+    auto highest = slice(exchange(0, Events::kLikelihood));
+    for (Index k = 1; k < model_.profiles; ++k) {
+      highest = max(highest, slice(exchange(k, Events::kLikelihood)));
     }
     for (Index k = 0; k < model_.profiles; ++k) {
-      slice.set(factor[k], exp(slice(factor[k]) - highest));
+      slice.set(factor[k], exp(slice(exchange(k, Events::kLikelihood)) - highest));
     }
     slice.add(work.log_likelihood, highest);
   });
 }
 
-void SurvivalFactor::add_gradient(const Block& block, Workspace& work) const {
-  for_each_slice([&](auto slice) COGTRAJ_KERNEL {
-    for (Index k = 0; k < model_.profiles; ++k) {
-      Lanes* const gradient = &work.gradient[k * model_.rows + model_.hazard];
-      const auto share = slice(work.share[block.visits * model_.profiles + k]);
-      hazards_[k].score(
-          times_of(slice, block.exit), share * slice(block.died), share * slice(at_exit_[k]),
-          [&](Index j, const auto& score) COGTRAJ_KERNEL { slice.add(gradient[j], score); });
-    }
-  });
-}
-
-void SurvivalFactor::condition_on_entry(const Block& block, Workspace& work) const {
+void SurvivalFactor::condition_on_entry(const Block& block, Workspace& work) {
+  if (!hazards_ || !episodes_->blocks[block.first_person / kLanes].delayed) return;
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
-    const auto entry = times_of(slice, block.entry);
-    std::array<P, kMostProfiles> cumulative;
-    P least = 0;
-    for (Index k = 0; k < model_.profiles; ++k) {
-      cumulative[k] = hazards_[k].cumulative(entry);
-      least = k == 0 ? cumulative[k] : min(least, cumulative[k]);
-    }
+    P highest = slice(exchange(0, Events::kEntry));
+    for (Index k = 1; k < model_.profiles; ++k)
+      highest = max(highest, slice(exchange(k, Events::kEntry)));
     std::array<P, kMostProfiles> surviving;
     P alive = 0;
     for (Index k = 0; k < model_.profiles; ++k) {
-      surviving[k] = slice(work.concentration[k]) * exp(least - cumulative[k]);
+      surviving[k] =
+          slice(work.concentration[k]) * exp(slice(exchange(k, Events::kEntry)) - highest);
       alive += surviving[k];
     }
     const P per_alive = 1 / alive;
     const P per_person = 1 / slice(work.total_concentration);
-    slice.add(work.log_likelihood, least - log(alive * per_person));
+    slice.add(work.log_likelihood, -highest - log(alive * per_person));
     for (Index k = 0; k < model_.profiles; ++k) {
-      Lanes* const gradient = &work.gradient[k * model_.rows + model_.hazard];
       const P share = surviving[k] * per_alive;
       slice.add(work.concentration_score[k], slice(work.concentration[k]) * per_person - share);
-      hazards_[k].score(entry, P(0), -share * cumulative[k],
-                        [&](Index j, const P& score)
-                            COGTRAJ_KERNEL { slice.add(gradient[j], score); });
+      slice.set(exchange(k, Events::kEntryShare), share);
     }
   });
+}
+
+void SurvivalFactor::add_gradient(const Block& block, Workspace& work) {
+  if (!hazards_) return;
+  for (Index k = 0; k < model_.profiles; ++k) {
+    exchange(k, Events::kShare) = work.share[block.visits * model_.profiles + k];
+  }
+  Events{*episodes_, *hazards_}.close(block.first_person / kLanes, memory_.data(),
+                                      &work.gradient[model_.hazard], model_.rows);
 }
 
 }  // namespace cogtraj::membership

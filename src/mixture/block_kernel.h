@@ -23,7 +23,8 @@ class BlockKernel : SpanSize<MaxSpan> {
         scratch_(slice.of(scratch)),
         classes_(pass.shape.classes),
         segments_(static_cast<Index>(block.segments.size())),
-        mixer_(pass.prior, predictors(), scratch_.from(pass.memory.mixer), pass.memory.per_class) {}
+        mixer_(pass.prior, predictors(), scratch_.from(pass.memory.mixer), pass.memory.per_class,
+               pass.hazards ? scratch_.from(pass.memory.events) : Slots<P>{}) {}
 
   COGTRAJ_INLINE void run() const {
     combine_coefficients();

@@ -49,7 +49,8 @@ Solution refit_null(const BootstrapTest& test, const Vector& outcome, const Rand
 double run_replicate(const BootstrapTest& test, const RandomStream& random, TaskRunner& runner) {
   const double failed = std::numeric_limits<double>::quiet_NaN();
   RandomStream draws = random.child(0);
-  const Vector drawn = simulate_outcome(test.null, test.null_point, draws);
+  const Vector drawn =
+      test.drawn.size() > 0 ? test.drawn : simulate_outcome(test.null, test.null_point, draws);
   const Solution null = refit_null(test, drawn, random.child(1), runner);
   if (null.flaw != Flaw::kNone) return failed;
 

@@ -22,6 +22,8 @@ struct BootstrapTest {
   // observed statistic had, whenever they might lift it past that.
   Index first_searches;
   double observed;
+  // The null's scores, if they have been drawn already with the events that end them.
+  Vector drawn;
 };
 
 // The likelihood-ratio statistic of one cohort drawn from the null fit, or NaN if either model has

@@ -8,6 +8,10 @@ ChainRule::ChainRule(const Pass& pass, const Parameters& parameters, const Vecto
     : pass_(pass) {
   links_.reserve(48 * pass.shape.classes);
   for (Index k = 0; k < pass.shape.classes; ++k) link_class(k, parameters.classes[k], point);
+  if (!pass.hazards) return;
+  for (const auto& [coordinate, parameter, weight] : pass.hazards->links) {
+    links_.push_back({coordinate, pass.sum.hazards + parameter, weight});
+  }
 }
 
 void ChainRule::link_covariance(Index coordinate, Index k, Index row, Index column, double change) {

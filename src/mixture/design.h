@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "core/cohort.h"
 #include "core/types.h"
+#include "survival/episodes.h"
 
 namespace cogtraj::mixture {
 
@@ -17,6 +20,8 @@ struct Design {
   IntVectorView level;  // each visit's residual variance
   MatrixView membership;
   VectorView weights;
+  // Without it, the likelihood is of the scores alone.
+  std::optional<survival::FollowUp> follow_up;
 };
 
 }  // namespace cogtraj::mixture

@@ -4,14 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "core/cross_product.h"
+#include "likelihood/person_rows.h"
 #include "mixture/people.h"
 
 namespace cogtraj::mixture {
 
 namespace {
 
-constexpr Index kBlocksPerTile = 16;
+using likelihood::kBlocksPerTile;
+
 constexpr double kMostNodes = 3000;
 
 }  // namespace
@@ -54,31 +55,16 @@ Likelihood Likelihood::with_stand_ins(const Vector& link) const {
 
 likelihood::Evaluation Likelihood::evaluate_latent(const Vector& point,
                                                    bool with_score_products) const {
-  const LatentPass pass(shape, *latent, point, inputs.scaling.outcome, accuracy_);
-  const Index size = shape.size();
-  const Index blocks = cohort->block_count();
-  // The totals of the scores and of the value are the last column, after any products.
-  const Matrix sums = runner.sum_ranges(
-      blocks, std::max(kBlocksPerTile, blocks / 32), [&](Index first, Index last) {
-        Matrix total = Matrix::Zero(size + 1, with_score_products ? size + 1 : 1);
-        for (Index tile = first; tile < last; tile += kBlocksPerTile) {
-          runner.checkpoint();
-          const Matrix people = pass.run(tile, std::min(tile + kBlocksPerTile, last));
-          total.rightCols(1) += people.leftCols(size + 1).colwise().sum().transpose();
-          if (with_score_products) add_cross_product(people.leftCols(size), total);
-        }
-        return total;
-      });
-  likelihood::Evaluation result{sums(size, sums.cols() - 1), sums.rightCols(1).topRows(size), {}};
+  const LatentPass pass(shape, *latent, cohort->events, point, inputs.scaling.outcome, accuracy_);
+  likelihood::Evaluation result =
+      likelihood::sum_person_rows(cohort->block_count(), shape.size(), with_score_products, runner,
+                                  [&](Index first, Index last) { return pass.run(first, last); });
   result.accurate = accuracy_.reached;
-  if (with_score_products) {
-    result.score_products = sums.topLeftCorner(size, size).selfadjointView<Eigen::Lower>();
-  }
   return result;
 }
 
 Matrix Likelihood::latent_columns(const Vector& point, Index first, Index count) const {
-  const LatentPass pass(shape, *latent, point, inputs.scaling.outcome, accuracy_);
+  const LatentPass pass(shape, *latent, cohort->events, point, inputs.scaling.outcome, accuracy_);
   Matrix result(cohort->people, count);
   runner.for_each_range(cohort->block_count(), kBlocksPerTile, [&](Index begin, Index end) {
     const Index people = std::min(end * kLanes, cohort->people) - begin * kLanes;

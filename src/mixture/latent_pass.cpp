@@ -19,7 +19,11 @@ class LatentKernel {
         result_(result),
         visits_((shape_.classes + 1) * most_visits),
         shared_(most_visits),
-        mixing_(shape_.classes * likelihood::kMixerSlots + shape_.predictors) {}
+        mixing_(shape_.classes * likelihood::kMixerSlots + shape_.predictors) {
+    if (!pass.hazards_) return;
+    events_.resize(survival::ClassEvents::memory_size(*pass.episodes_, shape_.classes));
+    on_hazards_.resize(pass.hazards_->hazards.parameters.size());
+  }
 
   // For the people from `person` on, whose results start at `row`.
   COGTRAJ_INLINE void run(Index person, Index row) {
@@ -30,7 +34,13 @@ class LatentKernel {
     person_ = person;
     row_ = row;
     const likelihood::ClassMixer<P> mixer(pass_.prior_, slots_.from(1), slice.of(mixing_),
-                                          likelihood::kMixerSlots);
+                                          likelihood::kMixerSlots,
+                                          events_.empty() ? Slots<P>{} : slice.of(events_));
+    const std::optional<survival::HazardPoint>& hazards = pass_.hazards_;
+    if (hazards && slice.first == 0) {
+      survival::ClassEvents{*pass_.episodes_, hazards->hazards}.open(person / kLanes,
+                                                                     events_.data());
+    }
     const P jacobian = load_scores();
     for (Index k = 0; k < shape_.classes; ++k) {
       load_class(k);
@@ -54,6 +64,11 @@ class LatentKernel {
         add(shape_.at[k].logits + j, logits[j]);
     }
     add_shared(weight);
+    if (hazards && slice.first + P::width == kLanes) {
+      survival::ClassEvents{*pass_.episodes_, hazards->hazards}.close(
+          person / kLanes, events_.data(), on_hazards_.data(), pass_.episodes_->form.size());
+      hazards->move_scores(on_hazards_, result_, row - slice.first);
+    }
   }
 
  private:
@@ -201,7 +216,7 @@ class LatentKernel {
   Matrix& result_;
   AlignedArray<Visit> visits_;
   AlignedArray<Shared> shared_;
-  LaneArray mixing_;
+  LaneArray mixing_, events_, on_hazards_;
   ConstSlots<P> slots_{};
   Index count_ = 0, person_ = 0, row_ = 0;
 };
@@ -219,17 +234,23 @@ void run_blocks(const LatentPass& pass, Index first, Index most_visits, Matrix& 
 
 }  // namespace
 
-LatentPass::LatentPass(const Shape& shape, const LatentCohort& cohort, const Vector& point,
-                       double unit, const Accuracy& accuracy)
+LatentPass::LatentPass(const Shape& shape, const LatentCohort& cohort,
+                       const std::optional<PackedEvents>& events, const Vector& point, double unit,
+                       const Accuracy& accuracy)
     : shape_(shape),
       cohort_(cohort),
       parameters_(decode(shape, point)),
       prior_(parameters_.logits()),
       limits_(cohort.scores.limits(parameters_.link, 0, unit)),
       accuracy_(accuracy),
-      variance_slopes_(Matrix::NullaryExpr(shape.levels, shape.classes, [&](Index level, Index k) {
-        return residual_variance_slope(point[shape.at[k].residual + level]);
-      })) {}
+      variance_slopes_(Matrix::NullaryExpr(shape.levels, shape.classes,
+                                           [&](Index level, Index k) {
+                                             return residual_variance_slope(
+                                                 point[shape.at[k].residual + level]);
+                                           })),
+      episodes_(events ? &events->episodes : nullptr) {
+  if (events) hazards_.emplace(events->scaling, shape.hazards, point);
+}
 
 Matrix LatentPass::run(Index first, Index last) const {
   constexpr std::array kKernels{&run_blocks<0>, &run_blocks<1>, &run_blocks<2>, &run_blocks<3>};

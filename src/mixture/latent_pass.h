@@ -5,6 +5,7 @@
 #include "core/gauss_hermite.h"
 #include "likelihood/classes.h"
 #include "mixture/latent_cohort.h"
+#include "mixture/packed_cohort.h"
 
 namespace cogtraj::mixture {
 
@@ -22,7 +23,8 @@ struct Accuracy {
 // One pass over the people of a latent cohort, at one point.
 class LatentPass {
  public:
-  LatentPass(const Shape& shape, const LatentCohort& cohort, const Vector& point, double unit,
+  LatentPass(const Shape& shape, const LatentCohort& cohort,
+             const std::optional<PackedEvents>& events, const Vector& point, double unit,
              const Accuracy& accuracy);
 
   // The columns of a result: each coordinate's score and the log-likelihood, both weighted; and for
@@ -47,6 +49,8 @@ class LatentPass {
   const Accuracy& accuracy_;
   // Of the residual variances in their coordinates, with a column for each class.
   Matrix variance_slopes_;
+  const survival::Episodes* episodes_;
+  std::optional<survival::HazardPoint> hazards_;
 };
 
 }  // namespace cogtraj::mixture

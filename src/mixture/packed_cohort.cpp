@@ -149,6 +149,9 @@ PackedCohort pack_cohort(const Design& design, const Vector& outcome, const Shap
                          const Scaling& scaling, TaskRunner& runner) {
   const Packer packer(design, outcome, shape, scaling, runner);
   PackedCohort cohort = packer.lay_out();
+  if (design.follow_up && scaling.hazards) {
+    cohort.events = PackedEvents{*scaling.hazards, {scaling.hazards->form, *design.follow_up}};
+  }
   runner.for_each_range(cohort.people, kBlocksPerTask * kLanes, [&](Index first, Index end) {
     Matrix rows;
     for (Index i = first; i < end; ++i) {

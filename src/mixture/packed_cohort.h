@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/lanes.h"
@@ -38,6 +39,12 @@ struct Block {
   std::vector<Segment> segments;
 };
 
+// A cohort's events, and how a point gives their hazards.
+struct PackedEvents {
+  survival::HazardScaling scaling;
+  survival::Episodes episodes;
+};
+
 // All that the likelihood needs of a cohort, on the working scale. A slot holds one number for each
 // person of a block. Lanes past the last person have no visits and no weight.
 struct PackedCohort {
@@ -47,6 +54,7 @@ struct PackedCohort {
   std::vector<Index> first_multiple;
   std::vector<Block> blocks;
   LaneArray slots;
+  std::optional<PackedEvents> events;
 
   // The coefficients of the multipliers are origin + shared_map * shared.
   Vector origin;

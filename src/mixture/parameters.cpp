@@ -21,7 +21,8 @@ Shape::Shape(ParameterTable rows, Index class_count, Index predictor_count)
       levels(table.count("residual")),
       links(table.count("link")),
       shared_at(table.first("shared")),
-      link_at(table.first("link")) {
+      link_at(table.first("link")),
+      hazards(table, classes) {
   for (Index k = 0; k < classes; ++k) {
     at.push_back({table.first("mean", k), table.first("covariance", k), table.first("ratio", k),
                   table.first("residual", k), table.first("membership", k)});
@@ -47,7 +48,8 @@ double residual_coordinate(double variance) {
 Parameters decode(const Shape& shape, const Vector& point) {
   Parameters result{point.segment(shape.shared_at, shape.shared),
                     std::vector<ClassParameters>(shape.classes),
-                    point.segment(shape.link_at, shape.links)};
+                    point.segment(shape.link_at, shape.links),
+                    point.segment(shape.hazards.effects_at, shape.hazards.effects)};
   for (Index k = 0; k < shape.classes; ++k) {
     ClassParameters& one = result.classes[k];
     one.mean = point.segment(shape.at[k].mean, shape.own);
@@ -55,6 +57,7 @@ Parameters decode(const Shape& shape, const Vector& point) {
                               shape.effects);
     one.scale = shape.scales > 0 ? point[shape.at[k].scale] : 1;
     one.variances = point.segment(shape.at[k].residual, shape.levels).unaryExpr(&residual_variance);
+    one.baselines = shape.hazards.of_class(point, k);
     one.logits.setZero(shape.predictors);
     if (k > 0) one.logits = point.segment(shape.at[k].logits, shape.predictors);
   }
@@ -65,6 +68,7 @@ Vector encode(const Shape& shape, const Parameters& parameters) {
   Vector point(shape.size());
   point.segment(shape.shared_at, shape.shared) = parameters.shared;
   point.segment(shape.link_at, shape.links) = parameters.link;
+  point.segment(shape.hazards.effects_at, shape.hazards.effects) = parameters.hazard_effects;
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassParameters& one = parameters.classes[k];
     point.segment(shape.at[k].mean, shape.own) = one.mean;
@@ -72,6 +76,7 @@ Vector encode(const Shape& shape, const Parameters& parameters) {
     if (shape.scales > 0) point[shape.at[k].scale] = one.scale;
     point.segment(shape.at[k].residual, shape.levels) =
         one.variances.unaryExpr(&residual_coordinate);
+    shape.hazards.set_class(point, k, one.baselines, parameters.classes[0].baselines);
     if (k == 0) continue;
     point.segment(shape.at[k].logits, shape.predictors) = one.logits - parameters.classes[0].logits;
   }

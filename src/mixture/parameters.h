@@ -5,6 +5,7 @@
 #include "core/packed_triangle.h"
 #include "core/parameter_table.h"
 #include "core/types.h"
+#include "survival/coordinates.h"
 
 namespace cogtraj::mixture {
 
@@ -30,6 +31,7 @@ struct Shape {
   Index links;       // coordinates of the link, which classes share
   Index shared_at, link_at;
   std::vector<Positions> at;
+  survival::HazardLayout hazards;
   // How many of each the classes have among them.
   Index factors = 0, scales = 0, residuals = 0;
 };
@@ -41,6 +43,7 @@ struct ClassParameters {
   double scale;
   Vector variances;
   Vector logits;
+  Vector baselines;  // of its hazards
 
   Matrix covariance() const { return scale * scale * factor * factor.transpose(); }
 };
@@ -49,6 +52,7 @@ struct Parameters {
   Vector shared;
   std::vector<ClassParameters> classes;
   Vector link;
+  Vector hazard_effects;
 
   Index class_count() const { return static_cast<Index>(classes.size()); }
   // A column for each class.

@@ -23,6 +23,8 @@ Pass::Pass(const Shape& model_shape, const PackedCohort& packed, const Parameter
     precisions.col(k) = one.variances.cwiseInverse();
     log_variances.col(k) = (kTwoPi * one.variances).array().log();
   }
+  if (cohort.events)
+    hazards.emplace(cohort.events->scaling, shape.hazards, encode(shape, parameters));
 }
 
 }  // namespace cogtraj::mixture

@@ -22,7 +22,8 @@ struct SumLayout {
         visits(excess + shape.levels),
         per_class(visits + shape.levels),
         first_class(kMultipliers + cohort.origin.size()),
-        total(first_class + shape.classes * per_class) {}
+        hazards(first_class + shape.classes * per_class),
+        total(hazards + (cohort.events ? shape.classes * cohort.events->scaling.form.size() : 0)) {}
 
   static constexpr Index kLogLikelihood = 0;
   static constexpr Index kMultipliers = 1;  // the gradient in their coefficients
@@ -41,6 +42,7 @@ struct SumLayout {
 
   Index per_class;
   Index first_class;
+  Index hazards;  // the gradient in the parameters of each class's
   Index total;
 
   Index of_class(Index k) const { return first_class + k * per_class; }
@@ -57,7 +59,10 @@ struct ScratchLayout {
         per_segment(1 + cohort.span + cohort.basis),
         first_segment(shape.classes * per_class),
         first_basis(first_segment + shape.levels * per_segment),
-        total(first_basis + cohort.basis) {}
+        events(first_basis + cohort.basis),
+        total(events + (cohort.events ? survival::ClassEvents::memory_size(cohort.events->episodes,
+                                                                           shape.classes)
+                                      : 0)) {}
 
   // Within a class, after the unweighted terms of its score, square and information:
   Index mixer;
@@ -70,6 +75,7 @@ struct ScratchLayout {
   Index per_segment;
   Index first_segment;
   Index first_basis;
+  Index events;
   Index total;
 };
 
@@ -88,6 +94,7 @@ struct Pass {
   // One column a class.
   Matrix means, factors, precisions, log_variances;
   likelihood::ClassPrior prior;
+  std::optional<survival::HazardPoint> hazards;
 
   bool wants_shared_gradient = true;
   bool wants_effects;

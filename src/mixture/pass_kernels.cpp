@@ -27,7 +27,15 @@ constexpr std::array kKernels{&run_blocks<0, MaxSpan>, &run_blocks<1, MaxSpan>,
 
 void Pass::run(Index first, Index last, LaneArray& sums, LaneArray& scratch) const {
   const auto& kernels = cohort.span == kUsualSpan ? kKernels<kUsualSpan> : kKernels<kWidestSpan>;
-  kernels.at(shape.effects)(*this, first, last, sums, scratch);
+  const auto kernel = kernels.at(shape.effects);
+  if (!cohort.events || !hazards) return kernel(*this, first, last, sums, scratch);
+  const survival::ClassEvents events{cohort.events->episodes, hazards->hazards};
+  for (Index block = first; block < last; ++block) {
+    events.open(block, &scratch[memory.events]);
+    kernel(*this, block, block + 1, sums, scratch);
+    if (!wants_shared_gradient) continue;
+    events.close(block, &scratch[memory.events], &sums[sum.hazards], events.episodes.form.size());
+  }
 }
 
 }  // namespace cogtraj::mixture

@@ -27,6 +27,7 @@ Vector to_estimates(const Shape& shape, const Scaling& scaling, const Vector& po
         scaling.family->link->to_estimates(parameters.link);
   }
 
+  if (scaling.hazards) scaling.hazards->to_estimates(shape.hazards, point, 0, estimates);
   // The first class goes last, since a shared position holds its value.
   for (Index k = shape.classes - 1; k >= 0; --k) {
     const ClassParameters& one = parameters.classes[k];
@@ -51,7 +52,7 @@ Vector to_estimates(const Shape& shape, const Scaling& scaling, const Vector& po
 Vector to_point(const Shape& shape, const Scaling& scaling, const Vector& estimates) {
   const Matrix to_working =
       scaling.span_root.topLeftCorner(shape.effects, shape.effects) / scaling.outcome;
-  Parameters parameters = decode(shape, Vector::Zero(shape.size()));
+  Parameters parameters = decode(shape, Vector::Ones(shape.size()));
   Vector coefficients(shape.own + shape.shared);
   const double largest_ratio =
       shape.scales > 0 ? estimates.segment(shape.at[0].scale, shape.scales).maxCoeff() : 1;
@@ -78,7 +79,9 @@ Vector to_point(const Shape& shape, const Scaling& scaling, const Vector& estima
     parameters.link =
         scaling.family->link->to_coordinates(estimates.segment(shape.link_at, shape.links));
   }
-  return encode(shape, parameters);
+  Vector point = encode(shape, parameters);
+  if (scaling.hazards) scaling.hazards->to_point(shape.hazards, estimates, 0, point);
+  return point;
 }
 
 }  // namespace cogtraj::mixture

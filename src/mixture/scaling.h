@@ -18,6 +18,7 @@ struct Scaling {
   Matrix membership_root, membership_inverse;
   // Nothing for Gaussian scores.
   std::optional<family::Family> family;
+  std::optional<survival::HazardScaling> hazards;
 };
 
 // Estimates are laid out like a point, on the user's scale: variances and covariances stand in

@@ -87,18 +87,22 @@ Solution fit_one_class(const Likelihood& likelihood) {
   const Likelihood single = likelihood.with_one_class();
   const Shape& shape = single.shape;
   const ClassParameters even{Vector::Zero(shape.own),
-                             0.5 * Matrix::Identity(shape.effects, shape.effects), 1,
-                             Vector::Constant(shape.levels, 0.5), Vector::Zero(shape.predictors)};
+                             0.5 * Matrix::Identity(shape.effects, shape.effects),
+                             1,
+                             Vector::Constant(shape.levels, 0.5),
+                             Vector::Zero(shape.predictors),
+                             shape.hazards.start()};
   Parameters start{Vector::Zero(shape.shared),
                    {even},
-                   single.latent ? single.inputs.scaling.family.value().start : Vector()};
+                   single.latent ? single.inputs.scaling.family.value().start : Vector(),
+                   Vector::Zero(shape.hazards.effects)};
   run_em(single, start, 6);
   return find_maximum(single, encode(shape, start), single.inputs.plan.final_run);
 }
 
 Solution refit(const Likelihood& likelihood, const Vector& solution) {
   Parameters start = decode(likelihood.shape, solution);
-  leave_boundaries(start);
+  leave_boundaries(likelihood.shape, start);
   return find_maximum(likelihood, encode(likelihood.shape, start),
                       likelihood.inputs.plan.final_run);
 }

@@ -6,7 +6,8 @@
 
 namespace cogtraj::mixture {
 
-Vector simulate_latent(const Inputs& model, const Vector& point, RandomStream& random) {
+Vector simulate_latent(const Inputs& model, const Vector& point, const IntVector& classes,
+                       RandomStream& random) {
   const Design& design = model.design;
   const Shape& shape = model.shape;
   const Parameters parameters = decode(shape, point);
@@ -24,7 +25,8 @@ Vector simulate_latent(const Inputs& model, const Vector& point, RandomStream& r
   for (Index person = 0; person < design.layout.people(); ++person) {
     Vector odds = design.membership.row(person).lazyProduct(logits);
     odds = (odds.array() - odds.maxCoeff()).exp();
-    const Index k = random.categorical(odds.data(), shape.classes);
+    const Index k =
+        classes.size() > 0 ? classes[person] : random.categorical(odds.data(), shape.classes);
     const ClassParameters& one = parameters.classes[k];
     const Vector effects = one.scale * (to_user * (one.factor * random.normals(shape.effects)));
     const Index end = design.layout.first_row(person + 1);
@@ -41,7 +43,7 @@ Vector simulate_latent(const Inputs& model, const Vector& point, RandomStream& r
 }
 
 Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random) {
-  Vector outcome = simulate_latent(model, point, random);
+  Vector outcome = simulate_latent(model, point, {}, random);
   if (!model.scaling.family) return outcome;
   const family::ScoreMap map(*model.scaling.family, decode(model.shape, point).link);
   return outcome.unaryExpr([&](double latent) { return map.score(latent); });

@@ -7,7 +7,7 @@
 
 namespace cogtraj::mixture {
 
-void leave_boundaries(Parameters& parameters) {
+void leave_boundaries(const Shape& shape, Parameters& parameters) {
   double largest_scale = 0;
   double noise = 0;
   for (const ClassParameters& one : parameters.classes) {
@@ -22,6 +22,7 @@ void leave_boundaries(Parameters& parameters) {
       pivot = std::copysign(std::max(std::abs(pivot), 0.05 * std::sqrt(noise)), pivot);
     }
     one.variances = one.variances.cwiseMax(0.01 * one.variances.mean());
+    shape.hazards.leave_boundaries(one.baselines);
   }
 }
 
@@ -62,7 +63,7 @@ Parameters StartMaker::fresh(RandomStream& random) const {
   Parameters result = single_;
   result.classes[0].factor *= 0.4 + 0.6 * random.uniform();
   result.classes.assign(shape_.classes, ClassParameters(result.classes[0]));
-  leave_boundaries(result);
+  leave_boundaries(shape_, result);
   for (ClassParameters& one : result.classes) {
     const Index candidates = random.uniform() < 0.7 ? 1 : Index{4} << random.below(3);
     one.mean += deviation(candidates, random);
@@ -74,6 +75,7 @@ Parameters StartMaker::fresh(RandomStream& random) const {
 void StartMaker::add_class(Parameters& parameters, Move move, RandomStream& random) const {
   ClassParameters& parent = parameters.classes[random.below(parameters.class_count())];
   ClassParameters child = parent;
+  if (move != Move::kSplit) child.baselines = single_.classes[0].baselines;
   if (move == Move::kSplit) {
     const Vector step = 0.5 * random.uniform() * deviation(1, random);
     parent.mean -= step;
@@ -97,7 +99,7 @@ Parameters StartMaker::vary(Parameters base, Move move, RandomStream& random) co
   if (base.class_count() == shape_.classes) {
     base.classes.erase(base.classes.begin() + random.below(shape_.classes));
   }
-  leave_boundaries(base);
+  leave_boundaries(shape_, base);
   while (base.class_count() < shape_.classes) add_class(base, move, random);
   return base;
 }

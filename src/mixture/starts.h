@@ -7,8 +7,8 @@
 
 namespace cogtraj::mixture {
 
-// Lifts variances that are at zero, since a search that starts there would stay there.
-void leave_boundaries(Parameters& parameters);
+// Lifts variances and hazards that are at zero, since a search that starts there would stay there.
+void leave_boundaries(const Shape& shape, Parameters& parameters);
 
 // Where a new class goes.
 enum class Move : std::uint8_t {

@@ -80,6 +80,10 @@ Vector to_estimates(const Model& model, const Scalings& scalings, const Vector& 
     values[at.noise] = unit * std::abs(given[at.noise]);
   });
 
+  if (model.hazards) {
+    model.hazards->to_estimates(model.hazards_at, parameters, given.centre - model.mean_time,
+                                values);
+  }
   Matrix factor = Matrix::Zero(model.outcomes + 1, model.outcomes + 1);
   for (Index row = 0; row <= model.outcomes; ++row) {
     for (Index k = 0; k <= row; ++k) factor(row, k) = given[effect_at(model, row, k)];
@@ -111,6 +115,10 @@ Vector from_estimates(const Model& model, const Scalings& scalings, const Vector
     link = model.families[k].link->to_coordinates(link);
   });
 
+  if (model.hazards) {
+    const double mean_stage = model.mean_stage.dot(values.segment(model.stage, model.stage_terms));
+    model.hazards->to_point(model.hazards_at, estimates, mean_stage, values);
+  }
   const Index effects = model.outcomes + 1;
   const Matrix factor =
       covariance_factor(Matrix::NullaryExpr(effects, effects, [&](Index row, Index k) {

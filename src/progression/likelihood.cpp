@@ -40,8 +40,8 @@ Likelihood::Sums Likelihood::sum_people(const Parameters& parameters, bool with_
         // The gradient's error is of the first order.
         posterior.latent.tolerance /= 30;
         result.nodes += P::width * posterior.grid.count();
-        if (!posterior.grid.resolved()) ++result.unresolved;
         const AlignedArray<P>& own = person_scores.compute(posterior);
+        if (!person_scores.resolved) ++result.unresolved;
         sums[0] += window.weight * posterior.log_likelihood();
         for (Index row = 0, cell = size + 1; row < size; ++row) {
           const P score = window.weight * own[row];

@@ -7,6 +7,7 @@
 
 #include "core/parameter_table.h"
 #include "family/family.h"
+#include "survival/coordinates.h"
 
 namespace cogtraj::progression {
 
@@ -34,7 +35,8 @@ struct Model {
         rate_terms(table.count("rate")),
         level_terms(table.count("level")),
         stage(table.first("stage")),
-        shift(table.first("shift")) {
+        shift(table.first("shift")),
+        hazards_at(table, 1) {
     for (Index k = 0; k < outcomes; ++k) {
       const auto first = [&](const char* block) { return table.first(block, 0, k); };
       at.push_back({first("location"),
@@ -55,6 +57,9 @@ struct Model {
 
   Index outcomes, size, stage_terms, rate_terms, level_terms, stage, shift;
   std::vector<Positions> at;
+  survival::HazardLayout hazards_at;
+  // A person's lead is their stage at their first visit, less the mean, plus their shift.
+  std::optional<survival::HazardScaling> hazards;
 
   std::string curve;
   std::vector<family::Family> families;

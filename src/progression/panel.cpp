@@ -47,6 +47,8 @@ Panel::Panel(const Visits& visits, TaskRunner& runner)
   for (Index first = 0; first < layout_.people(); first += kLanes) {
     first_visit_.push_back(first_visit_.back() + layout_.most_visits(first, kLanes));
   }
+  if (visits.hazard_form && visits.follow_up)
+    episodes_.emplace(*visits.hazard_form, *visits.follow_up);
   divide_into_tasks();
   groups_.resize(first_group_.back());
   weights_.resize(groups_.size());

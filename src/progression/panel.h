@@ -6,6 +6,7 @@
 #include "core/lanes.h"
 #include "core/task_runner.h"
 #include "progression/model.h"
+#include "survival/episodes.h"
 
 namespace cogtraj::progression {
 
@@ -43,6 +44,9 @@ struct Visits {
   MatrixView observed;
   // The scaled time at which the Brownian motion starts for someone with no score.
   double usual_entry;
+  // Without both, the likelihood is of the scores alone.
+  std::optional<survival::Form> hazard_form;
+  std::optional<survival::FollowUp> follow_up;
 };
 
 // Where each value of a visit is kept.
@@ -72,6 +76,7 @@ class Panel {
   // For each outcome, on its scaled latent scale; or none if all are taken as Gaussian.
   std::vector<family::Limits> limits(const Parameters& parameters) const;
   const Scaling& scaling() const { return scaling_; }
+  const std::optional<survival::Episodes>& episodes() const { return episodes_; }
 
   // Runs of groups with about equal work. They do not depend on the number of threads.
   Index tasks() const { return static_cast<Index>(first_group_.size()) - 1; }
@@ -114,6 +119,7 @@ class Panel {
   std::vector<LaneArray> groups_;
   LaneArray weights_;
   Vector rate_changes_;
+  std::optional<survival::Episodes> episodes_;
 };
 
 }  // namespace cogtraj::progression

@@ -8,6 +8,7 @@
 #include "progression/covariance.h"
 #include "progression/curves.h"
 #include "progression/latent_scores.h"
+#include "progression/shift_events.h"
 #include "progression/split.h"
 
 namespace cogtraj::progression {
@@ -50,6 +51,7 @@ class ShiftPosterior {
         splits(model.outcomes),
         growths(model.outcomes),
         latent(limits, model.outcomes * most_visits),
+        events(point, panel, agreement(point)),
         can_separate_(is_separable(panel, point)),
         columns_(panel.columns()),
         runner_(runner) {
@@ -74,6 +76,7 @@ class ShiftPosterior {
       }
     }
     covariance.factorise(window, parameters);
+    if (events.present()) events.load(window.first_person, stage(0));
     if (!latent.sites.empty()) {
       out_of_line<P>([&]() COGTRAJ_KERNEL { latent.load(window, columns_, parameters); });
       for (Index i = 0; i < model.outcomes * window.visits; ++i)
@@ -84,7 +87,7 @@ class ShiftPosterior {
 
   COGTRAJ_INLINE void integrate(Index least_nodes = 0) {
     for (Index outcome = 0; separable && outcome < model.outcomes; ++outcome) split(outcome);
-    if (separable && model.outcomes == 1) return integrate_lone(least_nodes);
+    if (separable && model.outcomes == 1 && !events.present()) return integrate_lone(least_nodes);
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
       if (separable) return separable_misfit(x);
       if (latent.has_intervals) return propagate(x);
@@ -93,14 +96,21 @@ class ShiftPosterior {
     };
     // The middle shows how little the far nodes matter.
     if (latent.has_intervals) propagate(0.0);
-    grid.integrate(misfit, least_nodes);
+    grid.integrate(
+        [&](const P& x) COGTRAJ_KERNEL {
+          const P of_scores = misfit(x);
+          return events.present() ? of_scores + events.misfit(x) : of_scores;
+        },
+        least_nodes);
   }
 
+  // With delayed entry, it holds only once the events are concluded.
   COGTRAJ_INLINE P log_likelihood() const {
     constexpr double kLogTwoPi = 1.8378770664093453;
     const P determinant =
         latent.has_intervals ? latent.least_determinant : covariance.log_determinant();
-    return grid.log_integral() + latent.log_jacobian - 0.5 * (determinant + kLogTwoPi);
+    return grid.log_integral() + latent.log_jacobian + events.log_constant -
+           0.5 * (determinant + kLogTwoPi);
   }
 
   // Fills `series` with the scores less their mean given x. Intervals first get their pseudo-scores
@@ -156,6 +166,7 @@ class ShiftPosterior {
   // At the x last given to separable_misfit().
   AlignedArray<P> growths;
   LatentScores<P> latent;
+  ShiftEvents<P> events;
   bool separable = false;
   std::vector<Curve> curves;
 

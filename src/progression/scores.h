@@ -36,8 +36,18 @@ class PersonScores {
     }
     if (!posterior.latent.sites.empty())
       out_of_line<P>([&]() COGTRAJ_KERNEL { chain_links(posterior); });
+    resolved = posterior.grid.resolved();
+    if (posterior.events.present()) {
+      out_of_line<P>([&]() COGTRAJ_KERNEL {
+        resolved &= posterior.events.conclude(posterior.grid, posterior.window, columns_.stage,
+                                              scores_.data());
+      });
+    }
     return scores_;
   }
+
+  // Whether every integral of the last people reached its accuracy.
+  bool resolved = true;
 
  private:
   // Posterior means of the derivative in one cell's level, in its position, that times x, and

@@ -1,27 +1,46 @@
 #pragma once
 
-#include "survival/hazard.h"
+#include <algorithm>
+#include <cmath>
+
+#include "core/pack_math.h"
+#include "core/types.h"
 
 namespace cogtraj::survival {
 
-// The cumulative hazard is (time / scale)^shape.
+// A time from the origin, as a double or a Pack. Nobody is at risk until after the origin.
 template <class Number>
+struct Time {
+  Number log;      // 0 if not at risk
+  Number at_risk;  // 1 or 0
+};
+
+inline Time<double> at_time(double time) {
+  return time > 0 ? Time<double>{std::log(time), 1} : Time<double>{0, 0};
+}
+
+// Never infinite, like the exp() of a Pack.
+inline double exp(double value) { return std::exp(std::min(value, 709.0)); }
+
+// The cumulative hazard is (time / scale)^shape.
 class Weibull {
  public:
   static constexpr Index kShape = 0;
   static constexpr Index kLogScale = 1;
 
-  template <class Parameters>
-  COGTRAJ_INLINE explicit Weibull(const Parameters& parameter)
-      : shape_(parameter(kShape)), log_shape_(log(shape_)), log_scale_(parameter(kLogScale)) {}
+  explicit Weibull(const double* parameters)
+      : shape_(parameters[kShape]),
+        log_shape_(std::log(shape_)),
+        inverse_shape_(1 / shape_),
+        log_scale_(parameters[kLogScale]) {}
 
   template <class T>
-  COGTRAJ_INLINE auto cumulative(const Time<T>& time) const {
+  COGTRAJ_INLINE T cumulative(const Time<T>& time) const {
     return time.at_risk * exp(shape_ * (time.log - log_scale_));
   }
 
   template <class T>
-  COGTRAJ_INLINE auto log_hazard(const Time<T>& time) const {
+  COGTRAJ_INLINE T log_hazard(const Time<T>& time) const {
     return log_shape_ + shape_ * (time.log - log_scale_) - time.log;
   }
 
@@ -30,17 +49,18 @@ class Weibull {
   template <class T, class Add>
   COGTRAJ_INLINE void score(const Time<T>& time, const T& events, const T& expected,
                             const Add& add) const {
-    add(kShape, events * (1 / shape_) + (events - expected) * (time.log - log_scale_));
+    add(kShape, events * inverse_shape_ + (events - expected) * (time.log - log_scale_));
     add(kLogScale, (expected - events) * shape_);
   }
 
   // The time at which the cumulative hazard has this value.
-  Number inverse(const Number& value) const { return exp(log_scale_ + log(value) / shape_); }
+  double inverse(double value) const { return exp(log_scale_ + std::log(value) / shape_); }
 
  private:
-  Number shape_;
-  Number log_shape_;
-  Number log_scale_;
+  double shape_;
+  double log_shape_;
+  double inverse_shape_;
+  double log_scale_;
 };
 
 }  // namespace cogtraj::survival

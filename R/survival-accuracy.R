@@ -1,0 +1,210 @@
+#' How well predicted risks do on people whom the fit has not seen
+#'
+#' @description
+#' Takes everyone who has a score by the time `from` and no event yet, predicts their risk over the
+#' next `horizon` from those scores, and compares it with what happened. Each person is predicted
+#' from a fit that left out their fold.
+#'
+#' * `auc` is the chance that somebody who has the event was given a higher risk than somebody who
+#'   does not. A half is guessing.
+#' * `brier` is the mean squared error of the risk. Compare it with `null_brier`, which gives
+#'   everyone the same risk.
+#' * The risks are calibrated if `predicted` is near `observed`, and `slope` is near one. A slope
+#'   below one means that they are too extreme.
+#'
+#' @details
+#' People who were lost before the horizon are allowed for by weighting the others, by the inverse
+#' of their probability of still being followed. That comes from a Cox model on the predicted risk,
+#' since people at high risk are often lost sooner. Standard errors take those weights as known.
+#' Those who have a competing event count as not having this one.
+#'
+#' Each fold's fit starts from the full fit, and keeps its number of classes, family and knots.
+#'
+#' In an illness-death model a diagnosis is put in the middle of its interval. People who fell ill
+#' and died between two visits cannot be seen, so `observed` is too low for the illness.
+#'
+#' @param fit A fit with `survival`: see [events].
+#' @param from One or more times at which to predict.
+#' @param horizon One or more lengths of time after `from`.
+#' @param folds The number of folds. People are dealt to them at random, evenly by their events.
+#' @param seed A whole number. The default is the fit's.
+#' @param threads The number of threads. Under a [future::plan()] the folds go to its workers.
+#' @return A data frame with a row for each `from`, `horizon` and `cause`: the `people` at risk, their
+#'   `events` within the horizon, and the measures above with standard errors. A measure that needs
+#'   events is `NA` where there are none.
+#' @examplesIf rlang::is_installed("lcmm")
+#' fit <- growth_mixture(
+#'   IST ~ age, lcmm::paquid, "ID", classes = 2, random = ~age, seed = 1,
+#'   survival = Surv(age_init, agedem, dem) ~ CEP
+#' )
+#' risk_accuracy(fit, from = c(80, 85), horizon = 5)
+#' @family events
+#' @concept events
+#' @export
+risk_accuracy <- function(fit, from, horizon, folds = 5, seed = NULL,
+                          threads = getOption("cogtraj.threads", 2)) {
+  fit <- check_people(check_events(check_fit(fit)))
+  from <- on_time_scale(from, fit, "from")
+  horizon <- on_time_scale(horizon, fit, "horizon", lower = 1e-100)
+  cohort <- fit$cohort
+  check_count(folds, lower = 2, upper = length(cohort$ids))
+  fold <- with_fixed_seed(resolve_seed(seed %||% fit$arguments$seed), {
+    shuffled <- order(spells_of(cohort$values)$hazard[seq_along(cohort$ids)], sample(length(cohort$ids)))
+    rep_len(seq_len(folds), length(shuffled))[order(shuffled)]
+  })
+  at_risk <- lapply(from, people_at_risk, cohort)
+  found <- spread_tasks(folds, predict_folds, resolve_threads(threads), fit, fold, from, horizon)
+  causes <- fit$model$events$causes
+  rows <- expand.grid(cause = seq_along(causes), horizon = horizon, from = seq_along(from))
+  measures <- Map(function(cause, span, i, column) {
+    people <- at_risk[[i]]
+    risks <- do.call(rbind, lapply(found, `[[`, i))[order(order(fold[people])), column]
+    seen <- lapply(observed_fates(cohort, cause), `[`, people)
+    score_risks(risks, seen, from[i] + span, person_weights(cohort)[people])
+  }, rows$cause, rows$horizon, rows$from, seq_len(length(causes) * length(horizon)))
+  data.frame(
+    from = from[rows$from], horizon = rows$horizon, cause = causes[rows$cause],
+    vctrs::vec_rbind(!!!measures)
+  )
+}
+
+#' The positions of the people who have a score by some time, and no event yet
+#' @param from The time.
+#' @param cohort A cohort with events.
+#' @noRd
+people_at_risk <- function(from, cohort) {
+  entered <- pmax(cohort$values$entry, cohort$values$time[first_visits(cohort)])
+  people <- which(!is_later(entered, from) & observed_fates(cohort, 1)$time > from)
+  if (length(people) < 10) {
+    stop_input(c(
+      "{length(people)} {?person has/people have} a score by {from} and no event yet, which is too
+       few to judge risks by.",
+      i = "{.arg from} is on the scale of {.val {part_label(cohort, 'time')}}, which runs from
+           {format_number(min(cohort$values$time))} to {format_number(max(cohort$values$time))}."
+    ))
+  }
+  people
+}
+
+#' What was seen of one cause
+#' @inheritParams people_at_risk
+#' @param cause Its number.
+#' @return Each person's `time`, and whether it was a `case` of that cause or they were `lost`.
+#' @noRd
+observed_fates <- function(cohort, cause) {
+  values <- cohort$values
+  if (has_illness(cohort) && cause == 2) {
+    return(list(time = values$exit, case = values$status == 1, lost = values$status == 0))
+  }
+  first <- spells_of(values)[seq_along(cohort$visits), ]
+  lost <- first$hazard == 0
+  list(
+    time = ifelse(lost, values$last_well %||% first$exit, first$exit),
+    case = first$hazard == cause, lost = lost
+  )
+}
+
+#' Some folds' risks, for `spread_tasks()`
+#' @inheritParams risk_accuracy
+#' @param indices The folds' numbers.
+#' @param fold Each person's.
+#' @return For each fold and each `from`, a matrix of people by cause within horizon.
+#' @noRd
+predict_folds <- function(indices, threads, fit, fold, from, horizon) {
+  withr::local_options(cogtraj.threads = threads)
+  cohort <- fit$cohort
+  report <- execution(1, "Fitting folds", length(indices))$report %||% identity
+  lapply(indices, function(number) {
+    report(match(number, indices) - 1)
+    trained <- refit_cohort(fit, subset_cohort(cohort, which(fold[cohort$person] != number)))
+    lapply(from, function(start) {
+      people <- intersect(people_at_risk(start, cohort), which(fold == number))
+      if (length(people) == 0) {
+        return(NULL)
+      }
+      held_out <- scores_until(subset_cohort(cohort, rows_of_people(cohort$visits, people)), start)
+      ends <- matrix(start + horizon, length(horizon), length(people))
+      risks <- person_risks(trained, held_out, rep(start, length(people)), ends, NULL)
+      matrix(risks[, "estimate"], length(people), byrow = TRUE)
+    })
+  })
+}
+
+#' A fit whose estimates or draws are those for some of its people, and good only for their risks
+#' @param fit A checked fit.
+#' @param cohort Those people.
+#' @noRd
+refit_cohort <- function(fit, cohort) {
+  UseMethod("refit_cohort")
+}
+
+#' The measures of one set of risks
+#' @param risks Each person's.
+#' @param seen The result of `observed_fates()`, for the same people.
+#' @param end The time by which the event would come.
+#' @param sampling Their sampling weights.
+#' @noRd
+score_risks <- function(risks, seen, end, sampling) {
+  case <- seen$case & seen$time <= end
+  # Of tied times, the events are taken to come first.
+  rank <- 2 * vctrs::vec_rank(pmin(seen$time, end), ties = "dense") + (seen$lost | seen$time > end)
+  lost <- seen$lost & seen$time < end
+  weights <- sampling * (!lost) / still_followed(rank, lost, risk_logits(risks), sampling)
+  weights <- weights / sum(weights)
+  observed <- sum(weights * case)
+  errors <- (case - risks)^2
+  data.frame(
+    people = length(risks), events = sum(case), weighted_auc(risks, case, weights),
+    brier = sum(weights * errors), brier_se = sqrt(sum((weights * (errors - sum(weights * errors)))^2)),
+    null_brier = observed * (1 - observed), predicted = stats::weighted.mean(risks, sampling),
+    observed = observed, slope = calibration_slope(risks, case, weights)
+  )
+}
+
+#' @describeIn score_risks The risks' logits, kept finite.
+#' @noRd
+risk_logits <- function(risks) {
+  stats::qlogis(pmin(pmax(risks, 1e-8), 1 - 1e-8))
+}
+
+#' @describeIn score_risks Each person's probability of not being `lost` before their own `time`.
+#' @param logits Those of the risks.
+#' @noRd
+still_followed <- function(time, lost, logits, sampling) {
+  logits <- logits - mean(logits)
+  # With only a few people lost, the slope could be anything.
+  slope <- if (sum(lost) >= 10 && stats::sd(logits) > 1e-8) {
+    stats::coef(survival::coxph(survival::Surv(time, lost) ~ logits, weights = sampling, robust = FALSE))
+  }
+  ratios <- exp(logits * sum(slope, na.rm = TRUE))
+  totals <- rowsum(sampling * cbind(lost, ratios), time)
+  hazards <- pmin(totals[, 1] / rev(cumsum(rev(totals[, 2]))), 0.99)
+  c(1, cumprod(1 - hazards))[vctrs::vec_rank(time, ties = "dense")]^ratios
+}
+
+#' @describeIn score_risks The area under the ROC curve, and DeLong's standard error.
+#' @noRd
+weighted_auc <- function(risks, case, weights) {
+  level <- vctrs::vec_rank(risks, ties = "dense")
+  shares <- cbind(weights * case / sum(weights * case), weights * (!case) / sum(weights * !case))
+  if (anyNA(shares)) {
+    return(list(auc = NA_real_, auc_se = NA_real_))
+  }
+  totals <- rowsum(shares, level)
+  below <- function(x) (cumsum(x) - x / 2)[level]
+  placement <- ifelse(case, below(totals[, 2]), 1 - below(totals[, 1]))
+  auc <- sum(shares[, 1] * placement)
+  list(auc = auc, auc_se = sqrt(sum((rowSums(shares) * (placement - auc))^2)))
+}
+
+#' @describeIn score_risks The slope of a logistic regression of the events on the risks' logits.
+#' @noRd
+calibration_slope <- function(risks, case, weights) {
+  if (anyNA(weights) || length(unique(case[weights > 0])) < 2) {
+    return(NA_real_)
+  }
+  found <- suppressWarnings(stats::glm.fit(
+    cbind(1, risk_logits(risks)), case, weights * length(weights), family = stats::quasibinomial()
+  ))
+  if (found$converged) found$coefficients[[2]] else NA_real_
+}
