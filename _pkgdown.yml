@@ -8,6 +8,8 @@ reference:
     contents: has_concept("progression")
   - title: Mixed membership trajectories
     contents: has_concept("membership")
+  - title: Dementia, death and dropout
+    contents: has_concept("events")
   - title: For every fit
     contents: has_concept("shared")
 
@@ -20,4 +22,5 @@ articles:
     contents: [switching, data-and-computing, speed]
   - title: Methods and validation
     navbar: Methods and validation
-    contents: [methods-mixture, methods-progression, methods-membership, methods-scores]
+    contents: [methods-mixture, methods-progression, methods-membership, methods-scores,
+      methods-events]

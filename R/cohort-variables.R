@@ -86,7 +86,8 @@ check_row_by_row <- function(code, value, columns, cohort, env, label) {
       cogtraj_error = function(error) NULL
     ))
     together <- plain(take_rows(value, rows))
-    identical(alone, together) || isTRUE(all.equal(alone, together))
+    missing <- length(alone) == length(together) && all(is.na(c(alone, together)))
+    missing || identical(alone, together) || isTRUE(all.equal(alone, together))
   }
   # A value that is drawn from a person's other rows, however rare, changes in one of these.
   selections <- list(

@@ -88,7 +88,7 @@ stop_no_solution <- function(solutions, inputs, cohort) {
   reasons <- c(
     x = paste0(
       "In {counts[1]}, a class collapsed on tied scores, as at a test's ceiling or floor",
-      if (!is.null(inputs$model$events)) ", or on the time of one event", "."
+      if (!is.null(inputs$model$events)) ", or its hazard became unbounded", "."
     ),
     x = paste0(
       "In {counts[2]}, a class had fewer than {least[1]} people",

@@ -20,7 +20,7 @@ estimate_regression <- function(fit, cohort, outcome, formula, reference) {
   )
   given <- function(j) c(people, lapply(first$people(j), function(x) x[cohort$in_fit, order, drop = FALSE]))
   start <- as.double(model$table$block == "hazard_weight")
-  logs <- log(pmax(prior_probabilities(fit, fit$cohort), 1e-8))[cohort$in_fit, order, drop = FALSE]
+  logs <- log(pmax(prior_probabilities(fit, fit$cohort), 1e-12))[cohort$in_fit, order, drop = FALSE]
   start[model$table$block == "membership"] <- crossprod(people$predictors, logs[, -1] - logs[, 1]) / nrow(logs)
   found <- regression_maximise(model, given(1), start, is_robust(fit$arguments), how)
   if (length(found$curvatures) == 0) stop_fit("The likelihood could not be computed for these data.")
@@ -31,7 +31,7 @@ estimate_regression <- function(fit, cohort, outcome, formula, reference) {
   root <- two_step_root(found, (slopes[, -1] - slopes[, 1]) / delta_step, first, fit, cohort)
   entering <- rowSums(exp(logs + given(1)$log_entries))
   found$log_likelihood <- found$log_likelihood + fit$log_likelihood +
-    if (has_events(fit)) sum(people$weights * log(entering)) else 0
+    sum(people$weights * log(entering / model$sd))
   new_class_regression(fit, cohort, model, found, root, formula)
 }
 
@@ -151,9 +151,10 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
   convert <- function(points) regression_estimates(model, points)
   estimates <- rlang::set_names(drop(convert(found$point)), table$name)
   root <- directional_slopes(convert, found$point, root, table$linear)
+  zeros <- hazard_boundaries(found, table)$zeros
   # A ratio that is on its way to zero or infinity leaves next to no curvature.
   found$curvatures[found$curvatures < 1e-4] <- 0
-  zeros <- hazard_boundaries(found, table)$zeros
+  found$directions <- directional_slopes(convert, found$point, found$directions, table$linear)
   estimates[zeros] <- 0
   unknown <- is_unidentified(found) | zeros
   covariance <- array(tcrossprod(root), rep(length(estimates), 2), list(table$name, table$name))

@@ -149,7 +149,7 @@ score_risks <- function(risks, seen, end, sampling) {
   # Of tied times, the events are taken to come first.
   rank <- 2 * vctrs::vec_rank(pmin(seen$time, end), ties = "dense") + (seen$lost | seen$time > end)
   lost <- seen$lost & seen$time < end
-  weights <- sampling * (!lost) / still_followed(rank, lost, risk_logits(risks), sampling)
+  weights <- sampling * (!lost) / still_followed(rank, lost, risks, sampling)
   weights <- weights / sum(weights)
   observed <- sum(weights * case)
   errors <- (case - risks)^2
@@ -161,25 +161,28 @@ score_risks <- function(risks, seen, end, sampling) {
   )
 }
 
-#' @describeIn score_risks The risks' logits, kept finite.
+#' @describeIn score_risks The risks, kept off zero and one.
 #' @noRd
-risk_logits <- function(risks) {
-  stats::qlogis(pmin(pmax(risks, 1e-8), 1 - 1e-8))
+inner_risks <- function(risks) {
+  pmin(pmax(risks, 1e-4), 1 - 1e-4)
 }
 
 #' @describeIn score_risks Each person's probability of not being `lost` before their own `time`.
-#' @param logits Those of the risks.
 #' @noRd
-still_followed <- function(time, lost, logits, sampling) {
-  logits <- logits - mean(logits)
+still_followed <- function(time, lost, risks, sampling) {
+  log_hazards <- log(-log1p(-inner_risks(risks)))
+  log_hazards <- log_hazards - mean(log_hazards)
   # With only a few people lost, the slope could be anything.
-  slope <- if (sum(lost) >= 10 && stats::sd(logits) > 1e-8) {
-    stats::coef(survival::coxph(survival::Surv(time, lost) ~ logits, weights = sampling, robust = FALSE))
+  slope <- if (sum(lost) >= 10 && stats::sd(log_hazards) > 1e-8) {
+    follow_up <- survival::Surv(time, lost)
+    stats::coef(suppressWarnings(survival::coxph(follow_up ~ log_hazards, weights = sampling, robust = FALSE)))
   }
-  ratios <- exp(logits * sum(slope, na.rm = TRUE))
+  ratios <- exp(log_hazards * max(min(sum(slope, na.rm = TRUE), 3), -3))
   totals <- rowsum(sampling * cbind(lost, ratios), time)
   hazards <- pmin(totals[, 1] / rev(cumsum(rev(totals[, 2]))), 0.99)
-  c(1, cumprod(1 - hazards))[vctrs::vec_rank(time, ties = "dense")]^ratios
+  usual <- c(1, cumprod(1 - hazards))[vctrs::vec_rank(time, ties = "dense")]
+  # Nobody may count for more than ten of their peers.
+  pmax(usual^ratios, usual / 10)
 }
 
 #' @describeIn score_risks The area under the ROC curve, and DeLong's standard error.
@@ -204,7 +207,7 @@ calibration_slope <- function(risks, case, weights) {
     return(NA_real_)
   }
   found <- suppressWarnings(stats::glm.fit(
-    cbind(1, risk_logits(risks)), case, weights * length(weights), family = stats::quasibinomial()
+    cbind(1, stats::qlogis(inner_risks(risks))), case, weights * length(weights), family = stats::quasibinomial()
   ))
   if (found$converged) found$coefficients[[2]] else NA_real_
 }

@@ -29,7 +29,8 @@ hazard_blocks <- function(events, classes = NA) {
   join_blocks(list(
     parameter_block(
       baseline_blocks[1 + !is.null(events$basis)], paste0("hazard:", labels$baselines),
-      if (proportional) NA else classes, link = "log"
+      if (proportional) NA else classes, link = "log",
+      lower = if (is.null(events$basis)) c(0.1, 0) else 0
     ),
     if (proportional) parameter_block("hazard_ratio", by_cause("hazard"), classes[-1]),
     parameter_block("hazard_effect", sprintf("hazard:%s", labels$effects)),
@@ -122,8 +123,8 @@ hazard_boundaries <- function(found, table) {
   positions <- which(own & is.na(table$fixed) & (drop(movement %*% flat) > 1e-4 | zeros))
   list(positions = positions, zeros = zeros, directions = flat, note = if (length(positions) > 0) {
     sprintf(
-      "With no events to inform it, a hazard is on its boundary at zero. So there is no standard %s",
-      paste0("error for ", toString(table$name[positions]), ".")
+      "Too few events inform these parts of a hazard, which are on a boundary and have no standard %s",
+      paste0("error: ", toString(table$name[positions]), ".")
     )
   })
 }

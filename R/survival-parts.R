@@ -44,8 +44,8 @@
 #' A forecast of a score is for somebody who is still free of the event at that time. With
 #' `after_event = "keep"`, it is for somebody who was free of it at their first visit.
 #'
-#' The limits are 8 causes and 20 knots. `vignette("methods-events")` has the likelihoods and their
-#' validation.
+#' The limits are 8 causes and 20 knots, and by maximum likelihood a Weibull's shape is at least 0.1.
+#' `vignette("methods-events")` has the likelihoods and their validation.
 #'
 #' @param entry When the person came under observation, free of the illness.
 #' @param last_well When they were last known to be free of it.

@@ -41,7 +41,8 @@ std::optional<HazardScaling> read_hazard_scaling(const Rcpp::List& holder) {
                        number_field(events, "log_time_sd"),
                        vector_view(events["centre"]),
                        vector_view(events["sd"]),
-                       number_field(events, "lead_unit")};
+                       number_field(events, "lead_unit"),
+                       vector_view(events["range"])[0] - number_field(events, "origin")};
 }
 
 std::optional<FollowUp> read_follow_up(const Rcpp::List& holder) {

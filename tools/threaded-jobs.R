@@ -47,6 +47,23 @@ fit <- disease_progression(
 )
 invisible(list(predict(two, interval = "confidence"), predict(fit, type = "individual")))
 
+# Events, in each model's kernels.
+source(system.file("cohorts", "events.R", package = "cogtraj"))
+ill <- draw_illness_cohort(45)
+illness <- illness_death(entry, last_well, first_ill, exit, died) ~ male
+two <- growth_mixture(
+  score ~ age, ill, "id", residual = "shared", starts = 2, control = short, survival = illness,
+  hazard = "piecewise", hazard_knots = 3, hazard_by_class = "proportional"
+)
+fit <- disease_progression(
+  score ~ age, ill, "id", brownian = FALSE, control = short[1], survival = illness, origin = 60
+)
+invisible(list(
+  lapply(list(two, fit), predict_risk, ill[1:9, ], 90), simulate(two),
+  update(two, score > 26 ~ age, classes = 1),
+  class_outcome(update(two, survival = NULL, control = list()), Surv(entry, exit, died) ~ male)
+))
+
 community <- every(simulated_community, 25)
 for (sampler in c("hamiltonian", "gibbs")) {
   fit <- mixed_membership(

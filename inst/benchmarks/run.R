@@ -3,13 +3,15 @@
 #   Rscript inst/benchmarks/run.R [script ...]
 #
 # A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width";
-# "families", for scores that are not normal; or
+# "families", for scores that are not normal; "events"; or
 # "ceiling", for the most that a second thread can gain on this machine.
 # Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
 
 models <- c("mixture", "progression", "membership")
 scripts <- commandArgs(trailingOnly = TRUE)
-if (length(scripts) == 0) scripts <- c("ceiling", models, "families", paste0(models, "-width"))
+if (length(scripts) == 0) {
+  scripts <- c("ceiling", models, "families", "events", paste0(models, "-width"))
+}
 
 for (script in scripts) {
   source(system.file("benchmarks", paste0(script, ".R"), package = "cogtraj", mustWork = TRUE))
@@ -20,7 +22,7 @@ figures <- getOption("cogtraj.benchmarks")
 figures$value <- vapply(figures$value, format, character(1), big.mark = ",", scientific = FALSE)
 print(knitr::kable(figures))
 
-peers <- c("lme4", "lcmm", "flexmix", "OpenMx", "covBM", "TMB", "rjags")
+peers <- c("lme4", "lcmm", "flexmix", "OpenMx", "covBM", "TMB", "rjags", "SmoothHazard")
 peers <- Filter(isNamespaceLoaded, peers)
 cat("\n", R.version.string, "\n", sep = "")
 cat(paste(peers, vapply(peers, getNamespaceVersion, character(1))), sep = ", ", fill = TRUE)

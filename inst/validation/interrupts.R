@@ -15,7 +15,10 @@ session$run(function() {
     community = repeated(simulated_community, 50),
     mixture = growth_mixture(cognition ~ time, simulated_autopsy, "id", 2, random = ~time),
     progression = disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status),
-    profiles = mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 2)
+    profiles = mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 2),
+    joint = growth_mixture(
+      IST ~ age, lcmm::paquid, "ID", 2, survival = ~ Surv(age_init, agedem, dem), hazard = "spline"
+    )
   ))
   NULL
 })
@@ -34,7 +37,10 @@ calls <- alist(
   repeat membership(profiles, community),
   repeat predict(profiles, community, "population"),
   repeat loo::loo(profiles),
-  predictive_check(profiles, replicates = 1e5)
+  predictive_check(profiles, replicates = 1e5),
+  bootstrap_lrt(update(joint, classes = 1), joint, replicates = 1e5),
+  repeat predict_risk(joint, lcmm::paquid, horizon = 1:1000 / 1000),
+  repeat risk_accuracy(joint, 80, 5, folds = 400)
 )
 
 interrupt_after <- function(call, seconds) {

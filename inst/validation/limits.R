@@ -20,6 +20,8 @@ requests <- alist(
   progression(stage = ~ factor(id)),
   progression(curve = "spline", slopes = 1e6),
   simulate(progression(), nsim = 1e8),
+  profiles(survival = ~ Surv(exit_age, died), hazard = "spline", hazard_knots = 1e6),
+  profiles(survival = ~ Surv(exit_age, factor(id %% 50))),
   profiles(profiles = 1e6),
   profiles(profiles = 3, draws = 1e9),
   profiles(profiles = 3, chains = 1e8),

@@ -63,9 +63,8 @@ Flaw Likelihood::flaw(const Vector& point) const {
   const Expectations expected = describe(parameters);
   if (!std::isfinite(expected.log_likelihood)) return Flaw::kFailed;
   if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
-  for (const ClassParameters& one : parameters.classes) {
-    if (cohort->events && cohort->events->scaling.has_spike(one.baselines)) return Flaw::kCollapsed;
-  }
+  if (cohort->events && cohort->events->scaling.is_degenerate(shape.hazards, point))
+    return Flaw::kCollapsed;
   if (shape.classes > 1 && has_too_few(standards, parameters, expected)) return Flaw::kTooSmall;
   for (Index k = 1; k < shape.classes; ++k) {
     const Matrix information = expected.classes[k].information / expected.classes[k].size;

@@ -10,12 +10,14 @@ constexpr Index kLogShape = Weibull::kShape;
 constexpr Index kLevel = Weibull::kLogScale;
 // No weight is a smaller share of the crude rate, so each has a log.
 constexpr double kLeastWeight = 1e-12;
+// Under delayed entry a shape can drift toward zero, where the scale would leave the doubles.
+constexpr double kLeastShape = 0.1;
 
 // One baseline's parameters, from its coordinates and the log of what they are relative to.
 Vector to_parameters(const HazardScaling& scaling, const Vector& own, double log_unit) {
   if (scaling.form.basis) return (own.array().square() + kLeastWeight).log() + log_unit;
-  const double shape = std::exp(own[kLogShape]);
-  const double log_cumulative = own[kLevel] + log_unit + scaling.log_time - own[kLogShape];
+  const double shape = kLeastShape + std::exp(own[kLogShape]);
+  const double log_cumulative = own[kLevel] + log_unit + scaling.log_time - std::log(shape);
   return Eigen::Vector2d(shape, scaling.log_time - log_cumulative / shape);
 }
 
@@ -51,9 +53,9 @@ Matrix link_parameters(const HazardScaling& scaling, const HazardLayout& at, con
       }
       if (form.basis) continue;
       const double shape = own[Weibull::kShape];
-      link(first + kLogShape, row + Weibull::kShape, shape);
+      link(first + kLogShape, row + Weibull::kShape, shape - kLeastShape);
       link(first + kLogShape, row + Weibull::kLogScale,
-           1 / shape + scaling.log_time - own[Weibull::kLogScale]);
+           (1 - kLeastShape / shape) * (1 / shape + scaling.log_time - own[Weibull::kLogScale]));
       link(first + kLevel, row + Weibull::kLogScale, -1 / shape);
       if (has_ratio) link(at.ratios_at[k] + j, row + Weibull::kLogScale, -1 / shape);
     }
@@ -113,7 +115,8 @@ void HazardLayout::set_class(Vector& point, Index k, const Vector& own, const Ve
 
 void HazardLayout::leave_boundaries(Vector& own) const {
   if (!weibull) own = own.cwiseAbs().cwiseMax(0.05);
-  for (Index i = kLevel; weibull && i < baselines; i += 2) own[i] = std::max(own[i], -6.0);
+  for (Index i = 0; weibull && i < baselines; ++i)
+    own[i] = std::max(own[i], i % 2 == kLevel ? -6.0 : -2.0);
 }
 
 void HazardScaling::to_estimates(const HazardLayout& at, const Vector& point, double lead_centre,
@@ -154,20 +157,27 @@ void HazardScaling::to_point(const HazardLayout& at, const Vector& estimates, do
         point.segment(first, size) = (own.array() * std::exp(-unit) - kLeastWeight).max(0).sqrt();
         continue;
       }
-      point[first + kLogShape] = std::log(own[0]);
+      point[first + kLogShape] = std::log(std::max(own[0] - kLeastShape, 1e-14));
       point[first + kLevel] =
           own[0] * (log_time - std::log(own[1])) - unit - log_time + std::log(own[0]);
     }
   }
 }
 
-bool HazardScaling::has_spike(const Vector& baselines) const {
-  // The SD of a Weibull's log times is 1.28 over its shape, so this is a fortieth of the cohort's.
-  for (Index j = 0; !form.basis && j < form.hazards; ++j) {
-    const auto own = baselines.segment<2>(form.baseline_at(j));
-    if (std::exp(own[kLogShape]) * log_time_sd > 50) return true;
+bool HazardScaling::is_degenerate(const HazardLayout& at, const Vector& point) const {
+  if (form.basis) return false;
+  const Hazards hazards = HazardPoint(*this, at, point).hazards;
+  Vector unseen(hazards.classes());
+  for (Index k = 0; k < hazards.classes(); ++k) {
+    for (Index j = 0; j < form.hazards; ++j) {
+      // The SD of a Weibull's log times is 1.28 over its shape, so this is a fortieth of the
+      // cohort's.
+      if (hazards.parameters(form.baseline_at(j) + Weibull::kShape, k) * log_time_sd > 50)
+        return true;
+    }
+    unseen[k] = hazards.log_event_free({k, Vector::Zero(form.covariates), 0}, first_entry);
   }
-  return false;
+  return unseen.maxCoeff() - unseen.minCoeff() > 10;
 }
 
 HazardPoint::HazardPoint(const HazardScaling& scaling, const HazardLayout& at, const Vector& point)

@@ -10,9 +10,9 @@ namespace cogtraj::survival {
 
 // How a maximum-likelihood model moves its hazards.
 //
-// A Weibull's coordinates are its log shape and its log hazard at a typical time. Those of a basis
-// are the roots of its weights, so that zero is an ordinary point. Both are relative to the cause's
-// crude rate, and hold at the mean of the covariates.
+// A Weibull's coordinates are the log of its shape's excess over a floor, and its log hazard at a
+// typical time. Those of a basis are the roots of its weights, so that zero is an ordinary point.
+// Both are relative to the cause's crude rate, and hold at the mean of the covariates.
 
 // Where those coordinates are in a parameter table.
 struct HazardLayout {
@@ -44,6 +44,7 @@ struct HazardScaling {
   // The covariates' means and SDs, and the unit of a lead.
   Vector centre, sd;
   double lead_unit;
+  double first_entry;
 
   // Each changes only the hazards' rows. The user's baselines hold at covariates of zero, and for
   // somebody whose lead is `lead_centre` below the one that the coordinates count from.
@@ -52,8 +53,10 @@ struct HazardScaling {
   void to_point(const HazardLayout& at, const Vector& estimates, double lead_centre,
                 Vector& point) const;
 
-  // Whether a Weibull has closed in on the time of one event, where the likelihood has no bound.
-  bool has_spike(const Vector& baselines) const;
+  // Whether a Weibull is on a ridge that leads to no maximum. It may close in on the time of one
+  // event. Or it may take nearly all of a class before anybody enters, while the class's share at
+  // the origin grows to make up for it.
+  bool is_degenerate(const HazardLayout& at, const Vector& point) const;
 };
 
 // The hazards at a point, for covariates that have been centred and scaled.
