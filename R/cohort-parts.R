@@ -1,6 +1,7 @@
 # A model asks the input layer for named parts. Each part lists expressions in the data's columns,
 # says whether they belong to a visit or a person, and says what kind of value they must give.
-# A row needs every part, but for one that is marked `may_lack`.
+# A row needs every part, but for one that is marked `may_lack`. A design that is marked
+# `from_reference` is counted from its `reference_values()`.
 
 #' A design matrix
 #'

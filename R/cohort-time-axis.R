@@ -163,6 +163,7 @@ add_time <- function(newdata, blueprint, wanted) {
   }
   ends <- follow_time(axis$followers[[lines[1]]], 0:1)
   newdata <- plain_data_frame(newdata)
-  newdata[[axis$column]] <- (as_number(clean_column(newdata, lines[1]), lines[1]) - ends[1]) / diff(ends)
+  newdata[[axis$column]] <-
+    (as_number(clean_column(newdata, lines[1]), lines[1]) - ends[1]) / diff(ends)
   newdata
 }

@@ -16,6 +16,9 @@ learn_part <- function(part, columns, cohort) {
     if (part$kind == "design") check_visit_levels(converted, cohort$person, label)
     form_of(raw, converted)
   }, part$variables, names(part$variables))
+  if (isTRUE(part$from_reference)) {
+    part$reference <- reference_values(part_value(part, columns, cohort))
+  }
   part
 }
 
@@ -39,7 +42,8 @@ part_value <- function(part, columns, cohort) {
   }, part$variables, names(part$variables), part$forms)
 
   if (part$kind == "design") {
-    build_design(part, variables, rows)
+    design <- build_design(part, variables, rows)
+    if (is.null(part$reference)) design else design - rep(part$reference, each = rows)
   } else if (part$outcome && part$kind != "state") {
     do.call(cbind, lapply(variables, as.double))
   } else {

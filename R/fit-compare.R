@@ -133,7 +133,8 @@ has_same_weights <- function(fit, other) {
   isTRUE(all.equal(person_weights(fit$cohort), weights))
 }
 
-#' A hash that shows two fits to hold the same scores, events and weights, even once they are stripped
+#' A hash that shows two fits to hold the same scores, events and weights, even once they are
+#' stripped
 #' @param fit A checked likelihood fit.
 #' @noRd
 fingerprint <- function(fit) {

@@ -53,7 +53,9 @@ scale_groups <- function(count, name = NULL) {
 #' @noRd
 chosen_people <- function(cohort, id, all, what) {
   ids <- format_ids(cohort$ids)
-  if (is.null(id) && !all) stop_input("{what} needs {.arg newdata}, or the ids of people in the fit.")
+  if (is.null(id) && !all) {
+    stop_input("{what} needs {.arg newdata}, or the ids of people in the fit.")
+  }
   wanted <- if (is.null(id)) ids[cohort$id_order] else unique(format_ids(id))
   if (length(wanted) == 0 || !all(wanted %in% ids)) {
     stop_input("There are no visits for {.arg id} {.val {setdiff(wanted, ids)}}.")

@@ -41,6 +41,8 @@ new_likelihood_fit <- function(class, arguments, data, cohort, model, coefficien
                                unknown, ...) {
   table <- model$table
   fixed <- !is.na(table$fixed)
+  check_hazards_in_range(coefficients, table)
+  unknown <- union(unknown, which(!is.finite(diag(covariance))))
   covariance[unknown, ] <- covariance[, unknown] <- NA
   covariance[fixed, ] <- covariance[, fixed] <- 0
   coefficients <- rlang::set_names(ifelse(fixed, table$fixed, coefficients), table$name)

@@ -29,7 +29,9 @@ refit_cohort.mixed_membership <- function(fit, cohort) {
   if (!is.null(knots)) arguments$hazard_knots <- knots + arguments$origin
   inputs <- membership_inputs(cohort, arguments)
   run <- sample_membership(inputs, membership_settings(inputs, arguments), resolve_threads())
-  warn_sentences("A fold's fit did not converge.", sampling_problems(run), "cogtraj_warning_convergence")
+  warn_sentences(
+    "A fold's fit did not converge.", sampling_problems(run), "cogtraj_warning_convergence"
+  )
   replace(fit, "draws", list(run$draws))
 }
 

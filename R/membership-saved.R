@@ -3,7 +3,9 @@
 #' @export
 upgrade_fit.mixed_membership <- function(fit) {
   fit <- NextMethod()
-  fit$arguments[c("hazard", "hazard_by_class", "after_event")] <- list("weibull", "separate", "drop")
+  fit$arguments[c(
+    "hazard", "hazard_by_class", "after_event"
+  )] <- list("weibull", "separate", "drop")
   if (fit$model$survival) {
     rename <- function(x) rlang::set_names(x, sub("^died$", "status", names(x)))
     fit$cohort$values <- rename(fit$cohort$values)

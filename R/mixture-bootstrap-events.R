@@ -27,7 +27,8 @@ remove_bias <- function(fit, inputs, seed, threads) {
 #' @noRd
 plan_joint_replicates <- function(smaller, larger, point, seed) {
   schedule <- with_fixed_seed(seed, draw_schedule(smaller$cohort))
-  in_larger <- replace(schedule, "source", list(order(match_visits(larger, smaller))[schedule$source]))
+  in_larger <-
+    replace(schedule, "source", list(order(match_visits(larger, smaller))[schedule$source]))
   cohorts <- list(
     null = extend_template(smaller, fitted_template(smaller), schedule)$cohort,
     alternative = extend_template(larger, fitted_template(larger), in_larger)$cohort

@@ -50,7 +50,8 @@ stop_exact_fit <- function(inputs) {
   stop_fit(c(
     "The model fits each person's scores exactly, so its likelihood has no maximum.",
     i = "A residual SD under a thousandth of the outcome's counts as zero. Look for wild values and
-         for scores that never change, or use fewer random effects or levels of {.arg residual_by}.",
+         for scores that never change, or use fewer random effects or levels of
+         {.arg residual_by}.",
     i = if (!is.null(inputs$model$events)) "Or else a cause's events all come at about one time."
   ))
 }

@@ -51,10 +51,10 @@ selection_caution <- function(fit) {
     fit$cohort$values$hazard[, j] <- events$centre[j]
     sum(abs(entry_probabilities(fit) - actual)) / (2 * length(cohort$ids))
   }, numeric(1))
-  if (any(moved > 0.08)) {
+  if (isTRUE(any(moved > 0.08))) {
     sprintf(paste(
-      "Through events before entry, the hazard ratio of %s does much to decide people's classes. It",
-      "may then reflect who is in each class, and not the risk. Give `membership` the same %s."
+      "Through events before entry, the hazard ratio of %s does much to decide people's classes.",
+      "It may then reflect who is in each class, and not the risk. Give `membership` the same %s."
     ), toString(terms[moved > 0.08]), if (sum(moved > 0.08) > 1) "covariates" else "covariate")
   }
 }
@@ -91,10 +91,11 @@ possibilities.growth_mixture <- function(fit, cohort, starts, uncertain) {
   if (any(seen)) {
     cohort$values$exit <- NULL
     scored <- subset_cohort(cohort, which(!is.na(cohort$values$outcome[, 1])))
-    weights[, seen] <- mixture_posteriors(
-      mixture_inputs(fit$model, scored, fit$plan), mixture_to_point(fit$model, estimates),
-      execution(resolve_threads())
-    )
+    points <- mixture_to_point(fit$model, estimates)
+    # A variance of zero stays there, if a step would take it below.
+    points <- ifelse(is.nan(points), points[, 1], points)
+    inputs <- mixture_inputs(fit$model, scored, fit$plan)
+    weights[, seen] <- mixture_posteriors(inputs, points, execution(resolve_threads()))
   }
   list(parameters = hazard_parameters(fit$model, estimates), weights = weights)
 }
@@ -116,7 +117,8 @@ refit_cohort.growth_mixture <- function(fit, cohort) {
 draw_with_events.growth_mixture <- function(fit, cohort) {
   planned <- planned_follow_up(fit, cohort)
   chances <- given_no_event(
-    fit, prior_probabilities(fit, cohort), planned$entry + fit$model$events$origin, planned$covariates
+    fit, prior_probabilities(fit, cohort), planned$entry + fit$model$events$origin,
+    planned$covariates
   )
   class <- largest_column(chances / stats::rexp(length(chances)))
   fates <- draw_fates(fit, cohort, class)

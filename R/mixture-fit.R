@@ -100,7 +100,8 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
   check_event_arguments(survival, hazard, hazard_by_class, hazard_knots, after_event, origin)
   check_idle(idle_event_arguments(arguments), when_events_idle(arguments))
   hints <- c(all.vars(random), all.vars(mixture))
-  request <- time_request(time, c("fixed", "random"), hints, required = !is.null(survival))
+  must_find <- !is.null(survival) && is.null(time)
+  request <- time_request(time, c("fixed", "random"), hints, required = must_find)
   cohort <- read_joint_cohort(data, mixture_parts(arguments), arguments, arguments$threads, request)
   estimate_mixture(arguments, data, cohort, mixture_model(arguments, cohort))
 }

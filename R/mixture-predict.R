@@ -12,9 +12,9 @@
 #' skewed. They allow for the uncertainty of the fixed effects, and take the variances as known.
 #'
 #' @section With events:
-#' `estimate` is for somebody who is still free of the event at that time, so the classes at low risk
-#' count for more as time goes on. Any events in `newdata` are not used. The fitted values of the
-#' fit's own people do use theirs.
+#' `estimate` is for somebody who is still free of the event at that time, so the classes at low
+#' risk count for more as time goes on. Any events in `newdata` are not used. The fitted values of
+#' the fit's own people do use theirs.
 #'
 #' @section Scores that are not Gaussian:
 #' `estimate` is the mean score, which for a yes or no is the probability. Its confidence interval

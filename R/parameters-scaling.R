@@ -44,3 +44,14 @@ column_scaling <- function(x, weights = NULL) {
   }
   list(centre = replace(found$mean, constant, 0), sd = replace(found$sd, constant, 1))
 }
+
+#' For each column of a design, zero; or a round value near its mean, if zero is far from its values
+#'
+#' A hazard at a calendar year of zero may be too large or small for a double.
+#' @param design A matrix with column names.
+#' @noRd
+reference_values <- function(design) {
+  by <- column_scaling(design)
+  rounded <- round(by$centre / 10^floor(log10(by$sd))) * 10^floor(log10(by$sd))
+  rlang::set_names(ifelse(abs(by$centre) > 20 * by$sd, rounded, 0), colnames(design))
+}

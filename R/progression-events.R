@@ -8,10 +8,12 @@ lead_nodes <- 65L
 search_with_events <- function(model, visits, running) {
   of_scores <- search_progression(without_events(model), scores_alone(visits), running)
   model[c("direction", "slopes")] <- of_scores$model[c("direction", "slopes")]
-  parameters <- c(of_scores$parameters, as.double(model$table$block == "hazard_weight")[model$at$hazards])
+  parameters <-
+    c(of_scores$parameters, as.double(model$table$block == "hazard_weight")[model$at$hazards])
   # With no association the hazards are fitted quickly, and do not disturb the curves.
   held <- block_rows(model$table, "association")
-  unlinked <- list(model = model, parameters = parameters, held = held[is.na(model$table$fixed[held])])
+  unlinked <-
+    list(model = model, parameters = parameters, held = held[is.na(model$table$fixed[held])])
   unlinked <- maximise_progression(visits, list(unlinked), running, rough = TRUE)[[1]]
   start <- list(model = model, parameters = leave_boundaries(unlinked))
   start$parameters[model$at$link] <- parameters[model$at$link]
@@ -48,14 +50,16 @@ scores_alone <- function(visits) {
 #' Each row that lies further ahead than a person's scores gets a copy of that person, who is free
 #' of the event until then.
 #' @inheritParams forecast_cohort
-#' @param ... For `forecast_cohort()`.
+#' @param ... For `forecast_as_given()`.
 #' @noRd
 forecast_event_free <- function(fit, cohort, target, ...) {
   events <- fit$model$events
   count <- length(cohort$visits)
   cohort$values$hazard <- cohort$values$hazard %||% outer(rep(1, count), events$centre)
   if (target %in% c("stage", "level")) {
-    return(forecast_cohort(fit, censor_cohort(cohort, event_free_until(fit, cohort)), target, ...))
+    return(
+      forecast_as_given(fit, censor_cohort(cohort, event_free_until(fit, cohort)), target, ...)
+    )
   }
   until <- forecast_conditions(fit, cohort)
   copy <- cumsum(c(TRUE, diff(cohort$person) != 0 | diff(until) != 0))
@@ -68,7 +72,7 @@ forecast_event_free <- function(fit, cohort, target, ...) {
   copies <- c(copy, rep(further, counts[owner[further]]))
   sorted <- order(copies, rows)
   expanded <- subset_cohort(cohort, rows[sorted], tabulate(copies))
-  found <- forecast_cohort(fit, censor_cohort(expanded, until[!duplicated(copy)]), target, ...)
+  found <- forecast_as_given(fit, censor_cohort(expanded, until[!duplicated(copy)]), target, ...)
   lapply(found, take_rows, order(sorted)[seq_along(copy)])
 }
 
@@ -119,17 +123,25 @@ refit_cohort.disease_progression <- function(fit, cohort) {
   start$parameters <- leave_boundaries(start)
   visits <- progression_visits(fit$model, cohort)
   found <- maximise_progression(visits, list(start), execution(resolve_threads()))[[1]]
-  if (!found$converged) warn_cogtraj("A fold's fit did not converge.", "cogtraj_warning_convergence")
+  if (!found$converged) {
+    warn_cogtraj("A fold's fit did not converge.", "cogtraj_warning_convergence")
+  }
   replace(fit, "estimates", list(progression_to_estimates(fit$model, found$parameters)))
 }
 
 #' @export
 draw_with_events.disease_progression <- function(fit, cohort) {
-  stages <- stage_effects(fit, cohort)[first_visits(cohort)]
+  model <- fit$model
+  references <- (model$mean_stage - model$hazard_stage) * model$scaling$stage$sd
+  stages <- stage_effects(fit, cohort)[first_visits(cohort)] - sum(
+    references * fit$estimates[model$at$stage]
+  )
   shifts <- draw_entering_shifts(fit, stages, planned_follow_up(fit, cohort))
   fates <- draw_fates(fit, cohort, leads = stages + fit$estimates[[fit$model$at$shift]] * shifts)
   cohort$values[c("outcome", "exit")] <- NULL
-  list(scores = draw_progression_scores(fit, complete_cohort(fit$model, cohort), shifts), fates = fates)
+  list(
+    scores = draw_progression_scores(fit, complete_cohort(fit$model, cohort), shifts), fates = fates
+  )
 }
 
 # nolint end

@@ -32,8 +32,9 @@
 #' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |
 #' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
 #'
-#' With `survival`, the log hazard of each of the [events] gains `association` times `s + z_i`, which
-#' is how far ahead the person is. A stage covariate that changes counts there as at the first visit.
+#' With `survival`, the log hazard of each of the [events] gains `association` times `s + z_i`,
+#' which is how far ahead the person is. A stage covariate that changes counts there as at the first
+#' visit.
 #'
 #' Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
 #' fit warns and [disease_time()] gives no stages. Likewise, a group whose scores do not follow the

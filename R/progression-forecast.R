@@ -85,9 +85,14 @@ forecast_latent <- function(fit, cohort, target, level = NULL, threads = resolve
 #' @noRd
 forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve_threads(),
                             scale = "score", typical = target == "curve") {
-  if (has_events(fit) && is.null(cohort$values$exit) && target != "curve") {
-    return(forecast_event_free(fit, cohort, target, level, threads, scale, typical))
-  }
+  conditional <- all(has_events(fit), is.null(cohort$values$exit), target != "curve")
+  forecast <- if (conditional) forecast_event_free else forecast_as_given
+  forecast(fit, cohort, target, level, threads, scale, typical)
+}
+
+#' @describeIn forecast_latent The same, with no more known of any events than the cohort says.
+#' @noRd
+forecast_as_given <- function(fit, cohort, target, level, threads, scale, typical) {
   latent <- function(target, level) forecast_latent(fit, cohort, target, level, threads)
   if (!on_score_scale(fit, scale) || target %in% c("stage", "level")) {
     found <- latent(target, level)

@@ -25,6 +25,10 @@ progression_model <- function(cohort, arguments) {
     events = event_model(cohort, arguments, lead_unit = scaling$time$sd)
   )
   if (!is.null(weights)) model$scored <- colSums(weights * !is.na(values$outcome))
+  if (!is.null(model$events)) {
+    model$hazard_stage <- model$mean_stage - reference_values(values$stage) / scaling$stage$sd
+    model$events$reference <- c(model$events$reference, reference_values(values$stage))
+  }
   model <- with_curve(model, arguments$curve)
   check_progression_size(model, cohort)
   model

@@ -18,8 +18,8 @@
 #' @param by A column's name. For `"timeline"`, the groups to colour; for `"effects"`, the
 #'   covariates to vary, a panel each. The defaults are the first factor in `stage`, and all of the
 #'   covariates.
-#' @param id For `"forecast"` and `"risk"`, the ids of up to 12 people. With `newdata` the default is
-#'   all in it.
+#' @param id For `"forecast"` and `"risk"`, the ids of up to 12 people. With `newdata` the default
+#'   is all in it.
 #' @param newdata For those and `"timeline"`, visits to use in place of the fit's own.
 #' @param horizon For `"forecast"`, how far to go past each person's last row. The default is the
 #'   median follow-up of the people in the fit who came back. For `"risk"`, the length of time

@@ -18,12 +18,18 @@ estimate_regression <- function(fit, cohort, outcome, formula, reference) {
     outcome = (outcome$values %||% numeric(length(cohort$ids)) - model$centre) / model$sd,
     follow_up = follow_up_arrays(model$events, cohort)
   )
-  given <- function(j) c(people, lapply(first$people(j), function(x) x[cohort$in_fit, order, drop = FALSE]))
+  given <- function(j) {
+    c(people, lapply(first$people(j), function(x) x[cohort$in_fit, order, drop = FALSE]))
+  }
   start <- as.double(model$table$block == "hazard_weight")
   logs <- log(pmax(prior_probabilities(fit, fit$cohort), 1e-12))[cohort$in_fit, order, drop = FALSE]
-  start[model$table$block == "membership"] <- crossprod(people$predictors, logs[, -1] - logs[, 1]) / nrow(logs)
+  start[model$table$block == "membership"] <- crossprod(
+    people$predictors, logs[, -1] - logs[, 1]
+  ) / nrow(logs)
   found <- regression_maximise(model, given(1), start, is_robust(fit$arguments), how)
-  if (length(found$curvatures) == 0) stop_fit("The likelihood could not be computed for these data.")
+  if (length(found$curvatures) == 0) {
+    stop_fit("The likelihood could not be computed for these data.")
+  }
   gradients <- vapply(seq_len(first$count), function(j) {
     regression_gradient(model, given(j), found$point, how)
   }, start)
@@ -47,7 +53,10 @@ regression_designs <- function(fit, cohort, kind) {
     decomposition <- qr(predictors)
     predictors <- predictors[, sort(decomposition$pivot[seq_len(decomposition$rank)]), drop = FALSE]
   }
-  list(predictors = predictors, covariates = covariates[, kind %in% c("normal", "binary"), drop = FALSE])
+  list(
+    predictors = predictors,
+    covariates = covariates[, kind %in% c("normal", "binary"), drop = FALSE]
+  )
 }
 
 #' A regression's parameter table, and the link between its coordinates and the user's scale
@@ -59,14 +68,17 @@ regression_model <- function(designs, outcome, order) {
   classes <- seq_along(order)
   kind <- outcome$kind
   table <- join_blocks(list(
-    parameter_block("membership", colnames(designs$predictors), classes[-1], reported = kind == "none"),
+    parameter_block(
+      "membership", colnames(designs$predictors), classes[-1], reported = kind == "none"
+    ),
     if (kind %in% c("normal", "binary")) parameter_block("contrast", "", classes[-1]),
     parameter_block("effect", colnames(designs$covariates)),
     if (kind == "normal") parameter_block("log_variance", "var(residual)", classes, link = "log"),
     hazard_blocks(outcome$events, classes)
   ))
   check_limit(length(table$block), mixture_limits$parameters, "parameters")
-  labels <- ifelse(table$block %in% log_ratio_blocks, sub("^hazard:?", "", table$label), table$label)
+  labels <-
+    ifelse(table$block %in% log_ratio_blocks, sub("^hazard:?", "", table$label), table$label)
   prefixed <- sub(":$", "", paste0("class", order[table$class], ":", labels))
   table$name <- make.unique(ifelse(is.na(table$class), labels, prefixed))
   inverse <- function(design) if (ncol(design) == 0) diag(0) else invert_root(design_root(design))
@@ -98,9 +110,9 @@ regression_estimates <- function(model, points) {
 #' What a growth mixture says of its people's classes, at its estimates and a step from them
 #' @inheritParams class_predictors
 #' @param how The result of `execution()`.
-#' @return A list: the `count` of points, the first of which is the estimate; a function of a point's
-#'   number that gives its `people` as src/regression/class_regression.h has them; and, for a robust
-#'   fit, each person's `scores` in the directions of those steps.
+#' @return A list: the `count` of points, the first of which is the estimate; a function of a
+#'   point's number that gives its `people` as src/regression/class_regression.h has them; and, for
+#'   a robust fit, each person's `scores` in the directions of those steps.
 #' @noRd
 first_step <- function(fit, how) {
   cohort <- fit$cohort
@@ -109,6 +121,9 @@ first_step <- function(fit, how) {
   inputs <- mixture_inputs(fit$model, cohort, fit$plan)
   robust <- is_robust(fit$arguments)
   found <- mixture_conclude(inputs, mixture_point(fit), seq_len(classes) - 1L, robust, how)
+  if (length(found$curvatures) == 0) {
+    stop_fit("These classes are too unstable to have standard errors. Try fewer.")
+  }
   points <- found$point + delta_step * cbind(0, standardise(found, "directions"))
   posteriors <- mixture_posteriors(inputs, points, how)
   estimates <- mixture_to_estimates(fit$model, points)
@@ -117,7 +132,9 @@ first_step <- function(fit, how) {
     prior <- prior_probabilities(fit, cohort)
     entries <- if (has_events(fit)) log_event_free(fit, cohort$values$entry, hazard_design(cohort))
     list(
-      log_densities = log(matrix(posteriors[j, ], ncol = classes, byrow = TRUE) / pmax(prior, 1e-300)),
+      log_densities = log(
+        matrix(posteriors[j, ], ncol = classes, byrow = TRUE) / pmax(prior, 1e-300)
+      ),
       log_entries = entries %||% (0 * prior)
     )
   }
@@ -172,11 +189,13 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
   warn_sentences("The regression has no proper maximum.", problems, "cogtraj_warning_convergence")
   shown <- which(table$reported)
   shown <- shown[order(table$block[shown] %in% baseline_blocks)]
-  held <- fit$model$table$block != "membership" & fit$model$table$reported & is.na(fit$model$table$fixed)
+  held <-
+    fit$model$table$block != "membership" & fit$model$table$reported & is.na(fit$model$table$fixed)
   structure(class = "class_regression", list(
-    formula = deparse1(formula), coefficients = estimates[shown], rows = shown,
+    format = fit_format, formula = deparse1(formula), coefficients = estimates[shown], rows = shown,
     covariance = covariance[shown, shown, drop = FALSE], estimates = estimates, root = root,
-    model = model, log_likelihood = found$log_likelihood, n_parameters = sum(held) + length(estimates),
+    model = model, log_likelihood = found$log_likelihood,
+    n_parameters = sum(held) + length(estimates),
     people = length(cohort$ids), left_out = length(fit$cohort$ids) - length(cohort$ids),
     design = fit$design, problems = problems, blueprint = cohort$blueprint, cohort = hold(cohort)
   ))

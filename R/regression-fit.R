@@ -146,7 +146,9 @@ measured_outcome <- function(cohort) {
     return(list(kind = "binary", values = yes, centre = 0, sd = 1, level = levels(values)[2]))
   }
   if (length(unique(values)) == 2) {
-    stop_input("{.val {label}} has two values. Write it as a yes or no, as in {.code x == {max(values)}}.")
+    stop_input(
+      "{.val {label}} has two values. Write it as a yes or no, as in {.code x == {max(values)}}."
+    )
   }
   c(list(kind = "normal", values = values), column_scaling(values))
 }
@@ -160,7 +162,8 @@ check_class_events <- function(fit, cohort, arguments) {
   cohort$blueprint$follow_up <- follow_up_rules(arguments, first_visit_enters = FALSE)
   cohort <- in_visit_units(cohort)
   visits <- fit$cohort
-  fates <- lapply(cohort$values[c("exit", "status")], `[`, match(seq_along(visits$ids), cohort$in_fit))
+  people <- match(seq_along(visits$ids), cohort$in_fit)
+  fates <- lapply(cohort$values[c("exit", "status")], `[`, people)
   time <- if (!is.null(visits$values$time)) suitable_clocks(source_data(fit), visits, fates)[1][[1]]
   # With no visits to go by, exits that all lie far from the origin are taken for ages.
   earliest <- min(cohort$values$exit)
@@ -169,7 +172,9 @@ check_class_events <- function(fit, cohort, arguments) {
   check_entry_given(cohort, first)
   cohort <- complete_follow_up(cohort)
   spells <- spells_of(cohort$values)[seq_along(cohort$ids), ]
-  event <- ifelse(spells$hazard > 0, pmin(cohort$values$first_ill %||% Inf, cohort$values$exit, na.rm = TRUE), Inf)
+  event <- ifelse(
+    spells$hazard > 0, pmin(cohort$values$first_ill %||% Inf, cohort$values$exit, na.rm = TRUE), Inf
+  )
   late <- sum(is_later(time[last_visits(visits)][cohort$in_fit] %||% -Inf, event))
   if (late > 0) {
     warn_cogtraj(c(

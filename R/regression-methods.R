@@ -81,9 +81,13 @@ tidy.class_regression <- function(x, conf.int = !missing(conf.level), conf.level
   linear <- x$model$table$link[x$rows] == "identity"
   table <- wald_table(x$coefficients, sqrt(diag(x$covariance)), linear, design_df(x))
   if (check_flag(conf.int)) {
-    table[c("conf.low", "conf.high")] <- as.data.frame(unname(stats::confint(x, level = conf.level)))
+    table[c("conf.low", "conf.high")] <- as.data.frame(
+      unname(stats::confint(x, level = conf.level))
+    )
   }
-  if (check_flag(exponentiate)) exponentiate_rows(table, linear & x$model$kind != "normal") else table
+  if (check_flag(exponentiate)) exponentiate_rows(
+    table, linear & x$model$kind != "normal"
+  ) else table
 }
 # nolint end
 
@@ -97,7 +101,8 @@ regression_effects <- function(x, level) {
   table <- tidy(x, conf.level = check_level(level), exponentiate = kind != "normal")
   rows <- lapply(x$model$table, `[`, x$rows)
   measure <- switch(kind, normal = "Difference", event = "Hazard ratio", "Odds ratio")
-  effects <- rows$link == "identity" & (rows$label != "(Intercept)" | all(rows$label == "(Intercept)"))
+  effects <-
+    rows$link == "identity" & (rows$label != "(Intercept)" | all(rows$label == "(Intercept)"))
   structure(table[effects, ], measure = measure)
 }
 

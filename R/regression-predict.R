@@ -69,13 +69,15 @@ class_risks <- function(model, estimates, cohort, from, times) {
   classes <- length(model$order)
   parameters <- hazard_parameters(model, estimates, classes)
   person <- rep(seq_along(cohort$ids), each = length(times))
-  risks <- lapply(split(seq_len(nrow(parameters)), gl(classes, nrow(parameters) / classes)), function(rows) {
+  by_class <- split(seq_len(nrow(parameters)), gl(classes, nrow(parameters) / classes))
+  risks <- lapply(by_class, function(rows) {
     known <- list(parameters = take_rows(parameters, rows), weights = matrix(1, ncol(estimates)))
     span_risks(
       model, known, rep(1L, length(person)), rep(from, length(person)),
       rep_len(times, length(person)), take_rows(hazard_design(cohort), person)
     )
   })
-  sizes <- c(ncol(estimates), length(model$events$causes) * length(times), length(cohort$ids), classes)
+  sizes <-
+    c(ncol(estimates), length(model$events$causes) * length(times), length(cohort$ids), classes)
   matrix(aperm(array(unlist(risks), sizes), c(1, 2, 4, 3)), ncol(estimates))
 }

@@ -29,9 +29,9 @@
 #' @param folds The number of folds. People are dealt to them at random, evenly by their events.
 #' @param seed A whole number. The default is the fit's.
 #' @param threads The number of threads. Under a [future::plan()] the folds go to its workers.
-#' @return A data frame with a row for each `from`, `horizon` and `cause`: the `people` at risk, their
-#'   `events` within the horizon, and the measures above with standard errors. A measure that needs
-#'   events is `NA` where there are none.
+#' @return A data frame with a row for each `from`, `horizon` and `cause`: the `people` at risk,
+#'   their `events` within the horizon, and the measures above with standard errors. A measure that
+#'   needs events is `NA` where there are none.
 #' @examplesIf rlang::is_installed("lcmm")
 #' fit <- growth_mixture(
 #'   IST ~ age, lcmm::paquid, "ID", classes = 2, random = ~age, seed = 1,
@@ -49,7 +49,8 @@ risk_accuracy <- function(fit, from, horizon, folds = 5, seed = NULL,
   cohort <- fit$cohort
   check_count(folds, lower = 2, upper = length(cohort$ids))
   fold <- with_fixed_seed(resolve_seed(seed %||% fit$arguments$seed), {
-    shuffled <- order(spells_of(cohort$values)$hazard[seq_along(cohort$ids)], sample(length(cohort$ids)))
+    shuffled <-
+      order(spells_of(cohort$values)$hazard[seq_along(cohort$ids)], sample(length(cohort$ids)))
     rep_len(seq_len(folds), length(shuffled))[order(shuffled)]
   })
   at_risk <- lapply(from, people_at_risk, cohort)
@@ -155,7 +156,8 @@ score_risks <- function(risks, seen, end, sampling) {
   errors <- (case - risks)^2
   data.frame(
     people = length(risks), events = sum(case), weighted_auc(risks, case, weights),
-    brier = sum(weights * errors), brier_se = sqrt(sum((weights * (errors - sum(weights * errors)))^2)),
+    brier = sum(weights * errors),
+    brier_se = sqrt(sum((weights * (errors - sum(weights * errors)))^2)),
     null_brier = observed * (1 - observed), predicted = stats::weighted.mean(risks, sampling),
     observed = observed, slope = calibration_slope(risks, case, weights)
   )
@@ -174,8 +176,9 @@ still_followed <- function(time, lost, risks, sampling) {
   log_hazards <- log_hazards - mean(log_hazards)
   # With only a few people lost, the slope could be anything.
   slope <- if (sum(lost) >= 10 && stats::sd(log_hazards) > 1e-8) {
-    follow_up <- survival::Surv(time, lost)
-    stats::coef(suppressWarnings(survival::coxph(follow_up ~ log_hazards, weights = sampling, robust = FALSE)))
+    stats::coef(suppressWarnings(
+      survival::coxph(survival::Surv(time, lost) ~ log_hazards, weights = sampling, robust = FALSE)
+    ))
   }
   ratios <- exp(log_hazards * max(min(sum(slope, na.rm = TRUE), 3), -3))
   totals <- rowsum(sampling * cbind(lost, ratios), time)
@@ -207,7 +210,8 @@ calibration_slope <- function(risks, case, weights) {
     return(NA_real_)
   }
   found <- suppressWarnings(stats::glm.fit(
-    cbind(1, stats::qlogis(inner_risks(risks))), case, weights * length(weights), family = stats::quasibinomial()
+    cbind(1, stats::qlogis(inner_risks(risks))), case, weights * length(weights),
+    family = stats::quasibinomial()
   ))
   if (found$converged) found$coefficients[[2]] else NA_real_
 }

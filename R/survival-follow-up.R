@@ -1,5 +1,6 @@
 # A cohort with events has these per-person `values`, all in the unit of its visits' times: `entry`,
-# `exit`, `status` (the number of the cause, or 0) and, with an illness, `last_well` and `first_ill`.
+# `exit`, `status` (the number of the cause, or 0) and, with an illness, `last_well` and
+# `first_ill`.
 
 #' Read a cohort to fit, with its events checked and any scores after them left out
 #' @inheritParams read_cohort
@@ -69,7 +70,7 @@ report_late_visits <- function(visits, people = 0) {
   inform_cogtraj(c(
     i = "Left out {visits} visit{?s} after the event, or after follow-up for it had ended. To use
          them, set {.code after_event = \"keep\"}.",
-    i = if (people > 0) "{people} {?person has/people have} no earlier score, and {?is/are} left out."
+    i = if (people > 0) "That leaves out {people} {?person/people} with no earlier score."
   ), "cogtraj_message_rows")
 }
 

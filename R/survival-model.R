@@ -21,7 +21,8 @@ event_model <- function(cohort, arguments, lead_unit = NULL) {
   spells <- spells_of(values)
   counts <- rlang::set_names(tabulate(spells$hazard, length(hazards)), hazards)
   check_causes(cohort, counts)
-  exposure <- rowsum(spells$exit - spells$entry, spells$ill)[1 + (hazards == "ill_to_dead" & illness)]
+  exposure <-
+    rowsum(spells$exit - spells$entry, spells$ill)[1 + (hazards == "ill_to_dead" & illness)]
   range <- c(min(values$entry), max(values$exit))
   times <- spells$exit[spells$hazard > 0]
   weibull <- arguments[["hazard"]] == "weibull"
@@ -30,6 +31,7 @@ event_model <- function(cohort, arguments, lead_unit = NULL) {
   c(column_scaling(hazard_design(cohort)), list(
     hazards = hazards, causes = if (illness) c("illness", "death") else hazards, counts = counts,
     illness = illness, baseline = arguments[["hazard"]], by_class = arguments$hazard_by_class,
+    reference = cohort$blueprint$parts$hazard$reference,
     covariates = colnames(values$hazard), associated = !is.null(lead_unit),
     lead_unit = lead_unit %||% 1, origin = arguments$origin, start = c(knots, arguments$origin)[1],
     range = range, widest_panel = diff(range) / 4,
@@ -154,6 +156,7 @@ describe_events <- function(fit) {
     return(NULL)
   }
   late <- fit$cohort$late
+  far <- events$reference[events$reference != 0]
   knots <- toString(format_number(events$basis$knots + events$origin))
   by_class <- if (isTRUE(fit$model$shape$classes > 1)) paste0(", ", events$by_class, " by class")
   counts <- paste(format_count(events$counts), events$hazards)
@@ -164,6 +167,7 @@ describe_events <- function(fit) {
       weibull = sprintf("Weibull from %s %g", part_label(fit$cohort, "time"), events$origin),
       piecewise = paste("constant between", knots), spline = paste("splines with knots", knots)
     ), by_class, if (isFALSE(fit$arguments$delayed_entry)) ", without delayed entry"),
+    if (length(far) > 0) paste("Baseline hazards hold at", toString(paste(names(far), "=", far))),
     if (!is.null(late)) {
       sprintf(
         "Left out as after the event or its follow-up: visits %s, people %s",

@@ -71,7 +71,8 @@ hazard_parameters <- function(model, estimates, classes = model$shape$classes %|
 #' @noRd
 log_event_free <- function(fit, times, covariates, leads = numeric(length(times))) {
   events <- fit$model$events
-  parameters <- matrix(hazard_parameters(fit$model, fit$estimates), ncol = fit$model$shape$classes %||% 1)
+  parameters <-
+    matrix(hazard_parameters(fit$model, fit$estimates), ncol = fit$model$shape$classes %||% 1)
   clock <- pmax(times, events$start) - events$origin
   survival_event_free(fit$model, parameters, clock, covariates, leads)
 }
@@ -122,9 +123,9 @@ hazard_boundaries <- function(found, table) {
   zeros <- table$block == "hazard_weight" & abs(found$point) < 1e-3
   positions <- which(own & is.na(table$fixed) & (drop(movement %*% flat) > 1e-4 | zeros))
   list(positions = positions, zeros = zeros, directions = flat, note = if (length(positions) > 0) {
-    sprintf(
-      "Too few events inform these parts of a hazard, which are on a boundary and have no standard %s",
-      paste0("error: ", toString(table$name[positions]), ".")
+    paste0(
+      "Too few events inform these parts of a hazard, which are on a boundary and have no ",
+      "standard error: ", toString(table$name[positions]), "."
     )
   })
 }
@@ -142,7 +143,10 @@ has_nested_hazards <- function(smaller, larger) {
   covariates <- take_rows(hazard_design(smaller$cohort), match_people(larger, smaller))
   left <- stats::.lm.fit(cbind(1, hazard_design(larger$cohort)), cbind(1, covariates))$residuals
   all(left^2 <= 1e-12 * max(covariates^2, 1)) &&
-    !all(inner$by_class == "separate", outer$by_class != "separate", isTRUE(smaller$model$shape$classes > 1))
+    !all(
+      inner$by_class == "separate", outer$by_class != "separate",
+      isTRUE(smaller$model$shape$classes > 1)
+    )
 }
 
 #' The ways in which a model's hazards could be made simpler, as phrases
@@ -151,8 +155,25 @@ has_nested_hazards <- function(smaller, larger) {
 #' @noRd
 simpler_hazards <- function(events, classes = 1) {
   c(
-    if (classes > 1 && identical(events$by_class, "separate")) "`hazard_by_class = \"proportional\"`",
+    if (classes > 1 && identical(
+      events$by_class, "separate"
+    )) "`hazard_by_class = \"proportional\"`",
     if (length(events$basis$knots) > 2) "fewer `hazard_knots`",
     if (length(events$covariates) > 0) "fewer covariates in `survival`"
   )
+}
+
+#' Refuse baseline hazards that a double cannot hold, since nothing could be predicted from them
+#' @param estimates Those of all a table's rows.
+#' @param table The table.
+#' @noRd
+check_hazards_in_range <- function(estimates, table) {
+  is_weibull <- table$block == "weibull"
+  logs <- log(c(estimates[is_weibull], pmax(estimates[table$block == "hazard_weight"], 1)))
+  if (!isTRUE(all(abs(logs) < 600))) {
+    stop_fit(c(
+      "A hazard is too extreme to report, as when a covariate parts the events from the rest.",
+      i = "Try fewer covariates in {.arg survival}, fewer classes, or another {.arg hazard}."
+    ))
+  }
 }

@@ -28,9 +28,11 @@
 #' | `class2:hazard` | With proportional hazards, the log ratio of class 2 to class 1 |
 #' | `association` | Progression: the log hazard ratio for being one unit of time further on |
 #'
-#' Baseline hazards hold where the covariates are zero. With several hazards each name has its
-#' cause, as in `hazard:death:sex`. A mixed membership fit gives every profile its own hazards and
-#' ratios, named as in `shape[1]` and `hazard[sex,1]`.
+#' Baseline hazards hold where the covariates are zero. A covariate that is far from zero, such as
+#' a calendar year, is taken near its mean instead, and the fit prints where.
+#'
+#' With several hazards each name has its cause, as in `hazard:death:sex`. A mixed membership fit
+#' gives every profile its own hazards and ratios, named as in `shape[1]` and `hazard[sex,1]`.
 #'
 #' Under delayed entry, `membership` coefficients describe people before any had the event. The
 #' class shares that a fit prints are those at entry.
@@ -44,8 +46,8 @@
 #' A forecast of a score is for somebody who is still free of the event at that time. With
 #' `after_event = "keep"`, it is for somebody who was free of it at their first visit.
 #'
-#' The limits are 8 causes and 20 knots, and by maximum likelihood a Weibull's shape is at least 0.1.
-#' `vignette("methods-events")` has the likelihoods and their validation.
+#' The limits are 8 causes and 20 knots, and by maximum likelihood a Weibull's shape is at least
+#' 0.1. `vignette("methods-events")` has the likelihoods and their validation.
 #'
 #' @param entry When the person came under observation, free of the illness.
 #' @param last_well When they were last known to be free of it.
@@ -148,7 +150,9 @@ survival_parts <- function(survival) {
     value_part(code, kind, "person", environment(survival))
   }, given, names(given))
   if (illness) parts$first_ill$may_lack <- TRUE
-  if (length(survival) == 3) parts$hazard <- design_part(survival[-2], "person", intercept = FALSE)
+  if (length(survival) == 3) {
+    parts$hazard <- c(design_part(survival[-2], "person", intercept = FALSE), from_reference = TRUE)
+  }
   Filter(function(part) length(part$variables) > 0, parts)
 }
 

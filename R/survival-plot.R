@@ -14,19 +14,24 @@ plot_incidence <- function(fit, shares = matrix(1, length(fit$cohort$ids)), labe
   shares <- shares * person_weights(cohort)
   people <- thin_evenly(seq_along(cohort$ids), 1000)
   # A mean over many people needs few draws.
-  if (!is.null(fit$draws)) fit$draws <- fit$draws[thin_evenly(seq_len(nrow(fit$draws)), 6), , , drop = FALSE]
+  if (!is.null(fit$draws)) {
+    fit$draws <- fit$draws[thin_evenly(seq_len(nrow(fit$draws)), 6), , , drop = FALSE]
+  }
   some <- scores_until(subset_cohort(cohort, first_visits(cohort)[people]), -Inf)
   causes <- fit$model$events$causes
   by_group <- function(find) {
-    table <- do.call(rbind, lapply(seq_along(labels), function(k) cbind(find(k), group = labels[k])))
+    table <-
+      do.call(rbind, lapply(seq_along(labels), function(k) cbind(find(k), group = labels[k])))
     transform(table, group = factor(table$group, labels), cause = factor(table$cause, causes))
   }
   fitted <- by_group(function(k) {
     ends <- matrix(times, length(times), length(people))
     risks <- person_risks(fit, some, rep(start, length(people)), ends, NULL, known[[k]])
     risks <- array(risks[, "estimate"], c(length(causes), dim(ends)))
-    followed <- outer(times[-1], some$values$entry, `>`) & outer(times[-length(times)], some$values$exit, `<`)
-    risks <- expected_incidence(risks, t(t(followed + 1e-9) * shares[people, k]), has_illness(cohort))
+    followed <-
+      outer(times[-1], some$values$entry, `>`) & outer(times[-length(times)], some$values$exit, `<`)
+    risks <-
+      expected_incidence(risks, t(t(followed + 1e-9) * shares[people, k]), has_illness(cohort))
     data.frame(time = rep(times, each = length(causes)), cause = causes, risk = c(risks))
   })
   observed <- by_group(function(k) observed_incidence(cohort, shares[, k], range(times), causes))
@@ -38,7 +43,9 @@ plot_incidence <- function(fit, shares = matrix(1, length(fit$cohort$ids)), labe
     ggplot2::labs(x = part_label(cohort, "time"), y = "Cumulative incidence", caption = paste0(
       "Thick: fitted. Steps: observed", if (length(labels) > 1) ", weighted by class probability",
       ". For people with no event at ", format_number(start), ".",
-      if (has_illness(cohort)) "\nObserved illness misses those who fell ill and died between visits."
+      if (has_illness(cohort)) {
+        "\nObserved illness misses those who fell ill and died between visits."
+      }
     )) +
     theme_cogtraj() +
     ggplot2::theme(legend.position = if (length(labels) > 1) "bottom" else "none")
@@ -101,7 +108,8 @@ plot_risks <- function(fit, newdata, id, horizon, level) {
   horizon <- check_number(on_time_scale(horizon, fit, "horizon", lower = 0), "horizon")
   visits <- rows_of_people(cohort$visits, people)
   if (is.null(newdata)) {
-    visits <- visits[cohort$values$time[visits] <= observed_fates(cohort, 1)$time[cohort$person[visits]]]
+    visits <-
+      visits[cohort$values$time[visits] <= observed_fates(cohort, 1)$time[cohort$person[visits]]]
   }
   if (length(visits) == 0) stop_input("These people have no visit before their event.")
   person <- cohort$person[visits]
@@ -113,14 +121,19 @@ plot_risks <- function(fit, newdata, id, horizon, level) {
   limits <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper)
   ggplot2::ggplot(table, ggplot2::aes(.data$from, .data$estimate)) +
     ggplot2::geom_linerange(limits, colour = group_colours(1), alpha = 0.5, na.rm = TRUE) +
-    ggplot2::geom_line(data = table[table$id %in% table$id[duplicated(table[c("id", "cause")])], ], colour = group_colours(1)) +
+    ggplot2::geom_line(
+      data = table[table$id %in% table$id[duplicated(table[c("id", "cause")])], ],
+      colour = group_colours(1)
+    ) +
     ggplot2::geom_point(colour = group_colours(1)) +
     ggplot2::facet_grid(cause ~ id, scales = "free_x") +
     ggplot2::expand_limits(y = 0) +
     ggplot2::labs(
       x = paste(part_label(cohort, "time"), "at the visit"),
       y = sprintf("Risk within the next %g", horizon),
-      caption = sprintf("Each risk uses the scores up to that visit. Bars are %g%% intervals.", 100 * level)
+      caption = sprintf(
+        "Each risk uses the scores up to that visit. Bars are %g%% intervals.", 100 * level
+      )
     ) +
     theme_cogtraj()
 }

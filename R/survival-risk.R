@@ -12,16 +12,16 @@
 #' delta method on the logit scale or, for mixed membership, from the posterior draws.
 #'
 #' @param fit A fit with `survival`: see [events].
-#' @param newdata People's visits, with the id, the time, the covariates and any scores. With `from`,
-#'   covariates alone will do.
+#' @param newdata People's visits, with the id, the time, the covariates and any scores. With
+#'   `from`, covariates alone will do.
 #' @param times The times by which the event would come, on the scale of the visits.
-#' @param from The time up to which they are known to have had no event. The default is each person's
-#'   last scored visit.
+#' @param from The time up to which they are known to have had no event. The default is each
+#'   person's last scored visit.
 #' @param horizon In place of `times`, lengths of time after `from`.
 #' @param level The coverage of the intervals.
 #' @return A data frame with a row for each person, time and cause: `id`, `time`, `cause`, the
-#'   `estimate` with its `lower` and `upper` limits, `from`, and the number of `scores` used. The risk
-#'   by a time before `from` is zero.
+#'   `estimate` with its `lower` and `upper` limits, `from`, and the number of `scores` used. The
+#'   risk by a time before `from` is zero.
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",

@@ -38,7 +38,8 @@ observe_fates <- function(fit, cohort, fates, held = TRUE) {
   origin <- fit$model$events$origin
   time <- cohort$values$time
   person <- cohort$person
-  cohort <- replace_values(cohort, exit = fates[, 2] + origin, status = fates[, 3], first_ill = NULL)
+  cohort <-
+    replace_values(cohort, exit = fates[, 2] + origin, status = fates[, 3], first_ill = NULL)
   held <- held & !is_later(time, visits_end(cohort)[person])
   if (has_illness(cohort)) {
     seen <- held & !is_later(time, cohort$values$exit[person])

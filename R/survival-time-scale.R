@@ -61,7 +61,8 @@ check_entry_given <- function(cohort, first) {
   waits <- (first - origin) / stats::median(cohort$values$exit - origin)
   if (is.null(cohort$values$entry) && isTRUE(stats::median(waits) > 0.25)) {
     person <- usual_row(waits)
-    example <- sprintf("Surv(entry, %s, %s)", part_label(cohort, "exit"), part_label(cohort, "status"))
+    example <-
+      sprintf("Surv(entry, %s, %s)", part_label(cohort, "exit"), part_label(cohort, "status"))
     stop_input(c(
       "The events need an entry time. Without one everybody counts as at risk from {origin},
        though they had to be free of the event to be seen at all.",

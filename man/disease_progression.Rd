@@ -138,8 +138,9 @@ start with its name, as in \code{adas:scale}.\tabular{ll}{
 }
 
 
-With \code{survival}, the log hazard of each of the \link{events} gains \code{association} times \code{s + z_i}, which
-is how far ahead the person is. A stage covariate that changes counts there as at the first visit.
+With \code{survival}, the log hazard of each of the \link{events} gains \code{association} times \code{s + z_i},
+which is how far ahead the person is. A stage covariate that changes counts there as at the first
+visit.
 
 Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
 fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages. Likewise, a group whose scores do not follow the

@@ -50,9 +50,11 @@ after their last visit. There are three hazards: well to ill, well to dead and i
 }
 
 
-Baseline hazards hold where the covariates are zero. With several hazards each name has its
-cause, as in \code{hazard:death:sex}. A mixed membership fit gives every profile its own hazards and
-ratios, named as in \code{shape[1]} and \code{hazard[sex,1]}.
+Baseline hazards hold where the covariates are zero. A covariate that is far from zero, such as
+a calendar year, is taken near its mean instead, and the fit prints where.
+
+With several hazards each name has its cause, as in \code{hazard:death:sex}. A mixed membership fit
+gives every profile its own hazards and ratios, named as in \code{shape[1]} and \code{hazard[sex,1]}.
 
 Under delayed entry, \code{membership} coefficients describe people before any had the event. The
 class shares that a fit prints are those at entry.
@@ -68,8 +70,8 @@ error.
 A forecast of a score is for somebody who is still free of the event at that time. With
 \code{after_event = "keep"}, it is for somebody who was free of it at their first visit.
 
-The limits are 8 causes and 20 knots. \code{vignette("methods-events")} has the likelihoods and their
-validation.
+The limits are 8 causes and 20 knots, and by maximum likelihood a Weibull's shape is at least
+0.1. \code{vignette("methods-events")} has the likelihoods and their validation.
 }
 
 \examples{

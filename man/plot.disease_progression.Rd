@@ -41,8 +41,8 @@ estimate.
 covariates to vary, a panel each. The defaults are the first factor in \code{stage}, and all of the
 covariates.}
 
-\item{id}{For \code{"forecast"} and \code{"risk"}, the ids of up to 12 people. With \code{newdata} the default is
-all in it.}
+\item{id}{For \code{"forecast"} and \code{"risk"}, the ids of up to 12 people. With \code{newdata} the default
+is all in it.}
 
 \item{newdata}{For those and \code{"timeline"}, visits to use in place of the fit's own.}
 

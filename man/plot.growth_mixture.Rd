@@ -32,8 +32,8 @@ mean that the model predicts for the same visits. People count by their class pr
 \item \code{"residuals"}: residuals over the residual SD of the most likely class, against fitted values.
 They are on the latent scale, and randomised where a score is an interval.
 \item \code{"starts"}: the log-likelihood of each final run of the search.
-\item \code{"incidence"}: each class's fitted cumulative incidence of the \link{events}, over its members'
-covariates, beside the Aalen-Johansen estimate.
+\item \code{"incidence"}: each class's fitted cumulative incidence of the \link{events}, for the covariates of
+its members who were at risk, beside the Aalen-Johansen estimate.
 \item \code{"risk"}: some people's risk from each of their visits, as \code{\link[=predict_risk]{predict_risk()}} gives it.
 }}
 

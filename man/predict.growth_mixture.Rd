@@ -59,9 +59,9 @@ skewed. They allow for the uncertainty of the fixed effects, and take the varian
 }
 \section{With events}{
 
-\code{estimate} is for somebody who is still free of the event at that time, so the classes at low risk
-count for more as time goes on. Any events in \code{newdata} are not used. The fitted values of the
-fit's own people do use theirs.
+\code{estimate} is for somebody who is still free of the event at that time, so the classes at low
+risk count for more as time goes on. Any events in \code{newdata} are not used. The fitted values of
+the fit's own people do use theirs.
 }
 
 \section{Scores that are not Gaussian}{

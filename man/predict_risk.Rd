@@ -16,13 +16,13 @@ predict_risk(
 \arguments{
 \item{fit}{A fit with \code{survival}: see \link{events}.}
 
-\item{newdata}{People's visits, with the id, the time, the covariates and any scores. With \code{from},
-covariates alone will do.}
+\item{newdata}{People's visits, with the id, the time, the covariates and any scores. With
+\code{from}, covariates alone will do.}
 
 \item{times}{The times by which the event would come, on the scale of the visits.}
 
-\item{from}{The time up to which they are known to have had no event. The default is each person's
-last scored visit.}
+\item{from}{The time up to which they are known to have had no event. The default is each
+person's last scored visit.}
 
 \item{horizon}{In place of \code{times}, lengths of time after \code{from}.}
 
@@ -30,8 +30,8 @@ last scored visit.}
 }
 \value{
 A data frame with a row for each person, time and cause: \code{id}, \code{time}, \code{cause}, the
-\code{estimate} with its \code{lower} and \code{upper} limits, \code{from}, and the number of \code{scores} used. The risk
-by a time before \code{from} is zero.
+\code{estimate} with its \code{lower} and \code{upper} limits, \code{from}, and the number of \code{scores} used. The
+risk by a time before \code{from} is zero.
 }
 \description{
 Gives the probability that a person who has had no event by \code{from} has one by each of \code{times}. It

@@ -27,9 +27,9 @@ risk_accuracy(
 \item{threads}{The number of threads. Under a \code{\link[future:plan]{future::plan()}} the folds go to its workers.}
 }
 \value{
-A data frame with a row for each \code{from}, \code{horizon} and \code{cause}: the \code{people} at risk, their
-\code{events} within the horizon, and the measures above with standard errors. A measure that needs
-events is \code{NA} where there are none.
+A data frame with a row for each \code{from}, \code{horizon} and \code{cause}: the \code{people} at risk,
+their \code{events} within the horizon, and the measures above with standard errors. A measure that
+needs events is \code{NA} where there are none.
 }
 \description{
 Takes everyone who has a score by the time \code{from} and no event yet, predicts their risk over the
@@ -45,10 +45,10 @@ below one means that they are too extreme.
 }
 }
 \details{
-People who were lost before the horizon are allowed for by weighting the others, by the inverse of
-the Kaplan-Meier probability of still being followed. That assumes that being lost says nothing
-of the risk. Standard errors take those weights as known. Those who have a competing event count
-as not having this one.
+People who were lost before the horizon are allowed for by weighting the others, by the inverse
+of their probability of still being followed. That comes from a Cox model on the predicted risk,
+since people at high risk are often lost sooner. Standard errors take those weights as known.
+Those who have a competing event count as not having this one.
 
 Each fold's fit starts from the full fit, and keeps its number of classes, family and knots.
 

@@ -39,8 +39,9 @@ decline fast, as it is in most cohorts.
 Events are drawn too, and a person's visits stop at theirs as they did in the fit. Each cohort is
 then a whole data frame, to which the model can be fitted again. Everybody is free of the event
 at their first visit. Somebody who lasts longer than they really did borrows further visits, and
-the length of their follow-up, from people who were followed for longer. With \code{newdata}, its rows
-are the planned visits, and follow-up ends at the last.
+the length of their follow-up, from people who were followed for longer. Other columns keep
+their values from the last real visit. With \code{newdata}, its rows are the planned visits, and
+follow-up ends at the last.
 }
 
 \examples{

@@ -55,6 +55,7 @@ Model read_model(const Rcpp::List& model) {
   result.curve = Rcpp::as<std::string>(model["curve"]);
   result.families = read_families(model);
   result.hazards = survival::read_hazard_scaling(model);
+  if (result.hazards) result.hazard_stage = vector_view(model["hazard_stage"]);
   result.direction = direction;
   result.uncorrelated = int_vector_view(model["uncorrelated"]);
   result.mean_time = number_field(model, "mean_time");

@@ -26,7 +26,8 @@ joint_truth <- c(
 draw_class_people <- function(count, male_odds = 0) {
   people <- data.frame(entry = runif(4 * count, 70, 80), male = rbinom(4 * count, 1, 0.5))
   people$class <- 1 + rbinom(4 * count, 1, plogis(-0.4 + male_odds * people$male))
-  people$onset <- draw_weibull_age(0 * people$entry + 60, 4, c(36, 23)[people$class], 0.4 * people$male)
+  people$onset <-
+    draw_weibull_age(0 * people$entry + 60, 4, c(36, 23)[people$class], 0.4 * people$male)
   people
 }
 
@@ -85,7 +86,8 @@ draw_timeline_cohort <- function(count = 500, seed = 1) {
   people$lead <- 2 * people$male + rnorm(4 * count, 0, 5)
   people$onset <- draw_weibull_age(0 * people$entry + 60, 4, 27, 0.25 * people$lead)
   visits <- plan_visits(head(people[people$onset > people$entry, ], count))
-  visits$score <- 28 + rnorm(count, 0, 1.5)[visits$id] - 2 * exp((visits$age - 75 + visits$lead) / 8) +
+  visits$score <-
+    28 + rnorm(count, 0, 1.5)[visits$id] - 2 * exp((visits$age - 75 + visits$lead) / 8) +
     rnorm(nrow(visits), 0, 1.2)
   visits$exit <- pmin(visits$onset, visits$end)
   visits$event <- as.integer(visits$onset <= visits$end)

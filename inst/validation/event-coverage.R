@@ -14,7 +14,9 @@ limits <- function(fit, terms) {
     odds <- grepl("membership", rownames(found))
     found[odds, ] <- -found[odds, c(1, 3, 2)]
     swapped <- grepl("^class", rownames(found)) & !odds
-    substr(rownames(found)[swapped], 6, 6) <- chartr("12", "21", substr(rownames(found)[swapped], 6, 6))
+    substr(rownames(found)[swapped], 6, 6) <- chartr(
+      "12", "21", substr(rownames(found)[swapped], 6, 6)
+    )
   }
   unname(found[match(terms, rownames(found)), ])
 }
@@ -98,7 +100,8 @@ report("Two-step regressions", truth, function(seed) {
       row(class_outcome(fit, Surv(0, exit, event) ~ male, slow), term)
     ),
     "most likely" = rbind(
-      row(glm(fast ~ male, binomial, people), "male"), row(lm(number ~ fast + male, people), "fast"),
+      row(glm(fast ~ male, binomial, people), "male"),
+      row(lm(number ~ fast + male, people), "fast"),
       row(glm(yes ~ fast + male, binomial, people), "fast"),
       row(survival::coxph(survival::Surv(exit, event) ~ fast + male, people), "fast")
     )

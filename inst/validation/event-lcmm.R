@@ -48,7 +48,8 @@ for (hazard in c("piecewise", "spline")) {
     hazard = paste0("5-manual-", sub("spline", "splines", hazard)), verbose = FALSE
   )
   show(paste("One class,", hazard), theirs = peer$loglik, vignette_model(
-    1, survival = dementia, after_event = "keep", hazard = hazard, hazard_knots = c(peer$hazard[[3]])
+    1, survival = dementia, after_event = "keep", hazard = hazard,
+    hazard_knots = c(peer$hazard[[3]])
   ))
 }
 regression <- class_predictors(vignette_model(2, paquid), ~ male + CEP)

@@ -32,7 +32,8 @@ for (name in names(models)) {
   # A fit to so many people stands for the truth.
   truth <- model$fit(model$draw(2e5, 1000))
   others <- model$draw(20000, 1001)
-  others <- others[do.call(pmin, others[names(others) %in% c("onset", "death")]) > 80 & others$age <= 80, ]
+  others <-
+    others[do.call(pmin, others[names(others) %in% c("onset", "death")]) > 80 & others$age <= 80, ]
   risks <- function(fit, data) {
     found <- predict_risk(fit, data, times = 85, from = 80)
     found[found$cause == found$cause[1], ]
@@ -41,7 +42,11 @@ for (name in names(models)) {
   event <- others$onset[match(found$id, others$id)] <= 85
   fifth <- cut(rank(found$estimate, ties.method = "first"), 5, 1:5)
   cat("\n", name, ": risks from 80 to 85, by fifths\n", sep = "")
-  print(round(rbind(predicted = tapply(found$estimate, fifth, mean), true = tapply(event, fifth, mean)), 3))
+  print(
+    round(
+      rbind(predicted = tapply(found$estimate, fifth, mean), true = tapply(event, fifth, mean)), 3
+    )
+  )
   some <- others[others$id <= 100, ]
   target <- risks(truth, some)$estimate
   covered <- vapply(1:200, function(seed) {

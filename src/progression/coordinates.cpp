@@ -81,8 +81,7 @@ Vector to_estimates(const Model& model, const Scalings& scalings, const Vector& 
   });
 
   if (model.hazards) {
-    model.hazards->to_estimates(model.hazards_at, parameters, given.centre - model.mean_time,
-                                values);
+    model.hazards->to_estimates(model.hazards_at, parameters, given.mean_lead(), values);
   }
   Matrix factor = Matrix::Zero(model.outcomes + 1, model.outcomes + 1);
   for (Index row = 0; row <= model.outcomes; ++row) {
@@ -116,8 +115,8 @@ Vector from_estimates(const Model& model, const Scalings& scalings, const Vector
   });
 
   if (model.hazards) {
-    const double mean_stage = model.mean_stage.dot(values.segment(model.stage, model.stage_terms));
-    model.hazards->to_point(model.hazards_at, estimates, mean_stage, values);
+    model.hazards->to_point(model.hazards_at, estimates, Parameters(model, values).mean_lead(),
+                            values);
   }
   const Index effects = model.outcomes + 1;
   const Matrix factor =

@@ -40,8 +40,8 @@ Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target ta
 Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& root,
                   Target target, double z, TaskRunner& runner);
 
-// Each person's posterior of their stage plus shift, on `count` nodes, at each of some
-// points. Both have a row per point, and a column per node within person.
+// Each person's posterior of their lead, as the user's hazards count it, on `count` nodes, at each
+// of some points. Both have a row per point, and a column per node within person.
 struct Leads {
   Matrix values;
   Matrix weights;

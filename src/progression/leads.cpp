@@ -10,7 +10,7 @@ template <class P>
 COGTRAJ_INLINE void write_leads(const ShiftPosterior<P>& posterior, Index people, Index point,
                                 Index count, Leads& result) {
   const Parameters& parameters = posterior.parameters;
-  const P stage = posterior.stage(0) + (parameters.centre - parameters.model.mean_time);
+  const P stage = posterior.stage(0) + parameters.mean_lead();
   const Index nodes = posterior.grid.count(), first = posterior.window.first_person;
   for (Index node = 0; node < nodes; ++node) {
     const P lead = stage + parameters[parameters.model.shift] * posterior.grid.node(node);

@@ -68,6 +68,8 @@ struct Model {
   IntVector uncorrelated;
   double mean_time = 0;
   Vector mean_stage;
+  // The same, from where the user's baseline hazards hold. That is zero, unless zero is far away.
+  Vector hazard_stage;
   std::optional<double> rate_origin;
 };
 
@@ -91,6 +93,10 @@ struct Parameters {
     level_covariance = factor.lazyProduct(factor.transpose());
   }
 
+  // The lead of somebody at the mean stage, as the user's baseline hazards count it.
+  double mean_lead() const {
+    return model.hazard_stage.dot(values.segment(model.stage, model.stage_terms));
+  }
   double operator[](Index position) const { return values.data()[position]; }
   double brownian_variance(Index outcome) const { return square(model.at[outcome].brownian); }
   double noise_variance(Index outcome) const {

@@ -69,14 +69,17 @@ slow_hazards <- function(fit, k = 1, values = coef(fit)) {
     names(values) <- sub("^(shape|scale)\\[(\\d)]", "class\\2:hazard:\\1", names(values))
     names(values) <- sub("^(hazard|baseline)\\[(.*),(\\d)]", "class\\3:hazard:\\2", names(values))
   }
-  pick <- function(label) c(values[intersect(paste0(c(sprintf("class%d:", k), ""), label), names(values))], 0)[[1]]
+  pick <- function(label) {
+    c(values[intersect(paste0(c(sprintf("class%d:", k), ""), label), names(values))], 0)[[1]]
+  }
   form <- fit$arguments$hazard
   knots <- events$basis$knots + events$origin
   count <- length(knots) + c(weibull = 2, piecewise = -1, spline = 2)[[form]]
   labels <- if (form == "weibull") c("shape", "scale") else paste0("weight", seq_len(count))
   lapply(if (length(events$hazards) > 1) paste0(":", events$hazards) else "", function(cause) {
     own <- vapply(paste0("hazard", cause, ":", labels), pick, 0, USE.NAMES = FALSE)
-    c(slow_baseline(own, form, knots, events$origin), list(knots = knots, ratio = function(male, lead) {
+    baseline <- slow_baseline(own, form, knots, events$origin)
+    c(baseline, list(knots = knots, ratio = function(male, lead) {
       exp(pick(paste0("hazard", cause)) + male * pick(paste0("hazard", cause, ":male")) +
         lead * pick(paste0("association", cause)))
     }))
@@ -115,7 +118,8 @@ slow_history <- function(hazards, row, kind, lead = 0) {
   }
   ill <- !is.na(row$first_ill)
   latest <- if (ill) row$first_ill else row$exit
-  paths <- if (ill && latest == row$last_well) onset(latest) else own$over(onset, row$last_well, latest)
+  paths <-
+    if (ill && latest == row$last_well) onset(latest) else own$over(onset, row$last_well, latest)
   if (!ill) paths <- paths + own$free(row$exit) * own$h(2, row$exit)^row$died
   c(likelihood = paths, entry = own$free(row$entry))
 }

@@ -7,11 +7,18 @@ fit <- joint_mixture(data, NULL, origin = 0)
 people <- data[!duplicated(data$id), ]
 of_scores <- names(coef(fit))[!grepl("membership", names(coef(fit)))]
 
+# nolint start: object_usage_linter. lintr does not see the helpers.
 # Each person's density of their scores in each class.
 slow_densities <- function(first) {
   values <- c(first, "class2:membership:(Intercept)" = 0)
-  t(vapply(slow_mixture(values, fit$arguments, data), function(x) 2 * x$posterior * exp(x$total), numeric(2)))
+  t(
+    vapply(
+      slow_mixture(values, fit$arguments, data), function(x) 2 * x$posterior * exp(x$total),
+      numeric(2)
+    )
+  )
 }
+# nolint end
 
 # `x` starts with the log odds of class 2. `outcome` gives its densities and chances of entry.
 slow_second_step <- function(x, densities, outcome = function(x) list(1, 1)) {
@@ -30,7 +37,9 @@ outcomes <- list(
     ratios <- exp(outer(x[4] * people$male, c(0, x[3]), `+`))
     baseline <- slow_baseline(x[1:2], "weibull", NULL, 0)
     list(
-      (ratios * baseline$hazard(people$exit))^people$event * exp(-ratios * baseline$cumulative(people$exit)),
+      (ratios * baseline$hazard(people$exit))^people$event * exp(
+        -ratios * baseline$cumulative(people$exit)
+      ),
       exp(-ratios * baseline$cumulative(people$entry))
     )
   })
@@ -43,7 +52,9 @@ test_that("each regression is at the maximum of the slow second step", {
     total <- function(x) sum(slow_second_step(x, densities, outcome[[2]]))
     expect_equal(c(logLik(found)), total(found$estimates), tolerance = 1e-9)
     expect_lt(max(abs(finite_gradient(total, found$estimates))), 1e-3)
-    for_each_vector_width(function() expect_equal(coef(class_outcome(fit, outcome[[1]])), coef(found), tolerance = 1e-5))
+    for_each_vector_width(
+      function() expect_equal(coef(class_outcome(fit, outcome[[1]])), coef(found), tolerance = 1e-5)
+    )
   }
 })
 
@@ -94,10 +105,14 @@ test_that("predictions follow from the coefficients", {
   who <- class_predictors(fit, ~male)
   found <- predict(who, rows)
   expect_equal(found$estimate[found$class == 2], plogis(coef(who)[[1]] + coef(who)[[2]] * 1:0))
-  expect_equal(c(found$lower[4], found$upper[4]), plogis(unname(confint(who)[1, ])), tolerance = 1e-3)
+  expect_equal(
+    c(found$lower[4], found$upper[4]), plogis(unname(confint(who)[1, ])), tolerance = 1e-3
+  )
   expect_equal(predict(who)$id, rep(people$id, each = 2))
   number <- class_outcome(fit, number ~ male, reference = 2)
-  expect_equal(predict(number, rows)$estimate[1], sum(coef(number)[c("class1", "(Intercept)", "male")]))
+  expect_equal(
+    predict(number, rows)$estimate[1], sum(coef(number)[c("class1", "(Intercept)", "male")])
+  )
   event <- class_outcome(fit, outcomes$event[[1]])
   values <- coef(event)
   total <- diff((c(75, 85) / values[["hazard:scale"]])^values[["hazard:shape"]])
@@ -113,7 +128,9 @@ test_that("a saved regression holds nobody's data, and still predicts", {
   expect_false(is_saved_with(found, people$number[5]))
   expect_input_error(predict(reloaded(found)), "newdata")
   expect_equal(predict(reloaded(found), people), predict(found, people))
-  expect_equal(coef(class_outcome(reloaded(fit), number ~ male, data = people)), coef(found), tolerance = 1e-6)
+  expect_equal(
+    coef(class_outcome(reloaded(fit), number ~ male, data = people)), coef(found), tolerance = 1e-6
+  )
 })
 
 test_that("doubtful regressions are refused or flagged", {
@@ -129,7 +146,9 @@ test_that("doubtful regressions are refused or flagged", {
   expect_input_error(class_outcome(fit, number ~ 1, hazard = "spline"), "no effect")
   expect_input_error(class_outcome(fit, Surv(exit, event) ~ 1), "need an entry time")
   early <- transform(data, exit = pmax(exit - 3 * event, entry + 0.1))
-  expect_warning(class_outcome(fit, outcomes$event[[1]], data = early), class = "cogtraj_warning_after_event")
+  expect_warning(
+    class_outcome(fit, outcomes$event[[1]], data = early), class = "cogtraj_warning_after_event"
+  )
   sure <- membership(fit)$id[order(-membership(fit)$class1)[1:10]]
   expect_warning(
     separated <- class_predictors(fit, ~rare, data = transform(data, rare = id %in% sure)),

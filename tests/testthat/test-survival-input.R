@@ -1,39 +1,56 @@
 data <- event_cohort(60)
+# nolint start: object_usage_linter. lintr does not see the helpers.
 one <- function(data, survival = event_formulas$single, ...) {
   joint_mixture(data, survival, classes = 1, ...)
 }
 of_person <- function(column, value, person = 7) with_value(data, column, data$id == person, value)
+# nolint end
 
 test_that("impossible times are refused, with the cause and a person", {
   illness <- event_formulas$illness
   ill <- data$id[!is.na(data$first_ill)][1]
   named <- sprintf('person "%d"', ill)
-  expect_input_error(one(of_person("stop", 65)), "leaves before they enter", 'person "7"', "stop is 65")
-  expect_input_error(one(of_person("stop", data$entry[data$id == ill], ill)), "event already", named)
+  expect_input_error(
+    one(of_person("stop", 65)), "leaves before they enter", 'person "7"', "stop is 65"
+  )
+  expect_input_error(
+    one(of_person("stop", data$entry[data$id == ill], ill)), "event already", named
+  )
   expect_input_error(one(data, origin = 75), "enters before the survival clock")
   expect_input_error(one(of_person("last_well", 65), illness), "well before they entered", '"7"')
-  expect_input_error(one(of_person("last_well", 93, ill), illness), "well after their diagnosis", named)
-  expect_input_error(one(of_person("first_ill", data$exit[data$id == ill] + 0.1, ill), illness), "diagnosed after their exit", named)
+  expect_input_error(
+    one(of_person("last_well", 93, ill), illness), "well after their diagnosis", named
+  )
+  expect_input_error(
+    one(of_person("first_ill", data$exit[data$id == ill] + 0.1, ill), illness),
+    "diagnosed after their exit", named
+  )
   later <- transform(data[data$id == 7, ][1, ], age = exit + 1, decade = (exit - 74) / 10)
   expect_input_error(one(rbind(data, later), illness), "after death", '"7"')
 })
 
 test_that("exits on another scale are refused, and a column on theirs is named", {
   expect_input_error(one(transform(data, stop = 12 * stop)), "another scale", "Person")
-  expect_input_error(one(transform(data, wait = stop - entry), ~ Surv(wait, event)), "another scale")
+  expect_input_error(
+    one(transform(data, wait = stop - entry), ~ Surv(wait, event)), "another scale"
+  )
   expect_input_error(
     growth_mixture(score ~ decade, data, "id", survival = event_formulas$single), 'time = "age"'
   )
   months <- transform(data, month = 12 * (age - entry), wait = stop - entry)
   expect_input_error(
-    disease_progression(score ~ month, months, "id", survival = ~ Surv(wait, event)), "another scale"
+    disease_progression(score ~ month, months, "id", survival = ~ Surv(wait, event)),
+    "another scale"
   )
 })
 
 test_that("ages need an entry, which may be one number", {
-  expect_input_error(one(data, ~ Surv(stop, event)), "need an entry time", "Person", "Surv(entry, stop")
+  expect_input_error(one(data, ~ Surv(stop, event)), "need an entry", "Person", "(entry, stop")
   expect_input_error(joint_timeline(data, ~ Surv(stop, event)), "need an entry time")
-  expect_equal(coef(one(data, ~ Surv(70, stop, event))), coef(one(transform(data, entry = 70), ~ Surv(entry, stop, event))))
+  expect_equal(
+    coef(one(data, ~ Surv(70, stop, event))),
+    coef(one(transform(data, entry = 70), ~ Surv(entry, stop, event)))
+  )
 })
 
 test_that("a status is a yes or no or a factor of causes, each with events", {
@@ -42,9 +59,14 @@ test_that("a status is a yes or no or a factor of causes, each with events", {
   expect_input_error(one(with_cause(as.character(data$cause)), competing), "which value", "factor")
   expect_input_error(one(with_cause(relevel(data$cause, "death")), competing), "which value")
   expect_input_error(one(with_cause(as.integer(data$cause) - 1), competing), "use a factor")
-  expect_input_error(one(with_cause(factor(data$cause, c(levels(data$cause), "stroke"))), competing), "stroke", "no events")
+  expect_input_error(
+    one(with_cause(factor(data$cause, c(levels(data$cause), "stroke"))), competing), "stroke",
+    "no events"
+  )
   expect_input_error(one(transform(data, event = 0)), "Nobody has the event")
-  expect_input_error(one(transform(data, died = died * is.na(first_ill)), event_formulas$illness), "ill_to_dead")
+  expect_input_error(
+    one(transform(data, died = died * is.na(first_ill)), event_formulas$illness), "ill_to_dead"
+  )
   expected <- coef(one(data, competing))
   codes <- as.integer(data$cause) - 1
   expect_equal(unname(coef(one(with_cause(factor(codes)), competing))), unname(expected))
@@ -57,7 +79,8 @@ test_that("scores after the event are left out with a message, unless they are t
   later <- transform(data, stop = ifelse(event == 1, stop - 1.5, stop))
   later <- later[later$stop > later$entry, ]
   earlier <- later[later$age <= later$stop, ]
-  expect_message(fit <- one(later), sprintf("Left out %d visits after the event", nrow(later) - nrow(earlier)))
+  expect_message(fit <-
+    one(later), sprintf("Left out %d visits after the event", nrow(later) - nrow(earlier)))
   expect_equal(coef(fit), coef(one(earlier)))
   expect_identical(is.na(fitted(fit)), later$age > later$stop)
   expect_equal(nobs(expect_silent(update(fit, after_event = "keep"))), nrow(later))
@@ -76,7 +99,7 @@ test_that("a diagnosis may be computed, and be on one row only", {
 
 test_that("arguments about events are checked, and none is ignored", {
   expect_input_error(one(data, ~stop), "Surv(entry, exit, event)")
-  expect_input_error(one(data, ~ illness_death(entry, exit, died)), "illness_death(entry, last_well")
+  expect_input_error(one(data, ~ illness_death(entry, exit, died)), "(entry, last_well")
   expect_input_error(illness_death(1, 2, 3, 4, 5), "belongs in a formula")
   expect_input_error(one(data, formula = score ~ decade + event), "as an outcome")
   expect_input_error(one(data, NULL, origin = 0, hazard = "spline"), "no effect without `survival`")

@@ -8,6 +8,7 @@ forms <- data.frame(
 exact <- data$id == data$id[!is.na(data$first_ill)][1]
 data$last_well[exact] <- data$first_ill[exact]
 
+# nolint start: object_usage_linter. lintr does not see the helpers.
 # A model and a random point in it, without a fit.
 joint_at_random <- function(form, family = "gaussian", rows = data) {
   arguments <- list(
@@ -17,7 +18,8 @@ joint_at_random <- function(form, family = "gaussian", rows = data) {
     hazard = form$hazard, hazard_by_class = form$by_class, after_event = "drop",
     hazard_knots = if (form$hazard != "weibull") 4
   )
-  cohort <- read_joint_cohort(rows, mixture_parts(arguments), arguments, 1L, time_request("age", "fixed"))
+  cohort <-
+    read_joint_cohort(rows, mixture_parts(arguments), arguments, 1L, time_request("age", "fixed"))
   model <- mixture_model(arguments, cohort)
   blocks <- model$table$block
   centre <- 2 * (blocks == "residual") + (blocks == "hazard_weight") + 0.2
@@ -39,6 +41,7 @@ expect_gradient <- function(case, tolerance) {
     expect_equal(colSums(found$scores), found$gradient)
   })
 }
+# nolint end
 
 for (form in split(forms, seq_len(nrow(forms)))) {
   test_that(paste("joint classes equal the slow likelihood:", toString(form)), {
@@ -51,7 +54,10 @@ for (form in split(forms, seq_len(nrow(forms)))) {
       expect_equal(found, sum(totals * weights) / mean(weights), tolerance = 1e-8)
     })
     expect_gradient(case, 1e-6)
-    expect_equal(mixture_to_estimates(case$model, mixture_to_point(case$model, case$values)), unname(case$values))
+    expect_equal(
+      mixture_to_estimates(case$model, mixture_to_point(case$model, case$values)),
+      unname(case$values)
+    )
   })
 }
 
@@ -62,10 +68,14 @@ test_that("events join scores that are not normal in the same way", {
   alone <- case$inputs
   alone$arrays$follow_up <- NULL
   posterior <- mixture_people(alone, case$point, execution(1))$posterior
-  cohort <- read_joint_cohort(rounded, mixture_parts(case$arguments), case$arguments, 1L, time_request("age", "fixed"))
+  cohort <- read_joint_cohort(
+    rounded, mixture_parts(case$arguments), case$arguments, 1L, time_request("age", "fixed")
+  )
   scores <- lapply(cohort$id_order, function(i) list(total = 0, posterior = posterior[i, ]))
   totals <- vapply(slow_joint(case, rounded, "illness", case$values, scores), `[[`, 0, "total")
-  added <- case$at(case$point)$log_likelihood - mixture_scores(alone, case$point, execution(1))$log_likelihood
+  added <- case$at(case$point)$log_likelihood - mixture_scores(
+    alone, case$point, execution(1)
+  )$log_likelihood
   expect_equal(added, sum(totals * person_weights(cohort)[cohort$id_order]), tolerance = 1e-6)
 })
 
@@ -79,7 +89,8 @@ test_that("an onset is integrated accurately from the origin, where a hazard may
   totals <- vapply(slow_joint(case, study, "illness", case$values), `[[`, 0, "total")
   found <- case$at(mixture_to_point(case$model, case$values))$log_likelihood
   weights <- tapply(data$weight, data$id, mean)
-  expected <- sum(totals * weights) / mean(weights) - likelihood_shift(case$model, case$inputs$arrays)
+  expected <-
+    sum(totals * weights) / mean(weights) - likelihood_shift(case$model, case$inputs$arrays)
   expect_lt(abs(found - expected), 1e-4)
 })
 
@@ -90,8 +101,12 @@ for (form in split(forms[c(1, 2, 3), ], 1:3)) {
     hazards <- slow_hazards(fit)
     totals <- vapply(split(few, few$id), function(rows) {
       person <- slow_timeline(fit, rows, 101)
-      events <- vapply(person$leads, slow_history, numeric(2), hazards = hazards, row = rows[1, ], kind = form$kind)
-      log(sum(person$mass * events["likelihood", ]) / weighted.mean(events["entry", ], person$prior))
+      events <- vapply(
+        person$leads, slow_history, numeric(2), hazards = hazards, row = rows[1, ], kind = form$kind
+      )
+      log(
+        sum(person$mass * events["likelihood", ]) / weighted.mean(events["entry", ], person$prior)
+      )
     }, 0)
     cohort <- subset_cohort(fit$cohort, which(fit$cohort$ids[fit$cohort$person] %in% few$id))
     visits <- progression_visits(fit$model, cohort)
@@ -114,7 +129,9 @@ for (form in split(forms[c(2, 3, 4), ], 1:3)) {
     fit <- quick_membership(
       states, survival = event_formulas[[form$kind]], hazard = form$hazard, origin = 60,
       prior_only = TRUE, draws = 10,
-      priors = membership_priors(1, 1, 1, 0.7, 0.3, c(shape = 20, rate = 5), c(meanlog = 0, sdlog = 0.2))
+      priors = membership_priors(
+        1, 1, 1, 0.7, 0.3, c(shape = 20, rate = 5), c(meanlog = 0, sdlog = 0.2)
+      )
     )
     draw <- as.matrix(fit)[1, ]
     alone <- fit
@@ -133,7 +150,10 @@ for (form in split(forms[c(2, 3, 4), ], 1:3)) {
     inputs <- membership_inputs(fit$cohort, fit$arguments)
     density <- function(x) membership_density(inputs$model, inputs$data, inputs$prior, c(0L, 0L), x)
     point <- withr::with_seed(1, rnorm(length(draw), inputs$prior$mean, 0.3))
-    expect_equal(density(point)$gradient, finite_gradient(function(x) density(x)$value, point), tolerance = 1e-6)
+    expect_equal(
+      density(point)$gradient, finite_gradient(function(x) density(x)$value, point),
+      tolerance = 1e-6
+    )
     # The same parameters give one likelihood, on the samplers' scale and on the user's.
     whitened <- cbind(c(density(point)$parameters))
     fit$draws[1, 1, ] <- to_user_parameters(whitened, inputs)

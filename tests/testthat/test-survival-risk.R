@@ -5,12 +5,16 @@ new <- data.frame(id = "new", male = 1, age = c(74, 76, 78), score = c(27, 26, 2
 new$decade <- (new$age - 75) / 10
 
 # `weights` are from the scores alone, with a column of `chances` for each.
-mix_risks <- function(chances, weights) drop(chances[-1, , drop = FALSE] %*% weights) / sum(chances[1, ] * weights)
+mix_risks <- function(chances, weights) {
+  drop(chances[-1, , drop = FALSE] %*% weights) / sum(chances[1, ] * weights)
+}
 
+# nolint start: object_usage_linter. lintr does not see the helpers.
 slow_class_risks <- function(fit, kind, values = coef(fit), rows = new, from = 78, to = 86) {
   chances <- sapply(1:2, function(k) slow_risks(slow_hazards(fit, k, values), kind, 1, from, to))
   mix_risks(chances, slow_mixture(values, fit$arguments, rows)[[1]]$posterior)
 }
+# nolint end
 
 test_that("a mixture's risks and their intervals equal slow ones", {
   fits$spline <- update(fits$competing, hazard = "spline", hazard_by_class = "proportional")
@@ -18,7 +22,9 @@ test_that("a mixture's risks and their intervals equal slow ones", {
     fit <- fits[[name]]
     kind <- sub("spline", "competing", name)
     for_each_vector_width(function() {
-      expect_equal(predict_risk(fit, new, 86)$estimate, slow_class_risks(fit, kind), tolerance = 1e-6)
+      expect_equal(
+        predict_risk(fit, new, 86)$estimate, slow_class_risks(fit, kind), tolerance = 1e-6
+      )
     })
   }
   fit <- fits$competing
@@ -26,7 +32,9 @@ test_that("a mixture's risks and their intervals equal slow ones", {
   slopes <- finite_gradient(logit, coef(fit))
   reach <- qnorm(0.95) * sqrt(drop(slopes %*% vcov(fit) %*% slopes))
   found <- predict_risk(fit, new, horizon = 8, level = 0.9)
-  expect_equal(c(found$lower[1], found$upper[1]), plogis(logit(coef(fit)) + c(-1, 1) * reach), tolerance = 1e-3)
+  expect_equal(
+    c(found$lower[1], found$upper[1]), plogis(logit(coef(fit)) + c(-1, 1) * reach), tolerance = 1e-3
+  )
   expect_named(found, c("id", "time", "cause", "estimate", "lower", "upper", "from", "scores"))
 })
 
@@ -36,15 +44,24 @@ test_that("a progression model's risks, stages and forecasts equal a dense grid'
     hazards <- slow_hazards(fit)
     rows <- rbind(new, transform(new[3, ], age = 86, score = NA))
     person <- slow_timeline(fit, rows)
-    chances <- vapply(person$leads, slow_risks, numeric(2 + (kind == "illness")), hazards = hazards, kind = kind, male = 1, from = 78, to = 86)
+    chances <- vapply(
+      person$leads, slow_risks, numeric(2 + (kind == "illness")), hazards = hazards, kind = kind,
+      male = 1, from = 78, to = 86
+    )
     found <- predict_risk(fit, new, 86)
     expect_equal(found$estimate, mix_risks(chances, person$mass), tolerance = 1e-4)
     expect_true(all(found$lower < found$estimate & found$estimate < found$upper))
     free <- function(age) {
-      person$mass * vapply(person$leads, function(x) slow_person(hazards, kind == "illness", 1, x)$free(age), 0)
+      person$mass * vapply(
+        person$leads, function(x) slow_person(hazards, kind == "illness", 1, x)$free(age), 0
+      )
     }
-    expect_equal(disease_time(fit, new)$estimate, weighted.mean(person$leads, free(78)), tolerance = 1e-4)
-    expected <- c(weighted.mean(person$forecasts[1, ], free(78)), weighted.mean(person$forecasts[4, ], free(86)))
+    expect_equal(
+      disease_time(fit, new)$estimate, weighted.mean(person$leads, free(78)), tolerance = 1e-4
+    )
+    expected <- c(
+      weighted.mean(person$forecasts[1, ], free(78)), weighted.mean(person$forecasts[4, ], free(86))
+    )
     expect_equal(predict(fit, rows)$estimate[c(1, 4)], expected, tolerance = 1e-5)
     expect_equal(disease_time(fit, data), disease_time(fit), tolerance = 1e-4)
   }
@@ -52,12 +69,14 @@ test_that("a progression model's risks, stages and forecasts equal a dense grid'
 
 test_that("a mixed membership model's risks are the posterior's", {
   states <- function(x) transform(x, diagnosis = 1 + (score < 27) + (score < 24))
-  fit <- quick_membership(states(data), survival = event_formulas$competing, origin = 60, draws = 15)
+  fit <-
+    quick_membership(states(data), survival = event_formulas$competing, origin = 60, draws = 15)
   alone <- fit
   alone$arguments$survival <- NULL
   risks <- apply(as.matrix(fit), 1, function(draw) {
     parts <- reference_factors(draw, alone, states(new))
-    chances <- sapply(1:2, function(k) slow_risks(slow_hazards(fit, k, draw), "competing", 1, 78, 86))
+    chances <-
+      sapply(1:2, function(k) slow_risks(slow_hazards(fit, k, draw), "competing", 1, 78, 86))
     mix_risks(chances, c(posterior_of(1:0, parts), posterior_of(0:1, parts)))
   })
   found <- predict_risk(fit, states(new), 86)
@@ -75,10 +94,15 @@ test_that("a mixture forecasts for somebody still free of the event, and classif
   found <- predict(fit, rows)[4, ]
   free <- vapply(1:2, function(k) slow_person(slow_hazards(fit, k), FALSE, 1)$free(86), 0)
   weights <- slow_mixture(coef(fit), fit$arguments, new)[[1]]$posterior * free
-  expect_equal(found$estimate, weighted.mean(c(found$estimate_class1, found$estimate_class2), weights))
+  expect_equal(
+    found$estimate, weighted.mean(c(found$estimate_class1, found$estimate_class2), weights)
+  )
   population <- predict(fit, data.frame(decade = 1.1, male = 1), interval = "confidence")
   weights <- c(1, exp(coef(fit)[["class2:membership:(Intercept)"]])) * free
-  expect_equal(population$estimate, weighted.mean(c(population$estimate_class1, population$estimate_class2), weights))
+  expect_equal(
+    population$estimate,
+    weighted.mean(c(population$estimate_class1, population$estimate_class2), weights)
+  )
   expect_true(population$sd > 0)
   for (kind in names(fits)) {
     expect_equal(membership(fits[[kind]], data), membership(fits[[kind]]), tolerance = 1e-8)
@@ -122,7 +146,8 @@ test_that("accuracy allows for people at high risk being lost sooner", {
   loss <- rexp(20000, 1.5 * rate)
   seen <- list(time = pmin(event, loss), case = event < loss, lost = loss < event)
   measures <- c("auc", "brier", "observed", "slope")
-  whole <- score_risks(risks, list(time = event, case = event > 0, lost = event < 0), 2, rep(1, 20000))
+  whole <-
+    score_risks(risks, list(time = event, case = event > 0, lost = event < 0), 2, rep(1, 20000))
   found <- score_risks(risks, seen, 2, rep(1, 20000))
   expect_lt(max(abs(unlist(found[measures] - whole[measures])) / c(0.02, 0.01, 0.02, 0.1)), 1)
 })
@@ -134,17 +159,22 @@ test_that("accuracy comes from fits that left each person out", {
     expect_true(all(abs(found$predicted - found$observed) < 0.1))
     expect_identical(risk_accuracy(fit, c(78, 82), c(3, 6), folds = 3, threads = 1), found)
     fold <- rep_len(1:2, length(fit$cohort$ids))
-    held_out <- data[data$id %in% fit$cohort$ids[intersect(people_at_risk(80, fit$cohort), which(fold == 1))], ]
+    held_out <- data[data$id %in% fit$cohort$ids[intersect(
+      people_at_risk(80, fit$cohort), which(fold == 1)
+    )], ]
     trained <- update(fit, data = data[data$id %in% fit$cohort$ids[fold == 2], ])
     expected <- quietly(predict_risk(trained, held_out, 85, 80))$estimate
-    expect_equal(sort(predict_folds(1, 1, fit, fold, 80, 5)[[1]][[1]]), sort(expected), tolerance = 1e-2)
+    expect_equal(
+      sort(predict_folds(1, 1, fit, fold, 80, 5)[[1]][[1]]), sort(expected), tolerance = 1e-2
+    )
   }
   expect_input_error(risk_accuracy(fits$single, 5, 5), "too few", "age")
 })
 
 test_that("the fitted incidence follows the observed one, and plotted risks are predict_risk()'s", {
   large <- event_cohort(2000)
-  for (fit in list(update(fits$competing, data = large, hazard = "spline"), update(fits$illness, data = large))) {
+  competing <- update(fits$competing, data = large, hazard = "spline")
+  for (fit in list(competing, update(fits$illness, data = large))) {
     layers <- ggplot2::ggplot_build(plot(fit, "incidence"))$data
     at_85 <- lapply(layers, function(x) {
       x <- x[x$x <= 85 & x$PANEL == 2, ]
@@ -158,4 +188,14 @@ test_that("the fitted incidence follows the observed one, and plotted risks are 
     expect_equal(points$y, expected, tolerance = 1e-5)
     expect_s3_class(plot(fit, "risk", id = 1:2), "ggplot")
   }
+})
+
+test_that("risks have intervals when a variance is on its boundary", {
+  withr::local_seed(1)
+  data$score <- c(28, 22)[data$class] + rnorm(nrow(data))
+  data$score <- data$score - ave(data$score, data$id) + c(28, 22)[data$class]
+  fit <- update(fits$single, data = data, covariance = "class")
+  expect_match(fit$notes, "boundary at zero", all = FALSE)
+  found <- predict_risk(fit, data, horizon = 1)
+  expect_true(all(found$lower < found$estimate & found$estimate < found$upper))
 })
