@@ -24,7 +24,7 @@ struct HazardLayout {
   Vector of_class(const Vector& point, Index k) const;
   void set_class(Vector& point, Index k, const Vector& own, const Vector& first) const;
   // Lifts hazards that are next to zero, since a search that starts there would stay there.
-  void leave_boundaries(Vector& baselines) const;
+  void leave_boundaries(Vector& own) const;
 
   bool weibull;
   // The sizes of a class's blocks. Only proportional hazards have ratios.

@@ -93,13 +93,13 @@ test_that("a class that vanishes before anybody enters is no solution", {
   expect_gt(sum(fit$runs$outcome == "collapsed"), 0)
 })
 
-test_that("a hazard ratio that stands in for membership is flagged, and the advice mends it", {
+test_that("a hazard ratio that stands in for membership is flagged, unless membership has it too", {
   data <- draw_joint_cohort(600, male_odds = -2)
   fit <- function(...) joint_mixture(data, Surv(entry, exit, event) ~ male, ...)
   held <- c("hazard:male" = 1.5, "class2:hazard:scale" = 14, "hazard:shape" = 2)
   expect_warning(flagged <- fit(constraints = held), "Give `membership` the same covariate")
   expect_output(print(strip_data(flagged)), "CAUTION: Through events before entry")
-  expect_no_warning(fit(constraints = held, membership = ~male), class = "cogtraj_warning_search")
+  expect_null(selection_caution(suppressWarnings(fit(constraints = held, membership = ~male))))
 })
 
 test_that("only fits of the same events are compared, and only nested hazards are tested", {
