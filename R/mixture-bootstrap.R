@@ -72,7 +72,10 @@ bootstrap_design <- function(smaller, larger, seed, threads) {
     searches <- search_patience(count, fit$model$shape$classes)
     c(mixture_inputs(fit$model, fit$cohort, fit$plan), list(searches = searches))
   }
-  form <- function(fit) with_classes(fit$model, 1L)[c("shape", "covariance", "own", "labels")]
+  form <- function(fit) {
+    model <- with_classes(fit$model, 1L)
+    c(model[c("shape", "covariance", "own", "labels")], covariance_pairs(model))
+  }
   searched <- count_searches(larger$runs)[["total"]]
   # The null model also starts from the truth, and any shortfall there only raises the p-value.
   null <- candidate(smaller, 1)

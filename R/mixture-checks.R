@@ -17,6 +17,7 @@ check_mixture_arguments <- function(arguments) {
   check_formula(arguments$membership, 1, "membership")
   check_choice(arguments$covariance, c("class", "proportional", "shared"), "covariance")
   check_choice(arguments$residual, c("class", "shared"), "residual")
+  check_flag(arguments$diagonal, "diagonal")
   optional("residual_by", check_name)
   optional("starts", check_count, lower = 0, upper = 1e6)
   optional("finals", check_count, upper = 1e4)

@@ -23,7 +23,7 @@ mixture_boundaries <- function(point, estimates, model) {
   negligible <- 1e-3 * sqrt(mean(variances))
   scales <- which(table$block == "ratio")
   largest <- if (length(scales) > 0) max(abs(point[scales])) else 1
-  pairs <- lower_pairs(model$shape$effects)
+  pairs <- covariance_pairs(model)
   squares <- (colSums(model$scaling$span_root^2) / model$scaling$outcome^2)[unique(pairs$row)]
 
   for (k in seq_len(model$shape$classes)) {

@@ -71,6 +71,8 @@
 #' @param hazard_knots For a piecewise or spline hazard, the number of knots or all their positions,
 #'   with the two ends. By default there are up to five, at quantiles of the events' times.
 #' @param origin The time at which a Weibull hazard's clock starts. Nobody may enter before it.
+#' @param diagonal Whether the random effects are uncorrelated. A slope is then uncorrelated with
+#'   the level at time zero, so the model depends on where zero is: put it within the data.
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
 #'   [simulate.cogtraj_likelihood()], [membership()], [growth_mixture_methods],
@@ -94,7 +96,7 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
                            time = NULL, cluster = NULL, strata = NULL, constraints = NULL,
                            family = "auto", survival = NULL, hazard = "weibull",
                            hazard_by_class = "separate", after_event = "drop", hazard_knots = NULL,
-                           origin = 0) {
+                           origin = 0, diagonal = FALSE) {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
   check_event_arguments(survival, hazard, hazard_by_class, hazard_knots, after_event, origin)

@@ -54,7 +54,7 @@ VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
   check_no_sigma(sigma)
   x <- check_fit(x)
   labels <- x$model$labels
-  pairs <- do.call(cbind, lower_pairs(x$model$shape$effects))
+  pairs <- do.call(cbind, covariance_pairs(x$model))
   one_class <- function(k) {
     covariance <- diag(x$model$shape$effects)
     covariance[pairs] <- covariance[pairs[, 2:1, drop = FALSE]] <- packed_covariances(x)[, k]

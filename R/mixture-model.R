@@ -21,7 +21,7 @@ mixture_parts <- function(arguments) {
 #' @return A list: the parameter `table`, `shape` and `scaling` that C++ reads; `own`, and the
 #'   `shared` columns; `own_in_span`, where the former are among the random effects' columns
 #'   followed by the rest of them; the `labels` of each design; the user's `constraints`; the
-#'   outcome's `families`, a list of one; and any `events`.
+#'   outcome's `families`, a list of one; any `events`; and whether the covariance is `diagonal`.
 #' @noRd
 mixture_model <- function(arguments, cohort, own = class_specific_columns(arguments, cohort)) {
   values <- cohort$values
@@ -48,17 +48,18 @@ mixture_model <- function(arguments, cohort, own = class_specific_columns(argume
   model <- list(
     shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
     labels = labels, constraints = arguments$constraints, families = families,
-    events = event_model(cohort, arguments)
+    events = event_model(cohort, arguments), diagonal = isTRUE(arguments$diagonal) && effects > 1
   )
   check_mixture_shape(model)
   model$table <- mixture_table(model, strict = TRUE)
   check_mixture_size(model, cohort)
   arrays <- mixture_arrays(model, cohort)
+  uncorrelated <- seq_len(model$diagonal * effects)
   # The scores themselves are scaled first, so that any that the formula gives exactly are refused.
-  model$scaling <- mixture_scaling(arrays, arguments$threads)
+  model$scaling <- mixture_scaling(arrays, arguments$threads, uncorrelated)
   if (has_latent_scale(families)) {
     arrays$outcome <- stand_in_scores(families, arrays$outcome)
-    model$scaling <- mixture_scaling(arrays, arguments$threads)
+    model$scaling <- mixture_scaling(arrays, arguments$threads, uncorrelated)
   }
   model
 }
@@ -148,8 +149,9 @@ mixture_arrays <- function(model, cohort) {
 #' The link between the user's scale and the working one (see src/mixture/scaling.h)
 #' @param arrays The result of `mixture_arrays()`.
 #' @param threads A checked thread count.
+#' @param uncorrelated The positions of random effects that may be rescaled, but not mixed.
 #' @noRd
-mixture_scaling <- function(arrays, threads) {
+mixture_scaling <- function(arrays, threads, uncorrelated) {
   joint <- design_root(arrays$fixed, threads, arrays$columns, arrays$outcome)
   last <- ncol(joint)
   if (joint[last, last] <= 1e-9 * sqrt(sum(joint[, last]^2))) {
@@ -162,6 +164,11 @@ mixture_scaling <- function(arrays, threads) {
   # A class-specific column that the random effects already span becomes a column of zeros.
   sizes <- sqrt(colSums(roots$span^2))
   diag(roots$span) <- ifelse(diag(roots$span) < 1e-11 * sizes, sizes, diag(roots$span))
+  if (length(uncorrelated) > 0) {
+    roots$span[uncorrelated, ] <- sizes[uncorrelated] *
+      backsolve(roots$span[uncorrelated, uncorrelated], roots$span[uncorrelated, ])
+    roots$span[uncorrelated, uncorrelated] <- diag(sizes[uncorrelated])
+  }
   inverses <- lapply(roots, invert_root)
   c(
     list(outcome = joint[last, last], least_squares = drop(inverses$fixed %*% joint[-last, last])),

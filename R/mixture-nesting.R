@@ -34,6 +34,8 @@ nesting_fault <- function(smaller, larger) {
     "it frees what the other constrains" = keeps_constraints(smaller, larger),
     "it has fixed effects that the other lacks" = contains("fixed"),
     "it has random effects that the other lacks" = small$effects == 0 || contains("random"),
+    "its random effects are correlated, and the other's are not" =
+      small$effects < 2 || isTRUE(smaller$model$diagonal) >= isTRUE(larger$model$diagonal),
     "its `residual_by` differs" = small$levels == 1 || (large$levels > 1 && contains("level")),
     "it has class-specific terms that the other lacks" =
       single || all(own(smaller) %in% own(larger)),

@@ -9,7 +9,7 @@
 mixture_table <- function(model, strict = FALSE) {
   labels <- model$labels
   classes <- seq_len(model$shape$classes)
-  pairs <- lower_pairs(model$shape$effects)
+  pairs <- covariance_pairs(model)
   first <- labels$random[pairs$column]
   second <- labels$random[pairs$row]
   is_variance <- pairs$row == pairs$column
@@ -44,6 +44,13 @@ mixture_table <- function(model, strict = FALSE) {
   table
 }
 
+#' @describeIn mixture_table The `row` and `column` of each entry of its covariance block.
+#' @noRd
+covariance_pairs <- function(model) {
+  pairs <- lower_pairs(model$shape$effects)
+  if (isTRUE(model$diagonal)) lapply(pairs, `[`, pairs$row == pairs$column) else pairs
+}
+
 #' @describeIn mixture_table Its constraints, as from `constraint_system()`.
 #' @noRd
 mixture_constraints <- function(model) {
@@ -54,14 +61,14 @@ mixture_constraints <- function(model) {
   size <- length(table$fixed)
   zero <- which(table$fixed == 0 & table$link == "log")
   equations <- hold_coordinates(size, zero[table$block[zero] != "covariance"])
-  pairs <- lower_pairs(model$shape$effects)
+  pairs <- covariance_pairs(model)
   # An effect that does not vary has a row of zeros in the factor, once that is on the user's scale.
   for (variance in zero[table$block[zero] == "covariance"]) {
     rows <- block_rows(table, "covariance", table$class[variance])
     effect <- pairs$row[rows == variance]
     added <- matrix(0, model$shape$effects, size + 1)
     added[cbind(pairs$column, rows)] <- effects_to_user(model)[effect, pairs$row]
-    equations <- rbind(equations, added)
+    equations <- rbind(equations, added[rowSums(added != 0) > 0, ])
     zero <- c(zero, rows[pairs$row == effect | pairs$column == effect])
   }
   constraint_system(table, function(x) mixture_to_estimates(model, x), equations, zero)
@@ -108,7 +115,7 @@ fixed_by_class <- function(fit) {
   matrix(fit$estimates[unlist(positions)], ncol = length(positions), dimnames = labels)
 }
 
-#' Each class's covariance of the random effects, packed in a column
+#' Each class's covariance of the random effects, as a column of its `covariance_pairs()`
 #' @inheritParams class_estimates
 #' @noRd
 packed_covariances <- function(fit) {

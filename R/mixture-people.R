@@ -54,10 +54,11 @@ unseen_people <- function(fit, cohort) {
   count <- length(cohort$ids)
   shape <- fit$model$shape
   point <- mixture_point(fit)
+  free <- do.call(cbind, covariance_pairs(fit$model))
+  entries <- do.call(cbind, lower_pairs(shape$effects))
   packed <- vapply(seq_len(shape$classes), function(k) {
     factor <- matrix(0, shape$effects, shape$effects)
-    entries <- do.call(cbind, lower_pairs(shape$effects))
-    factor[entries] <- point[block_rows(fit$model$table, "covariance", k)]
+    factor[free] <- point[block_rows(fit$model$table, "covariance", k)]
     tcrossprod(factor * prod(point[block_rows(fit$model$table, "ratio", k)]))[entries]
   }, numeric(choose(shape$effects + 1, 2)))
   list(

@@ -109,7 +109,10 @@ describe_mixture <- function(summary) {
     },
     sprintf("Sample-size-adjusted BIC %.1f, ICL %.1f", summary$indices$SABIC, summary$indices$ICL),
     if (length(random) > 0) {
-      paste0("Normal random effects: ", toString(random), form(fit$model$covariance))
+      paste0(
+        if (isTRUE(fit$model$diagonal)) "Uncorrelated normal" else "Normal", " random effects: ",
+        toString(random), form(fit$model$covariance)
+      )
     },
     paste0(
       "Normal residuals with one variance", if (fit$model$shape$levels > 1) " for each ",

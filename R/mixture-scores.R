@@ -6,7 +6,9 @@
 #' @noRd
 class_scores <- function(fit, cohort, people = NULL, squared = FALSE) {
   means <- class_means(fit, cohort, people)
-  pairs <- lower_pairs(fit$model$shape$effects)
+  # Scores correlate even those random effects that are uncorrelated beforehand.
+  pairs <-
+    if (is.null(people)) covariance_pairs(fit$model) else lower_pairs(fit$model$shape$effects)
   random <- cohort$values$random
   if (!is.null(people)) random <- random %*% effects_to_user(fit$model)
   products <- random[, pairs$row, drop = FALSE] * random[, pairs$column, drop = FALSE] *

@@ -33,6 +33,10 @@ start_point <- function(start, model, one_class) {
   }
   single <- with_classes(model, 1)
   fallback <- rlang::set_names(mixture_to_estimates(single, one_class), single$table$label)
+  # A covariance from another fit might be too large for this one's variances.
+  if (!is.null(attr(start, "from_fit"))) {
+    fallback[single$table$block == "covariance" & single$table$link == "identity"] <- 0
+  }
   model <- with_classes(model, classes)
   table <- model$table
   unknown <- setdiff(names(start), c(table$name, table$label))

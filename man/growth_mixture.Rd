@@ -33,7 +33,8 @@ growth_mixture(
   hazard_by_class = "separate",
   after_event = "drop",
   hazard_knots = NULL,
-  origin = 0
+  origin = 0,
+  diagonal = FALSE
 )
 }
 \arguments{
@@ -110,6 +111,9 @@ multiple of the first class's (\code{"proportional"}), which gives hazard ratios
 with the two ends. By default there are up to five, at quantiles of the events' times.}
 
 \item{origin}{The time at which a Weibull hazard's clock starts. Nobody may enter before it.}
+
+\item{diagonal}{Whether the random effects are uncorrelated. A slope is then uncorrelated with
+the level at time zero, so the model depends on where zero is: put it within the data.}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See

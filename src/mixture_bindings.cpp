@@ -15,7 +15,8 @@ namespace cogtraj::mixture {
 
 Shape read_shape(const Rcpp::List& model) {
   const Rcpp::List shape = model["shape"];
-  return {read_table(model), integer_field(shape, "classes"), integer_field(shape, "predictors")};
+  return {read_table(model), integer_field(shape, "classes"), integer_field(shape, "predictors"),
+          integer_field(shape, "effects")};
 }
 
 Scaling read_scaling(const Rcpp::List& model) {

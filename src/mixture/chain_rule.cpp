@@ -36,11 +36,11 @@ void ChainRule::link_class(Index k, const ClassParameters& one, const Vector& po
     links_.push_back({coordinate, sums + pass_.sum.excess + level, log_slope / 2});
   }
 
+  Index entry = shape.at[k].factor;
   for (Index a = 0; a < shape.effects; ++a) {
-    for (Index b = 0; b <= a; ++b) {
+    for (Index b = shape.diagonal() ? a : 0; b <= a; ++b, ++entry) {
       for (Index i = b; i < shape.effects; ++i) {
-        link_covariance(shape.at[k].factor + triangle_index(a, b), k, a, i,
-                        one.scale * one.scale * one.factor(i, b));
+        link_covariance(entry, k, a, i, one.scale * one.scale * one.factor(i, b));
       }
       const double growth = (a == b ? 1 : 2) * one.scale * one.factor.row(a).dot(one.factor.row(b));
       if (shape.scales > 0) link_covariance(shape.at[k].scale, k, a, b, growth);

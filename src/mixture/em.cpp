@@ -34,6 +34,7 @@ void update_covariances(const Shape& shape, const Expectations& expected, Parame
       pooled += scatter / growth;
       people += size;
     }
+    if (shape.diagonal()) pooled = shape.lower_triangle(pooled.diagonal());
     const Matrix factor =
         parameters.classes[group].factor.lazyProduct(covariance_factor(pooled / people));
     for (Index k = group; k < shape.classes; k += shape.factors) {

@@ -185,10 +185,11 @@ class LatentKernel {
             on_variance[static_cast<int>(lane)] * pass_.variance_slopes_(level, k);
       });
     }
+    Index entry = positions.factor;
     for (int a = 0; a < Q; ++a) {
-      for (int b = 0; b <= a; ++b) {
+      for (int b = shape_.diagonal() ? a : 0; b <= a; ++b, ++entry) {
         const P score = share * on_factor[triangle_index(a, b)];
-        add(positions.factor + triangle_index(a, b), one.scale * score);
+        add(entry, one.scale * score);
         if (shape_.scales > 0) add(positions.scale, one.factor(a, b) * score);
       }
     }

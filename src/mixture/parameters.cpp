@@ -11,13 +11,14 @@ namespace {
 constexpr double kBend = 0.1;
 }  // namespace
 
-Shape::Shape(ParameterTable rows, Index class_count, Index predictor_count)
+Shape::Shape(ParameterTable rows, Index class_count, Index predictor_count, Index effect_count)
     : table(std::move(rows)),
       classes(class_count),
       predictors(predictor_count),
       shared(table.count("shared")),
       own(table.count("mean")),
-      effects(static_cast<Index>(std::sqrt(2 * table.count("covariance")))),
+      effects(effect_count),
+      moments(table.count("covariance")),
       levels(table.count("residual")),
       links(table.count("link")),
       shared_at(table.first("shared")),
@@ -30,6 +31,14 @@ Shape::Shape(ParameterTable rows, Index class_count, Index predictor_count)
     if (k == 0 || at[k].residual != at[0].residual) ++residuals;
     scales += table.count("ratio", k);
   }
+}
+
+Vector Shape::free_entries(const Matrix& square) const {
+  return diagonal() ? Vector(square.diagonal()) : pack_triangle(square);
+}
+
+Matrix Shape::lower_triangle(const Vector& free) const {
+  return diagonal() ? Matrix(free.asDiagonal()) : unpack_lower(free, effects);
 }
 
 double residual_variance(double coordinate) {
@@ -53,8 +62,7 @@ Parameters decode(const Shape& shape, const Vector& point) {
   for (Index k = 0; k < shape.classes; ++k) {
     ClassParameters& one = result.classes[k];
     one.mean = point.segment(shape.at[k].mean, shape.own);
-    one.factor = unpack_lower(point.segment(shape.at[k].factor, triangle_size(shape.effects)),
-                              shape.effects);
+    one.factor = shape.lower_triangle(point.segment(shape.at[k].factor, shape.moments));
     one.scale = shape.scales > 0 ? point[shape.at[k].scale] : 1;
     one.variances = point.segment(shape.at[k].residual, shape.levels).unaryExpr(&residual_variance);
     one.baselines = shape.hazards.of_class(point, k);
@@ -72,7 +80,7 @@ Vector encode(const Shape& shape, const Parameters& parameters) {
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassParameters& one = parameters.classes[k];
     point.segment(shape.at[k].mean, shape.own) = one.mean;
-    point.segment(shape.at[k].factor, triangle_size(shape.effects)) = pack_triangle(one.factor);
+    point.segment(shape.at[k].factor, shape.moments) = shape.free_entries(one.factor);
     if (shape.scales > 0) point[shape.at[k].scale] = one.scale;
     point.segment(shape.at[k].residual, shape.levels) =
         one.variances.unaryExpr(&residual_coordinate);

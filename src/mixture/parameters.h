@@ -11,10 +11,17 @@ namespace cogtraj::mixture {
 
 // The size and form of a model, and where each kind of parameter starts in its table.
 struct Shape {
-  Shape(ParameterTable rows, Index class_count, Index predictor_count);
+  Shape(ParameterTable rows, Index class_count, Index predictor_count, Index effect_count);
 
-  Shape with_classes(Index count) const { return {table.with_classes(count), count, predictors}; }
+  Shape with_classes(Index count) const {
+    return {table.with_classes(count), count, predictors, effects};
+  }
   Index size() const { return table.size(); }
+  bool diagonal() const { return moments < triangle_size(effects); }
+
+  // Between a matrix over the random effects and those entries of its lower triangle that are free.
+  Vector free_entries(const Matrix& square) const;
+  Matrix lower_triangle(const Vector& free) const;
 
   // Classes that share a parameter get the same position. The first has no logits.
   struct Positions {
@@ -27,6 +34,7 @@ struct Shape {
   Index shared;      // coefficients common to all classes
   Index own;         // coefficients of each class
   Index effects;     // random effects
+  Index moments;     // their variances and, unless they are uncorrelated, their covariances
   Index levels;      // residual variances of each class
   Index links;       // coordinates of the link, which classes share
   Index shared_at, link_at;

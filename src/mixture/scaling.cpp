@@ -35,8 +35,8 @@ Vector to_estimates(const Shape& shape, const Scaling& scaling, const Vector& po
         common.head(shape.own) +
         scaling.outcome * (scaling.fixed_inverse.topLeftCorner(shape.own, shape.own) * one.mean);
     const Matrix factor = one.scale * (to_user * one.factor);
-    estimates.segment(shape.at[k].factor, triangle_size(shape.effects)) =
-        pack_triangle(factor * factor.transpose());
+    estimates.segment(shape.at[k].factor, shape.moments) =
+        shape.free_entries(factor * factor.transpose());
     if (shape.scales > 0) {
       estimates[shape.at[k].scale] = std::pow(one.scale / parameters.classes[0].scale, 2);
     }
@@ -65,8 +65,9 @@ Vector to_point(const Shape& shape, const Scaling& scaling, const Vector& estima
     one.mean = working.head(shape.own);
     parameters.shared = working.tail(shape.shared);
 
-    const Matrix covariance = unpack_symmetric(
-        estimates.segment(shape.at[k].factor, triangle_size(shape.effects)), shape.effects);
+    const Matrix covariance =
+        shape.lower_triangle(estimates.segment(shape.at[k].factor, shape.moments))
+            .selfadjointView<Eigen::Lower>();
     one.factor =
         covariance_factor(largest_ratio * to_working * covariance * to_working.transpose());
     if (shape.scales > 0) one.scale = std::sqrt(estimates[shape.at[k].scale] / largest_ratio);

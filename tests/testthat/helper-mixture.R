@@ -38,7 +38,7 @@ slow_class <- function(values, k, fixed, random, levels, predictors) {
   for (i in seq_along(random)) {
     covariance[i, i] <- pick(sprintf("var(%s)", random[i]))
     for (j in seq_len(i - 1)) {
-      covariance[i, j] <- covariance[j, i] <- pick(sprintf("cov(%s,%s)", random[j], random[i]))
+      covariance[i, j] <- covariance[j, i] <- pick(sprintf("cov(%s,%s)", random[j], random[i]), 0)
     }
   }
   list(

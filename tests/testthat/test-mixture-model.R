@@ -4,6 +4,9 @@ forms <- list(
   "no random effects" = list(random = ~0),
   "a random intercept" = list(random = ~1, mixture = ~ time + I(time^2)),
   "three random effects" = list(random = ~ time + I(time^2)),
+  "uncorrelated random effects" = list(diagonal = TRUE, mixture = ~ time + I(time^2)),
+  "three uncorrelated, proportional effects" =
+    list(random = ~ time + dose, diagonal = TRUE, covariance = "proportional"),
   "shared variances" = list(covariance = "shared", residual = "shared"),
   "proportional covariances" = list(covariance = "proportional"),
   "variances alone by class" = list(mixture = ~0),
