@@ -141,6 +141,10 @@ mixture_posteriors <- function(inputs, points, execution) {
     .Call(`_cogtraj_mixture_posteriors`, inputs, points, execution)
 }
 
+mixture_paths <- function(inputs, points, execution) {
+    .Call(`_cogtraj_mixture_paths`, inputs, points, execution)
+}
+
 mixture_simulate <- function(inputs, point, classes, count, seed, execution) {
     .Call(`_cogtraj_mixture_simulate`, inputs, point, classes, count, seed, execution)
 }

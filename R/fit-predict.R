@@ -57,3 +57,14 @@ observed_outcome <- function(fit, newdata) {
   }
   to_data_rows(cohort, cohort$values$outcome)
 }
+
+#' A list of the columns of named matrices, suffixed by outcome if there are several
+#' @param matrices A named list of matrices with a named column per outcome.
+#' @noRd
+outcome_columns <- function(matrices) {
+  outcomes <- colnames(matrices[[1]])
+  suffixes <- if (length(outcomes) > 1) paste0("_", outcomes) else ""
+  columns <- lapply(seq_along(outcomes), function(k) lapply(matrices, function(x) unname(x[, k])))
+  labels <- outer(names(matrices), suffixes, paste0)
+  rlang::set_names(unlist(columns, recursive = FALSE), labels)
+}

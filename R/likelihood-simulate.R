@@ -43,8 +43,8 @@ simulate.cogtraj_likelihood <- function(object, nsim = 1, seed = NULL, newdata =
   cohort <- if (is.null(newdata)) {
     check_people(object)$cohort
   } else {
-    # A time that was found among the columns enters only through the other parts.
-    unused <- c("outcome", survey_arguments, if (!is.null(object$cohort$blueprint$time)) "time")
+    # A time that was found among the columns enters only through the other parts, or a serial one.
+    unused <- c("outcome", survey_arguments, if (identical(object$model$serial, "none")) "time")
     needed <- setdiff(names(parts), unused)
     read_newdata(object$cohort$blueprint, newdata, needed)
   }

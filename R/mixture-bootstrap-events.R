@@ -55,8 +55,10 @@ draw_joint_replicate <- function(number, test, seed) {
     cohort$values[fates] <- seen$cohort$values[fates]
     test[[side]]$arrays <- mixture_arrays(test[[side]]$model, subset_cohort(cohort, rows))
   }
-  scores <- drawn$scores[rows]
-  test$drawn <- if (has_latent_scale(truth$model$families)) to_scores(truth, scores) else scores
+  test$drawn <- take_rows(drawn$scores, rows)
+  for (k in which(is_latent(truth$model$families))) {
+    test$drawn[, k] <- to_scores(truth, test$drawn[, k], k = k)
+  }
   test$null_rows <- seq_along(rows) - 1L
   test
 }

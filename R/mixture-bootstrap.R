@@ -74,7 +74,7 @@ bootstrap_design <- function(smaller, larger, seed, threads) {
   }
   form <- function(fit) {
     model <- with_classes(fit$model, 1L)
-    c(model[c("shape", "covariance", "own", "labels")], covariance_pairs(model))
+    c(model[c("shape", "covariance", "own", "labels", "serial")], covariance_pairs(model))
   }
   searched <- count_searches(larger$runs)[["total"]]
   # The null model also starts from the truth, and any shortfall there only raises the p-value.
@@ -127,7 +127,8 @@ match_visits <- function(fit, other) {
       values$fixed[, other$model$labels$fixed, drop = FALSE],
       values$random[, other$model$labels$random, drop = FALSE]
     )
-    do.call(order_by_id, unname(c(list(cohort, values$outcome), as.data.frame(signif(shared, 10)))))
+    keys <- cbind(if (other$model$serial != "none") values$time, values$outcome, signif(shared, 10))
+    do.call(order_by_id, unname(c(list(cohort), as.data.frame(keys))))
   }
   by_content(other$cohort)[order(by_content(fit$cohort))]
 }

@@ -17,14 +17,20 @@ is_unidentified <- function(result) {
 mixture_boundaries <- function(point, estimates, model) {
   table <- model$table
   residual <- which(table$block == "residual")
-  variances <- estimates[residual] / model$scaling$outcome^2
+  variances <- estimates[residual] / rep(model$scaling$outcome^2, each = model$shape$levels)
   zero <- residual[variances < 1e-6]
   singular <- integer()
   negligible <- 1e-3 * sqrt(mean(variances))
   scales <- which(table$block == "ratio")
   largest <- if (length(scales) > 0) max(abs(point[scales])) else 1
   pairs <- covariance_pairs(model)
-  squares <- (colSums(model$scaling$span_root^2) / model$scaling$outcome^2)[unique(pairs$row)]
+  squares <- colSums(model$scaling$span_root^2)[seq_along(model$labels$random)]
+  squares <- c(outer(squares, model$scaling$outcome[seq_len(count_processes(model))]^-2))
+  faint <- which(table$block %in% c("specific", "serial") & abs(point) < negligible)
+  # A serial part that is not there has no rate of decay.
+  decays <- which(table$block == "decay")[which(table$block == "serial") %in% faint]
+  decays <- decays[!is.na(decays)]
+  zero <- c(zero, faint)
 
   for (k in seq_len(model$shape$classes)) {
     positions <- block_rows(table, "covariance", k)
@@ -34,7 +40,10 @@ mixture_boundaries <- function(point, estimates, model) {
     parts <- estimates[positions[is_variance]] * max(estimates[scales], 1) * squares
     absent <- parts < negligible^2
     zero <- c(zero, positions[absent[pairs$row] | absent[pairs$column]], if (all(vanishes)) scales)
-    if (sum(vanishes[is_variance]) > sum(absent)) singular <- c(singular, positions[!is_variance])
+    # Effects that may be correlated have the same first partner.
+    group <- pairs$column[match(pairs$row, pairs$row)]
+    lost <- stats::ave(is_variance * (vanishes - absent[pairs$row]), group, FUN = sum) > 0
+    singular <- c(singular, positions[lost & !is_variance])
   }
   vanished <- scales[abs(point[scales]) < 1e-3 * largest]
   # The ratios are to the first class, so none has a meaning if its covariance is zero.
@@ -43,9 +52,9 @@ mixture_boundaries <- function(point, estimates, model) {
 
   note <- function(positions, text) {
     names <- table$name[intersect(positions, which(table$reported & is.na(table$fixed)))]
-    if (length(names) > 0) sprintf(text, paste(names, collapse = ", "))
+    if (length(names) > 0) sprintf(text, list_some(names, 12))
   }
-  list(positions = c(zero, singular, undefined), notes = c(
+  list(positions = c(zero, singular, undefined, decays), notes = c(
     note(zero, "On the boundary at zero, so without a standard error: %s."),
     note(singular, paste(
       "On the boundary where random effects are perfectly correlated, so without a standard",
@@ -65,6 +74,7 @@ simpler_mixtures <- function(model) {
     if (shape$effects > 0) "fewer random effects",
     if (shape$classes > 1 && shape$predictors > 1) "fewer membership covariates",
     if (shape$levels > 1) "no `residual_by`",
+    if (model$serial != "none") "another `serial`",
     simpler_hazards(model$events, shape$classes)
   ) %||% "fewer terms"
 }
@@ -81,7 +91,7 @@ mixture_failures <- function(result, unidentified, model) {
     remedies <- c(if (cut_short) "a larger `control$max_iterations`", simpler)
     sprintf("The search stopped short of a maximum. Try %s.", join_or(remedies))
   } else if (length(unidentified) > 0) {
-    sprintf("The data do not determine %s. Try %s.", toString(unidentified), join_or(simpler))
+    sprintf("The data do not determine %s. Try %s.", list_some(unidentified, 12), join_or(simpler))
   } else if (!result$accurate) {
     "The random effects dwarf the noise, and could not be integrated accurately. Try fewer."
   } else {

@@ -41,7 +41,7 @@ axis_label <- function(axis) {
   paste(c(axis$column, axis$origin), collapse = " - ")
 }
 
-#' Each class's mean curve, averaged over the covariates of its members
+#' Each class's mean curve of the outcome in view, averaged over the covariates of its members
 #'
 #' @inheritParams axis_times
 #' @param whole_range Whether every curve covers all the times.
@@ -65,20 +65,25 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
   }
   classes <- seq_len(ncol(weights))
   z <- interval_reach(fit, 0.95)
-  if (on_score_scale(fit, scale)) {
-    compute <- function(x) {
-      scores <- class_scores(x, list(values = designs))
-      vapply(classes, function(k) c(average(scores[, k], k)), grid)
-    }
-    found <- list(estimate = matrix(compute(fit), length(grid)))
-    found <- c(found, mean_score_interval(fit, found$estimate, estimate_errors(fit, compute), z))
-  } else {
-    rows <- lapply(classes, function(k) average(designs$fixed, k))
-    each <- function(compute) matrix(mapply(compute, rows, classes), length(grid))
-    found <- list(estimate = each(function(x, k) x %*% fixed_by_class(fit)[, k]))
-    sds <- each(function(x, k) sqrt(delta_variance(fit, x, fixed_positions(fit, k))))
-    found <- c(found, normal_interval(found$estimate, sds, z))
+  family <- fit$model$families[viewed_outcome(fit)]
+  mapped <- on_score_scale(fit, scale) && has_score_scale(family)
+  if (fit$model$serial == "brownian") {
+    designs$time <- grid_design(cohort$blueprint$parts$time, fit, people, axis, times, grid)
   }
+  rows <- lapply(classes, function(k) list(values = list(fixed = average(designs$fixed, k))))
+  compute <- function(x) {
+    scores <- if (mapped) class_scores(x, list(values = designs))
+    vapply(classes, function(k) {
+      if (mapped) c(average(scores[, k], k)) else class_means(x, rows[[k]])[, k]
+    }, grid)
+  }
+  found <- list(estimate = matrix(compute(fit), length(grid)))
+  sds <- matrix(estimate_errors(fit, compute), length(grid))
+  found <- c(found, if (mapped) {
+    mean_score_interval(fit, found$estimate, sds, z, viewed_outcome(fit))
+  } else {
+    normal_interval(found$estimate, sds, z)
+  })
   modal <- modal[cohort$person]
   curves <- lapply(classes, function(k) {
     seen <- range(if (any(modal == k) && !whole_range) times[modal == k] else times)
@@ -102,7 +107,7 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
 grid_design <- function(part, fit, people, axis, times, grid) {
   cohort <- fit$cohort
   first <- first_visits(cohort)[people]
-  columns <- fitted_columns(fit, cohort$blueprint$parts[c("fixed", "random")])
+  columns <- fitted_columns(fit, c(cohort$blueprint$parts[c("fixed", "random")], list(part)))
   moments <- rep(grid, each = length(people)) + axis_origins(fit, axis)[first]
   bins <- findInterval(times, grid)
   bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))

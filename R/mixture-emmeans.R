@@ -6,6 +6,9 @@
 #' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling
 #' weights.
 #'
+#' A fit of several outcomes has the factor `outcome` too. Name it in every call, as in
+#' `~ class | outcome`, or emmeans will average over different tests.
+#'
 #' Means of a score that is not Gaussian are in its own points, and average over the random effects.
 #' Give `scale = "latent"` for the latent scale, which a `vcov.` needs. emmeans makes symmetric
 #' limits, which can pass the end of the scale; those of [predict.growth_mixture()] cannot.
@@ -62,30 +65,37 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
   object <- check_fit(object)
   blueprint <- object$cohort$blueprint
   mapped <- on_score_scale(object, scale) && has_latent_scale(object$model$families)
-  needed <- c("fixed", if (mapped) "random")
+  needed <- c("fixed", if (mapped) variance_parts(object))
   rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], needed, need_id = FALSE)
-  classes <- seq_len(object$model$shape$classes)
-  misc <- list()
-  if (length(classes) > 1) {
-    name <- utils::tail(make.unique(c(names(grid), "class")), 1)
-    misc <- list(
-      ylevs = rlang::set_names(list(classes), name), postGridHook = weigh_classes,
+  factors <-
+    list(outcome = names(object$model$families), class = seq_len(object$model$shape$classes))
+  names(factors) <- utils::tail(make.unique(c(names(grid), names(factors))), 2)
+  misc <- if (any(lengths(factors) > 1)) {
+    list(
+      ylevs = factors[lengths(factors) > 1], postGridHook = weigh_classes,
       class_shares = class_sizes(object)$share
     )
   }
-  basis <- if (mapped) {
-    check_idle("vcov.", "unless `scale = \"latent\"`")
-    compute <- function(fit) c(to_data_rows(rows, class_scores(fit, rows)))
+  basis <- if (mapped || object$model$outcomes == "common") {
+    check_idle("vcov.", if (mapped) "unless `scale = \"latent\"`" else "on a common process")
+    compute <- function(fit) {
+      c(do.call(rbind, map_outcomes(fit, function(view) {
+        in_points <- mapped && is_latent(fit$model$families)[viewed_outcome(view)]
+        to_data_rows(rows, if (in_points) class_scores(view, rows) else class_means(view, rows))
+      })))
+    }
     slopes <- estimate_slopes(object, compute)
     list(X = diag(nrow(slopes)), bhat = compute(object), V = tcrossprod(slopes))
   } else {
     design <- to_data_rows(rows, rows$values$fixed)
     estimates <- fixef(object)
-    functions <- lapply(classes, function(k) {
-      placed <- matrix(0, nrow(design), length(estimates))
-      colnames(placed) <- names(estimates)
-      placed[, fixed_positions(object, k)] <- design
-      placed
+    functions <- lapply(factors[[2]], function(k) {
+      do.call(rbind, map_outcomes(object, function(view) {
+        placed <- matrix(0, nrow(design), length(estimates))
+        colnames(placed) <- names(estimates)
+        placed[, fixed_positions(view, k)] <- design
+        placed
+      }))
     })
     covariance <- if (is.function(vcov.)) vcov.(object) else vcov.
     list(
@@ -95,7 +105,7 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
   }
   c(basis, list(
     nbasis = matrix(NA), dffun = function(k, dfargs) dfargs$df,
-    dfargs = list(df = design_df(object)), misc = misc
+    dfargs = list(df = design_df(object)), misc = as.list(misc)
   ))
 }
 

@@ -56,22 +56,22 @@ stop_exact_fit <- function(inputs) {
   ))
 }
 
-#' @describeIn estimate_mixture The working variance below which a class's noise marks a spike.
+#' @describeIn estimate_mixture For each outcome, the working variance below which a class's noise
+#'   marks a spike.
 #' @noRd
 spike_variance <- function(model, cohort, one_class) {
-  if (!model$shape$class_residual) {
-    return(0)
-  }
   single <- with_classes(model, 1)
   noise <- mixture_to_estimates(single, one_class)[single$table$block == "residual"]
+  noise <- apply(matrix(noise, model$shape$levels), 2, min)
+  rounding <- if (model$shape$class_residual) apply(cohort$values$outcome, 2, rounding_variance)
   # On a coarse scale, the whole cohort's noise may be no more than that of rounding.
-  min(rounding_variance(cohort$values$outcome), 0.1 * noise) / model$scaling$outcome^2
+  unname(pmin(rounding %||% 0, 0.1 * noise)) / model$scaling$outcome^2
 }
 
 #' @describeIn estimate_mixture What turns a working log-likelihood into the user's.
 #' @noRd
 likelihood_shift <- function(model, arrays) {
-  if (has_latent_scale(model$families)) {
+  if (has_latent_scale(model$families) || !is_packed(model)) {
     return(0)
   }
   -sum(arrays$weights * arrays$visits) * log(model$scaling$outcome)
@@ -128,7 +128,7 @@ build_mixture <- function(arguments, data, cohort, inputs, result) {
     notes = c(boundaries$notes, limited_search_note(result$runs, inputs$plan)),
     log_likelihood = result$log_likelihood + likelihood_shift(model, inputs$arrays),
     n_parameters = sum(free), n_bic = length(cohort$ids), estimates = estimates, root = root,
-    people = c(people, list(scores = cohort$visits, spoiled = result$spoiled)),
+    people = c(people, list(scores = count_scores(cohort), spoiled = result$spoiled)),
     plan = inputs$plan, runs = result$runs, version = unname(getNamespaceVersion("cogtraj"))
   )
 }

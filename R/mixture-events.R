@@ -90,7 +90,7 @@ possibilities.growth_mixture <- function(fit, cohort, starts, uncertain) {
   }
   if (any(seen)) {
     cohort$values$exit <- NULL
-    scored <- subset_cohort(cohort, which(!is.na(cohort$values$outcome[, 1])))
+    scored <- subset_cohort(cohort, which(scored_visits(cohort)))
     points <- mixture_to_point(fit$model, estimates)
     # A variance of zero stays there, if a step would take it below.
     points <- ifelse(is.nan(points), points[, 1], points)
@@ -123,11 +123,7 @@ draw_with_events.growth_mixture <- function(fit, cohort) {
   class <- largest_column(chances / stats::rexp(length(chances)))
   fates <- draw_fates(fit, cohort, class)
   cohort$values$exit <- NULL
-  scores <- mixture_simulate(
-    mixture_inputs(fit$model, cohort, fit$plan), mixture_point(fit), class - 1L, 1,
-    resolve_seed(NULL), execution(1)
-  )
-  list(scores = scores, fates = fates)
+  list(scores = draw_in_classes(fit, cohort, class, 1, resolve_seed(NULL), 1)[[1]], fates = fates)
 }
 
 # nolint end

@@ -9,6 +9,28 @@
 #' terms of `random`. The fit finds which column is time, and prints it. If that is unclear, it asks
 #' for `time`. `vignette("data-and-computing")` has the rule.
 #'
+#' @section Several outcomes:
+#' With `cbind(memory, fluency)` on the left, a class is a pattern over all the outcomes. Each has
+#' its own family and noise, and may be missing at any visit. `outcomes` says what else ties them:
+#'
+#' * `"correlated"`: each has its own coefficients and random effects, and all those effects are
+#'   correlated. This is the default, because correlation that is left out comes back as classes.
+#' * `"independent"`: the same, but outcomes are independent within a class, as in lcmm's
+#'   `mpjlcmm()`.
+#' * `"common"`: all measure one process, as in `multlcmm(randomY = TRUE)`. The coefficients are
+#'   in the first outcome's units. Another outcome is its `offset` plus its `loading` times the
+#'   process, and a loading may be negative. Each outcome also has a random level of its own.
+#'
+#' Coefficients are named as `class2:memory:time`. In `constraints`, `memory:time` stands for that
+#' of every class, and `class2:time` for that of every outcome.
+#'
+#' @section Serial correlation:
+#' `serial` adds to each person's path a part that wanders, so that close visits are more alike than
+#' distant ones. Under `"ar1"` it has the variance `var(ar1)`, and at visits \eqn{d} apart the
+#' correlation `exp(-decay * d)`. Under `"brownian"` it is zero at the earliest time in the data,
+#' and then gains `var(brownian)` in each unit of time. The classes share these parameters. Each
+#' outcome has its own serial part, unless they measure a common process.
+#'
 #' @section The search:
 #' The likelihood has many maxima, so the fit runs several independent searches, and goes on until
 #' they agree on the highest. It prints how many reached it, and warns if too few did. More `starts`
@@ -21,11 +43,13 @@
 #' any `constraints` allow.
 #'
 #' @section Limits:
-#' 20 classes, 3 random effects, 32 random and class-specific columns together, 100 levels of
-#' `residual_by` and 1,000 parameters. A residual SD under a thousandth of the outcome's counts as
-#' zero. `vignette("methods-mixture")` has the likelihood and the algorithm.
+#' 20 classes, 12 outcomes, and 12 random effects over all outcomes (or 3 for each, if they are
+#' independent); 32 random and class-specific columns together, 100 levels of `residual_by` and
+#' 1,000 parameters. A residual SD under a thousandth of the outcome's counts as zero.
+#' `vignette("methods-mixture")` has the likelihood and the algorithm.
 #'
-#' @param formula The outcome and all its fixed effects, such as `score ~ time * age`.
+#' @param formula The outcome and all its fixed effects, such as `score ~ time * age` or
+#'   `cbind(memory, fluency) ~ time`.
 #' @param data A data frame with one row per visit.
 #' @param id The name of the column that identifies people.
 #' @param classes The number of classes.
@@ -34,6 +58,7 @@
 #' @param random The random effects. `~ 0` gives a latent class growth model.
 #' @param covariance Whether each class has its own covariance of the random effects (`"class"`), a
 #'   multiple of one matrix (`"proportional"`, lcmm's `nwg = TRUE`), or the same (`"shared"`).
+#'   The default is `"class"` for up to 6 variances and covariances, and `"proportional"` for more.
 #' @param residual Whether each class has its own residual variance (`"class"`) or not (`"shared"`).
 #' @param residual_by The name of a column, such as the visit's number, whose levels each get a
 #'   residual variance.
@@ -60,7 +85,7 @@
 #' @param constraints Values at which to hold coefficients, named as by [coef()]. For instance,
 #'   `c("class1:time" = 0)` makes the first class flat. See [cogtraj_likelihood].
 #' @param family How the scores are distributed: `"auto"`, `"gaussian"`, or a family such as
-#'   `bounded_score(0, 30)`. See [score_families].
+#'   `bounded_score(0, 30)`; or a list of those, named by outcome. See [score_families].
 #' @param survival An event to model with the scores, such as `Surv(entry, exit, dementia) ~ sex`,
 #'   or `NULL` for none. See [events].
 #' @param hazard The form of each baseline hazard: `"weibull"`, `"piecewise"` (constant between
@@ -71,8 +96,11 @@
 #' @param hazard_knots For a piecewise or spline hazard, the number of knots or all their positions,
 #'   with the two ends. By default there are up to five, at quantiles of the events' times.
 #' @param origin The time at which a Weibull hazard's clock starts. Nobody may enter before it.
-#' @param diagonal Whether the random effects are uncorrelated. A slope is then uncorrelated with
-#'   the level at time zero, so the model depends on where zero is: put it within the data.
+#' @param outcomes How several outcomes are related: `"correlated"`, `"independent"` or `"common"`.
+#' @param serial `"none"`, `"ar1"` or `"brownian"`. It comes beside the independent noise.
+#' @param diagonal Whether all the random effects are uncorrelated, within and between outcomes. A
+#'   slope is then uncorrelated with the level at time zero, so the model depends on where zero is:
+#'   put it within the data.
 #' @return A fit of class `growth_mixture`. Its element `runs` lists the runs of the search. See
 #'   [summary.growth_mixture()], [predict.growth_mixture()], [plot.growth_mixture()],
 #'   [simulate.cogtraj_likelihood()], [membership()], [growth_mixture_methods],
@@ -85,24 +113,27 @@
 #' )
 #' fit
 #' plot(fit)
+#' @examplesIf rlang::is_installed("lcmm")
+#' growth_mixture(cbind(IST, BVRT) ~ I(age - 75), lcmm::paquid, "ID", classes = 2, seed = 1)
 #' @family growth mixtures
 #' @concept mixture
 #' @export
 growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, random = ~1,
-                           covariance = "class", residual = "class", residual_by = NULL,
+                           covariance = NULL, residual = "class", residual_by = NULL,
                            membership = ~1, weights = NULL, starts = NULL, finals = NULL,
                            start = NULL, standard_errors = NULL, seed = NULL,
                            threads = getOption("cogtraj.threads", 2), control = list(),
                            time = NULL, cluster = NULL, strata = NULL, constraints = NULL,
                            family = "auto", survival = NULL, hazard = "weibull",
                            hazard_by_class = "separate", after_event = "drop", hazard_knots = NULL,
-                           origin = 0, diagonal = FALSE) {
+                           origin = 0, outcomes = "correlated", serial = "none", diagonal = FALSE) {
   names <- setdiff(names(formals(growth_mixture)), "data")
   arguments <- check_mixture_arguments(lapply(rlang::set_names(names), get, environment()))
   check_event_arguments(survival, hazard, hazard_by_class, hazard_knots, after_event, origin)
   check_idle(idle_event_arguments(arguments), when_events_idle(arguments))
+  check_idle(idle_outcome_arguments(arguments), "with one outcome")
   hints <- c(all.vars(random), all.vars(mixture))
-  must_find <- !is.null(survival) && is.null(time)
+  must_find <- (!is.null(survival) || serial != "none") && is.null(time)
   request <- time_request(time, c("fixed", "random"), hints, required = must_find)
   cohort <- read_joint_cohort(data, mixture_parts(arguments), arguments, arguments$threads, request)
   estimate_mixture(arguments, data, cohort, mixture_model(arguments, cohort))

@@ -12,11 +12,8 @@ prediction_intervals <- function(fit, cohort, people, means, individual, interva
   of_mean <- !individual && interval == "confidence"
   z <- interval_reach(fit, level, of_mean)
   check_memory(12 * length(means), "These intervals")
-  sds <- means
-  for (k in seq_len(ncol(means))) {
-    noise <- if (interval == "prediction") residual_variances(fit, cohort, k)[, 1] else 0
-    sds[, k] <- sqrt(path_variances(fit, cohort, if (!of_mean) people, k) + noise)
-  }
+  variances <- path_variances(fit, cohort, if (!of_mean) people)
+  sds <- sqrt(variances + if (interval == "prediction") residual_variances(fit, cohort) else 0)
 
   weights <- visit_weights(fit, cohort, people)
   estimate <- rowSums(weights * means)
@@ -58,11 +55,31 @@ covariance_root <- function(fit, positions) {
   t(qr.R(qr(t(cbind(fit$root[positions, , drop = FALSE], 0)), tol = 0)))
 }
 
-#' The variance of the error in each visit's predicted path in one class
+#' The variance of the error in each visit's predicted path, in each class
 #' @inheritParams class_means
-#' @param class The class's number.
 #' @noRd
-path_variances <- function(fit, cohort, people, class) {
+path_variances <- function(fit, cohort, people) {
+  classes <- seq_len(fit$model$shape$classes)
+  if (is_packed(fit$model)) {
+    return(
+      do.call(
+        cbind, lapply(classes, packed_path_variances, fit = fit, cohort = cohort, people = people)
+      )
+    )
+  }
+  errors <- if (is.null(people$paths)) {
+    matrix(estimate_errors(fit, function(x) class_means(x, cohort))^2, ncol = length(classes))
+  } else {
+    viewed_paths(fit, people, "errors")
+  }
+  if (is.null(people)) errors else errors + latent_variances(
+    fit, cohort, if (!is.null(people$paths)) people
+  )
+}
+
+#' @describeIn path_variances Those of one `class` of a packed model, which have a closed form.
+#' @noRd
+packed_path_variances <- function(class, fit, cohort, people) {
   sources <- list(
     fixed_root = covariance_root(fit, fixed_positions(fit, class)),
     precision = numeric(length(cohort$rows)),
@@ -75,7 +92,7 @@ path_variances <- function(fit, cohort, people, class) {
     sources$uncertainty <- class_columns(people$uncertainty, class, fit$model$shape$classes)
   }
   if (any(people$scores > 0)) {
-    scored <- !is.na(cohort$values$outcome[, 1])
+    scored <- scored_visits(cohort)
     sources$precision[scored] <- 1 / residual_variances(fit, cohort, class)[scored, 1]
   }
   how <- execution(resolve_threads())
@@ -89,7 +106,7 @@ path_variances <- function(fit, cohort, people, class) {
 #' @param departures Each class's mean less the overall one.
 #' @noRd
 population_mean_variance <- function(fit, cohort, weights, departures) {
-  if (has_events(fit)) {
+  if (has_events(fit) || !is_packed(fit$model)) {
     overall <- function(x) rowSums(visit_weights(x, cohort) * class_means(x, cohort))
     return(estimate_errors(fit, overall)^2)
   }

@@ -8,7 +8,8 @@
 #' * `fixef()`: the fixed effects, named as by [coef()].
 #' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
 #' * `VarCorr()`: for each class, the `covariance` of its random effects and its `residual`
-#'   variance.
+#'   variances. Under a common process it also has the variance of each outcome's own `level`, and
+#'   with serial correlation the `serial` parameters.
 #' * `anova()`: a table of the fits. Only nested fits with the same number of classes get a
 #'   chi-square test; for the number of classes use [bootstrap_lrt()].
 #' * `glance()`: the columns of [cogtraj_tidiers], and those of [compare_classes()].
@@ -42,8 +43,16 @@ ranef.growth_mixture <- function(object, ...) {
   assigned <- assignment_matrix(people$posterior)
   within <- function(k) assigned[, k] * class_columns(people$effects, k, ncol(assigned))
   working <- Reduce(`+`, lapply(seq_len(ncol(assigned)), within))
-  effects <- tcrossprod(working, effects_to_user(object$model))
-  colnames(effects) <- object$model$labels$random
+  model <- object$model
+  effects <-
+    tcrossprod(working[, seq_len(model$shape$effects), drop = FALSE], effects_to_user(model))
+  colnames(effects) <- effect_labels(model)$name
+  if (model$outcomes == "common") {
+    # Each outcome's own level comes after its share of the process.
+    levels <- working[, seq_along(model$families) * (ncol(effects) + 1), drop = FALSE]
+    colnames(levels) <- paste0(names(model$families), ":level")
+    effects <- cbind(effects, levels * rep(model$scaling$outcome, each = nrow(levels)))
+  }
   person_table(object$cohort, c(list(class = largest_column(assigned)), as.data.frame(effects)))
 }
 
@@ -53,14 +62,25 @@ VarCorr.growth_mixture <- function(x, sigma = 1, ...) {
   check_dots(...)
   check_no_sigma(sigma)
   x <- check_fit(x)
-  labels <- x$model$labels
+  effects <- effect_labels(x$model)$name
+  outcomes <- if (length(x$model$families) > 1) names(x$model$families)
+  levels <- x$model$labels$level
+  residuals <- if (is.null(outcomes) || is.null(levels)) {
+    c(outcomes, levels)
+  } else {
+    paste0(rep(outcomes, each = length(levels)), ":", levels)
+  }
+  further <- Filter(length, list(
+    level = x$estimates[x$model$table$block == "specific"],
+    serial = x$estimates[x$model$table$block %in% c("serial", "decay")]
+  ))
   pairs <- do.call(cbind, covariance_pairs(x$model))
   one_class <- function(k) {
     covariance <- diag(x$model$shape$effects)
     covariance[pairs] <- covariance[pairs[, 2:1, drop = FALSE]] <- packed_covariances(x)[, k]
-    dimnames(covariance) <- list(labels$random, labels$random)
-    residual <- stats::setNames(class_estimates(x, "residual")[, k], labels$level)
-    list(covariance = covariance, residual = residual)
+    dimnames(covariance) <- list(effects, effects)
+    residual <- stats::setNames(class_estimates(x, "residual")[, k], residuals)
+    c(list(covariance = covariance, residual = residual), further)
   }
   rlang::set_names(lapply(seq_len(x$model$shape$classes), one_class), class_names(x))
 }
@@ -118,6 +138,7 @@ augmented_columns.growth_mixture <- function(fit, newdata, ...) { # nolint: obje
 #' @export
 coefficient_kinds.growth_mixture <- function(fit) { # nolint: object_name_linter.
   kinds <- c(shared = "other", mean = "other", membership = "log_ratio", link = "other")
+  kinds[c("offset", "loading")] <- "other"
   kinds[c(baseline_blocks, log_ratio_blocks)] <- rep(c("other", "log_ratio"), 2:3)
   kinds <- unname(kinds[reported_column(fit, "block")])
   replace(kinds, is.na(kinds), "variance")

@@ -3,7 +3,7 @@
 #' @noRd
 mixture_parts <- function(arguments) {
   c(list(
-    outcome = outcome_part(arguments$formula),
+    outcome = outcome_part(arguments$formula, several = TRUE),
     fixed = design_part(arguments$formula),
     random = design_part(arguments$random),
     membership = design_part(arguments$membership, per = "person"),
@@ -21,7 +21,8 @@ mixture_parts <- function(arguments) {
 #' @return A list: the parameter `table`, `shape` and `scaling` that C++ reads; `own`, and the
 #'   `shared` columns; `own_in_span`, where the former are among the random effects' columns
 #'   followed by the rest of them; the `labels` of each design; the user's `constraints`; the
-#'   outcome's `families`, a list of one; any `events`; and whether the covariance is `diagonal`.
+#'   outcomes' `families`; any `events`; and the forms of `covariance`, `outcomes`, `serial` and
+#'   `diagonal`. The shape counts random effects over all outcomes, and the rest for each.
 #' @noRd
 mixture_model <- function(arguments, cohort, own = class_specific_columns(arguments, cohort)) {
   values <- cohort$values
@@ -39,29 +40,48 @@ mixture_model <- function(arguments, cohort, own = class_specific_columns(argume
 
   families <- resolve_families(arguments$family, cohort, "bounded")
   shared <- setdiff(seq_along(labels$fixed), own)
-  covariance <- if (effects == 0) "shared" else arguments$covariance
+  outcomes <- arguments$outcomes %||% "correlated"
+  if (outcomes != "common") effects <- effects * length(families)
   shape <- list(
     classes = arguments$classes, shared = length(shared), own = length(own), effects = effects,
     levels = max(1, length(labels$level)), predictors = ncol(values$membership),
-    class_residual = arguments$residual == "class" && !is_binary(families)
+    class_residual = arguments$residual == "class" && !all(is_binary(families))
   )
   model <- list(
-    shape = shape, covariance = covariance, own = own, shared = shared, own_in_span = own_in_span,
+    shape = shape, own = own, shared = shared, own_in_span = own_in_span,
     labels = labels, constraints = arguments$constraints, families = families,
-    events = event_model(cohort, arguments), diagonal = isTRUE(arguments$diagonal) && effects > 1
+    events = event_model(cohort, arguments), outcomes = outcomes,
+    serial = arguments$serial %||% "none", diagonal = isTRUE(arguments$diagonal) && effects > 1
   )
+  model$covariance <- choose_covariance(arguments$covariance, model)
   check_mixture_shape(model)
+  check_each_outcome(model, cohort)
   model$table <- mixture_table(model, strict = TRUE)
   check_mixture_size(model, cohort)
   arrays <- mixture_arrays(model, cohort)
-  uncorrelated <- seq_len(model$diagonal * effects)
   # The scores themselves are scaled first, so that any that the formula gives exactly are refused.
-  model$scaling <- mixture_scaling(arrays, arguments$threads, uncorrelated)
+  model$scaling <- mixture_scaling(model, arrays, arguments$threads)
   if (has_latent_scale(families)) {
     arrays$outcome <- stand_in_scores(families, arrays$outcome)
-    model$scaling <- mixture_scaling(arrays, arguments$threads, uncorrelated)
+    model$scaling <- mixture_scaling(model, arrays, arguments$threads)
   }
   model
+}
+
+# By default each class has its own covariance of the random effects only if it has no more entries.
+most_class_moments <- 6
+
+#' How the covariance of the random effects differs by class
+#' @param asked The user's `covariance`.
+#' @param model A model, without it.
+#' @noRd
+choose_covariance <- function(asked, model) {
+  if (model$shape$effects == 0) {
+    return("shared")
+  }
+  asked %||% if (length(
+    covariance_pairs(model)$row
+  ) > most_class_moments) "proportional" else "class"
 }
 
 #' Which columns of the fixed design differ by class
@@ -131,10 +151,11 @@ check_class_intercepts <- function(design, own, mixture) {
 #' @noRd
 mixture_arrays <- function(model, cohort) {
   values <- cohort$values
-  extra <- model$own[model$own_in_span > model$shape$effects]
+  extra <- model$own[model$own_in_span > length(model$labels$random)]
   list(
     visits = cohort$visits,
     outcome = values$outcome %||% numeric(),
+    time = if (model$serial == "none") numeric() else as.double(values$time),
     fixed = values$fixed,
     columns = c(model$own, model$shared) - 1L,
     span = cbind(values$random, values$fixed[, extra, drop = FALSE]),
@@ -143,37 +164,6 @@ mixture_arrays <- function(model, cohort) {
     membership = values$membership,
     weights = person_weights(cohort),
     follow_up = follow_up_arrays(model$events, cohort)
-  )
-}
-
-#' The link between the user's scale and the working one (see src/mixture/scaling.h)
-#' @param arrays The result of `mixture_arrays()`.
-#' @param threads A checked thread count.
-#' @param uncorrelated The positions of random effects that may be rescaled, but not mixed.
-#' @noRd
-mixture_scaling <- function(arrays, threads, uncorrelated) {
-  joint <- design_root(arrays$fixed, threads, arrays$columns, arrays$outcome)
-  last <- ncol(joint)
-  if (joint[last, last] <= 1e-9 * sqrt(sum(joint[, last]^2))) {
-    stop_input("The formula's terms give the outcome exactly, so there is nothing left to model.")
-  }
-  roots <- list(
-    fixed = joint[-last, -last, drop = FALSE], span = design_root(arrays$span, threads),
-    membership = design_root(arrays$membership, threads)
-  )
-  # A class-specific column that the random effects already span becomes a column of zeros.
-  sizes <- sqrt(colSums(roots$span^2))
-  diag(roots$span) <- ifelse(diag(roots$span) < 1e-11 * sizes, sizes, diag(roots$span))
-  if (length(uncorrelated) > 0) {
-    roots$span[uncorrelated, ] <- sizes[uncorrelated] *
-      backsolve(roots$span[uncorrelated, uncorrelated], roots$span[uncorrelated, ])
-    roots$span[uncorrelated, uncorrelated] <- diag(sizes[uncorrelated])
-  }
-  inverses <- lapply(roots, invert_root)
-  c(
-    list(outcome = joint[last, last], least_squares = drop(inverses$fixed %*% joint[-last, last])),
-    rlang::set_names(roots, paste0(names(roots), "_root")),
-    rlang::set_names(inverses, paste0(names(roots), "_inverse"))
   )
 }
 

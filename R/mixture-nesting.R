@@ -8,7 +8,7 @@ nesting_fault <- function(smaller, larger) {
   # Totals by person do not depend on the order of rows.
   totals <- function(fit, part) {
     values <- fit$cohort$values[[part]]
-    if (part == "level") values <- cbind(level = unclass(values))
+    if (!is.matrix(values)) values <- cbind(value = as.double(unclass(values)))
     if (part == "membership") values else rowsum(cbind(values, values^2), fit$cohort$person)
   }
   contains <- function(part) {
@@ -21,6 +21,7 @@ nesting_fault <- function(smaller, larger) {
   own <- function(fit) fit$model$labels$fixed[fit$model$own]
   sampling <- function(fit) unlist(fit$arguments[c("cluster", "strata")])
   variety <- function(fit) match(fit$model$covariance, c("shared", "proportional", "class"))
+  processes <- function(fit) c(names(fit$model$families), count_processes(fit$model))
   small <- smaller$model$shape
   large <- larger$model$shape
   single <- small$classes == 1
@@ -35,7 +36,11 @@ nesting_fault <- function(smaller, larger) {
     "it has fixed effects that the other lacks" = contains("fixed"),
     "it has random effects that the other lacks" = small$effects == 0 || contains("random"),
     "its random effects are correlated, and the other's are not" =
-      small$effects < 2 || isTRUE(smaller$model$diagonal) >= isTRUE(larger$model$diagonal),
+      has_nested_correlations(smaller$model, larger$model),
+    "their outcomes are in another order, or only one has a common process" =
+      identical(processes(smaller), processes(larger)),
+    "its serial correlation differs" = smaller$model$serial %in% c("none", larger$model$serial) &&
+      (smaller$model$serial == "none" || contains("time")),
     "its `residual_by` differs" = small$levels == 1 || (large$levels > 1 && contains("level")),
     "it has class-specific terms that the other lacks" =
       single || all(own(smaller) %in% own(larger)),
@@ -44,6 +49,14 @@ nesting_fault <- function(smaller, larger) {
       (variety(smaller) <= variety(larger) && small$class_residual <= large$class_residual)
   )
   if (!all(holds)) names(holds)[!holds][1]
+}
+
+#' Whether one model's random effects are correlated wherever another's are
+#' @param small,large Models.
+#' @noRd
+has_nested_correlations <- function(small, large) {
+  within <- length(small$labels$random) < 2 || small$diagonal >= large$diagonal
+  within && has_correlated_outcomes(small) <= has_correlated_outcomes(large)
 }
 
 #' Check two fits for a test of the number of classes

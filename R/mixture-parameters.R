@@ -1,7 +1,7 @@
 #' A growth mixture's parameter table
 #'
 #' A point has a coordinate for each row: see src/mixture/parameters.h. The first class's covariance
-#' ratio, always one, is not reported.
+#' ratio, always one, is not reported. A row's `term` is its label after any outcome's name.
 #'
 #' @param model A model.
 #' @param strict As for `constrain_table()`.
@@ -9,46 +9,81 @@
 mixture_table <- function(model, strict = FALSE) {
   labels <- model$labels
   classes <- seq_len(model$shape$classes)
-  pairs <- covariance_pairs(model)
-  first <- labels$random[pairs$column]
-  second <- labels$random[pairs$row]
-  is_variance <- pairs$row == pairs$column
-  moments <- ifelse(is_variance, sprintf("var(%s)", first), sprintf("cov(%s,%s)", first, second))
+  several <- function(count) if (count > 1) seq_len(count) else NA
+  outcomes <- several(length(model$families))
+  processes <- several(count_processes(model))
   residuals <- paste0("var(residual)", if (!is.null(labels$level)) ":", labels$level)
   by_class <- function(differs) if (differs) classes else NA
 
-  table <- join_blocks(list(
-    parameter_block("shared", labels$fixed[model$shared]),
-    parameter_block("mean", labels$fixed[model$own], classes),
-    parameter_block(
-      "covariance", moments, by_class(model$covariance == "class"),
-      link = c("identity", "log")[is_variance + 1], linear = FALSE
+  table <- join_blocks(c(
+    list(
+      parameter_block("shared", labels$fixed[model$shared], outcome = processes),
+      parameter_block("mean", labels$fixed[model$own], classes, processes),
+      covariance_block(model, by_class(model$covariance == "class")),
+      if (model$covariance == "proportional") {
+        parameter_block("ratio", "covariance_ratio", classes, link = "log", reported = classes > 1)
+      },
+      parameter_block("residual", residuals, by_class(model$shape$class_residual), outcomes, "log"),
+      parameter_block("membership", paste0("membership:", labels$membership), classes[-1])
     ),
-    if (model$covariance == "proportional") {
-      parameter_block("ratio", "covariance_ratio", classes, link = "log", reported = classes > 1)
-    },
-    parameter_block("residual", residuals, by_class(model$shape$class_residual), link = "log"),
-    parameter_block("membership", paste0("membership:", labels$membership), classes[-1]),
-    link_blocks(model$families)[[1]],
-    hazard_blocks(model$events, classes)
+    measurement_blocks(model, processes), link_blocks(model$families),
+    list(hazard_blocks(model$events, classes))
   ))
+  named <- !is.na(table$outcome) & length(outcomes) > 1
+  table$term <-
+    paste0(ifelse(named, paste0(names(model$families)[table$outcome], ":"), ""), table$label)
   prefix <- ifelse(is.na(table$class) | length(classes) == 1, "", paste0("class", table$class, ":"))
-  table$name <- make.unique(paste0(prefix, table$label))
-  if (is_binary(model$families)) table$fixed[block_rows(table, "residual")[1]] <- 1
+  table$name <- make.unique(paste0(prefix, table$term))
+  binary <- table$label == residuals[1] & table$outcome %in% outcomes[is_binary(model$families)]
+  table$fixed[table$block == "residual" & binary] <- 1
   table <- constrain_table(table, model$constraints, strict)
+  pairs <- covariance_pairs(model)
   for (k in classes) {
     rows <- block_rows(table, "covariance", k)
-    constant <- table$fixed[rows[is_variance]] %in% 0
+    constant <- table$fixed[rows[pairs$row == pairs$column]] %in% 0
     table <- imply_zeros(table, rows[constant[pairs$row] | constant[pairs$column]])
   }
   table
+}
+
+#' @describeIn mixture_table Its covariance block, for some `classes`.
+#' @noRd
+covariance_block <- function(model, classes) {
+  pairs <- covariance_pairs(model)
+  effects <- effect_labels(model)
+  process <- effects$process[pairs$row]
+  within <- process == effects$process[pairs$column]
+  name <- function(effect) ifelse(within, effects$label[effect], effects$name[effect])
+  is_variance <- pairs$row == pairs$column
+  moments <- sprintf("cov(%s,%s)", name(pairs$column), name(pairs$row))
+  moments[is_variance] <- sprintf("var(%s)", effects$label)
+  link <- c("identity", "log")[is_variance + 1]
+  block <- parameter_block("covariance", moments, classes, link = link, linear = FALSE)
+  if (count_processes(model) > 1) block$outcome[] <- ifelse(within, process, NA_integer_)
+  block
+}
+
+#' @describeIn mixture_table The blocks of a common process, and of the serial parts of `processes`.
+#' @noRd
+measurement_blocks <- function(model, processes) {
+  outcomes <- if (model$outcomes == "common") seq_along(model$families)
+  variance <- sprintf("var(%s)", model$serial)
+  list(
+    parameter_block("offset", "offset", outcome = outcomes[-1]),
+    parameter_block("loading", "loading", outcome = outcomes[-1]),
+    parameter_block("specific", "var(level)", outcome = outcomes, link = "log"),
+    if (model$serial != "none") parameter_block("serial", variance, NA, processes, "log"),
+    if (model$serial == "ar1") parameter_block("decay", "decay(ar1)", NA, processes, "log")
+  )
 }
 
 #' @describeIn mixture_table The `row` and `column` of each entry of its covariance block.
 #' @noRd
 covariance_pairs <- function(model) {
   pairs <- lower_pairs(model$shape$effects)
-  if (isTRUE(model$diagonal)) lapply(pairs, `[`, pairs$row == pairs$column) else pairs
+  together <- if (model$outcomes == "independent") length(model$labels$random) else Inf
+  if (model$diagonal) together <- 1
+  lapply(pairs, `[`, (pairs$row - 1) %/% together == (pairs$column - 1) %/% together)
 }
 
 #' @describeIn mixture_table Its constraints, as from `constraint_system()`.
@@ -88,10 +123,11 @@ mixture_point <- function(fit) {
   mixture_to_point(fit$model, fit$estimates)
 }
 
-#' @describeIn mixture_point The positions of a `class`'s coefficients of the fixed design.
+#' @describeIn mixture_point The positions of a `class`'s coefficients of the fixed design,
+#'   for the outcome in view.
 #' @noRd
 fixed_positions <- function(fit, class) {
-  rows <- block_rows(fit$model$table, c("shared", "mean"), class)
+  rows <- viewed_rows(fit, c("shared", "mean"), class)
   rows[order(c(fit$model$shared, fit$model$own))]
 }
 
@@ -106,7 +142,7 @@ class_estimates <- function(fit, block) {
   matrix(unlist(columns), ncol = length(classes))
 }
 
-#' The coefficients of the fixed design, with a column for each class
+#' The coefficients of the fixed design for the process in view, with a column for each class
 #' @inheritParams class_estimates
 #' @noRd
 fixed_by_class <- function(fit) {

@@ -27,7 +27,7 @@ mixture_plan <- function(arguments, model, cohort) {
       i = "Use fewer {.arg classes}."
     ))
   }
-  plan$rounding_variance <- 0
+  plan$rounding_variance <- numeric(length(model$families))
   # Close enough to rank solutions.
   plan$tolerance <- if (has_latent_scale(model$families)) 1e-5 else 1e-6
   resize_plan(plan, arguments[["starts"]] %||% default_starts, arguments$finals)
@@ -78,7 +78,7 @@ is_open_ended <- function(plan) {
 #' @return Zero if they have no ties to speak of.
 #' @noRd
 rounding_variance <- function(outcome) {
-  values <- vctrs::vec_count(as.vector(outcome), sort = "none")
+  values <- vctrs::vec_count(outcome[!is.na(outcome)], sort = "none")
   mode <- min(values$key[values$count == max(values$count)])
   if (max(values$count) < 5) 0 else min(abs(values$key[values$key != mode] - mode))^2 / 12
 }

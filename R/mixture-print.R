@@ -1,3 +1,7 @@
+covariance_forms <- c(
+  class = "by class", proportional = "proportional across classes", shared = "shared"
+)
+
 #' @rdname summary.growth_mixture
 #' @export
 print.growth_mixture <- function(x, digits = 3, ...) {
@@ -10,7 +14,7 @@ print.growth_mixture <- function(x, digits = 3, ...) {
   own <- if (nrow(sizes) > 1) !is.na(terms$class) & terms$block != "membership" else TRUE
   own <- own & terms$reported & !startsWith(terms$label, "link:")
   cells <- format_number(fit$estimates[own], digits)
-  table <- table_by_class(cells, terms$label[own], terms$class[own], fit)
+  table <- table_by_class(cells, terms$term[own], terms$class[own], fit)
   if (nrow(sizes) > 1) table <- rbind(share = sprintf("%.1f%%", 100 * sizes$share), table)
   if (nrow(sizes) == 1) colnames(table) <- "Estimate"
   cat("\n")
@@ -77,6 +81,7 @@ print_mixture_heading <- function(fit, indices) {
   print_fit_heading(fit, paste(kind, "with", classes, if (classes == 1) "class" else "classes"))
   axis <- fit$cohort$blueprint$time
   if (!is.null(axis$column)) print_wrapped(paste("Time:", axis_label(axis)), indent = 2)
+  print_wrapped(describe_structure(fit), indent = 2)
   print_likelihood(fit)
   if (classes == 1) {
     return()
@@ -101,8 +106,9 @@ describe_mixture <- function(summary) {
   arguments <- fit$arguments
   random <- fit$model$labels$random
   waves <- summary$waves
-  forms <- c(class = "by class", proportional = "proportional across classes", shared = "shared")
-  form <- function(name) if (nrow(summary$classes) > 1) paste0(" (", forms[[name]], ")")
+  residual_by <-
+    c("outcome"[length(fit$model$families) > 1], arguments$residual_by[fit$model$shape$levels > 1])
+  form <- function(name) if (nrow(summary$classes) > 1) paste0(" (", covariance_forms[[name]], ")")
   c(
     if (summary$indices$runs > 0) {
       sprintf("Each final run was the best of %d random starts", fit$plan$round_size)
@@ -110,13 +116,13 @@ describe_mixture <- function(summary) {
     sprintf("Sample-size-adjusted BIC %.1f, ICL %.1f", summary$indices$SABIC, summary$indices$ICL),
     if (length(random) > 0) {
       paste0(
-        if (isTRUE(fit$model$diagonal)) "Uncorrelated normal" else "Normal", " random effects: ",
+        if (fit$model$diagonal) "Uncorrelated normal" else "Normal", " random effects: ",
         toString(random), form(fit$model$covariance)
       )
     },
     paste0(
-      "Normal residuals with one variance", if (fit$model$shape$levels > 1) " for each ",
-      if (fit$model$shape$levels > 1) arguments$residual_by,
+      "Normal residuals with one variance",
+      if (length(residual_by) > 0) paste(" for each", paste(residual_by, collapse = " and ")),
       form(if (fit$model$shape$class_residual) "class" else "shared")
     ),
     sprintf(

@@ -23,11 +23,18 @@ upgrade_fit.growth_mixture <- function(fit) {
   fit$plan$tolerance <- 1e-6
   fit$arguments$family <- "gaussian"
   fit$model$families <- resolve_families("gaussian", fit$cohort)
+  fit$model[c("outcomes", "serial", "diagonal")] <- list("correlated", "none", FALSE)
+  fit$model$scaling[c("centres", "directions", "time")] <- list(numeric(), numeric(), c(0, 1))
   fit$model$table <- mixture_table(fit$model)
   names(fit$estimates) <- fit$model$table$name
   fit$root <- mixture_slopes(fit$model, fit$point, symmetric_root(fit$point_covariance))
   fit[c("terms", "links", "point", "point_covariance", "inverse_information", "robust")] <- NULL
   fit
+}
+
+#' @export
+idle_arguments.growth_mixture <- function(fit, arguments) {
+  c(idle_event_arguments(arguments), idle_outcome_arguments(arguments))
 }
 
 #' @export

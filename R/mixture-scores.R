@@ -1,27 +1,43 @@
 # A growth mixture's predictions in the score's own points, where it has a latent scale.
 
-#' Each visit's mean score in each class
+#' Each visit's mean score in each class, for the outcome in view
 #' @inheritParams class_means
 #' @inheritParams to_scores
 #' @noRd
 class_scores <- function(fit, cohort, people = NULL, squared = FALSE) {
-  means <- class_means(fit, cohort, people)
-  # Scores correlate even those random effects that are uncorrelated beforehand.
-  pairs <-
-    if (is.null(people)) covariance_pairs(fit$model) else lower_pairs(fit$model$shape$effects)
-  random <- cohort$values$random
-  if (!is.null(people)) random <- random %*% effects_to_user(fit$model)
-  products <- random[, pairs$row, drop = FALSE] * random[, pairs$column, drop = FALSE] *
-    rep(1 + (pairs$row != pairs$column), each = nrow(means))
-  variances <- if (is.null(people)) {
-    products %*% packed_covariances(fit)
-  } else {
-    vapply(seq_len(ncol(means)), function(k) {
-      uncertainty <- class_columns(people$uncertainty, k, ncol(means))
-      rowSums(products * take_rows(uncertainty, cohort$person))
-    }, means[, 1])
+  variances <- pmax(latent_variances(fit, cohort, people), 0) + residual_variances(fit, cohort)
+  to_scores(fit, class_means(fit, cohort, people), sqrt(variances), viewed_outcome(fit), squared)
+}
+
+#' @describeIn class_scores The variance of each visit's path in each class.
+#' @noRd
+latent_variances <- function(fit, cohort, people = NULL) {
+  if (!is.null(people$paths)) {
+    return(viewed_paths(fit, people, "variances"))
   }
-  to_scores(fit, means, sqrt(pmax(variances, 0) + residual_variances(fit, cohort)), 1, squared)
+  random <- cohort$values$random
+  products <- function(pairs) {
+    random[, pairs$row, drop = FALSE] * random[, pairs$column, drop = FALSE] *
+      rep(1 + (pairs$row != pairs$column), each = nrow(random))
+  }
+  classes <- fit$model$shape$classes
+  if (!is.null(people)) {
+    random <- random %*% effects_to_user(fit$model)
+    # Scores correlate even those random effects that are uncorrelated beforehand.
+    terms <- products(lower_pairs(ncol(random)))
+    return(matrix(ncol = classes, vapply(seq_len(classes), function(k) {
+      rowSums(terms * take_rows(class_columns(people$uncertainty, k, classes), cohort$person))
+    }, numeric(nrow(random)))))
+  }
+  before <- (min(viewed_outcome(fit), count_processes(fit$model)) - 1) * ncol(random)
+  pairs <- lapply(covariance_pairs(fit$model), `-`, before)
+  own <- pairs$column > 0 & pairs$row <= ncol(random)
+  serial <- viewed_estimate(fit, "serial", 0)
+  if (fit$model$serial == "brownian") {
+    serial <- serial * pmax(as.double(cohort$values$time) - fit$model$scaling$time[1], 0)
+  }
+  process <- products(lapply(pairs, `[`, own)) %*% take_rows(packed_covariances(fit), own) + serial
+  viewed_estimate(fit, "loading", 1)^2 * process + viewed_estimate(fit, "specific", 0)
 }
 
 #' @describeIn class_scores Each visit's residual variance in each class. Where the cohort has no
@@ -29,7 +45,8 @@ class_scores <- function(fit, cohort, people = NULL, squared = FALSE) {
 #' @param classes The numbers of the classes that are wanted, or `TRUE` for all.
 #' @noRd
 residual_variances <- function(fit, cohort, classes = TRUE) {
-  variances <- class_estimates(fit, "residual")[, classes, drop = FALSE]
+  levels <- (viewed_outcome(fit) - 1) * fit$model$shape$levels + seq_len(fit$model$shape$levels)
+  variances <- class_estimates(fit, "residual")[levels, classes, drop = FALSE]
   if (is.null(cohort$values$level)) {
     matrix(colMeans(variances), nrow(cohort$values$fixed), ncol(variances), byrow = TRUE)
   } else {
@@ -49,16 +66,17 @@ mixture_score_predictions <- function(fit, cohort, people, latent, interval, lev
     scores <- class_scores(x, cohort, people, squared)
     cbind(rowSums(weights(x) * scores), scores)
   }
-  family <- fit$model$families[[1]]
+  k <- viewed_outcome(fit)
+  family <- fit$model$families[[k]]
   found <- list(estimate = pmin(pmax(compute(fit), family$lower), family$upper))
   if (interval == "confidence" && is.null(people)) {
     sds <- estimate_errors(fit, compute)
-    found <- c(found, mean_score_interval(fit, found$estimate, sds, interval_reach(fit, level)))
+    found <- c(found, mean_score_interval(fit, found$estimate, sds, interval_reach(fit, level), k))
   } else if (interval != "none") {
     variances <- residual_variances(fit, cohort)
     noise <- if (interval == "confidence") sqrt(cbind(rowSums(weights(fit) * variances), variances))
     limits <- Map(cbind, latent$overall, latent$by_class)
-    found <- c(found, score_interval(fit, limits, noise, interval_reach(fit, level, FALSE)))
+    found <- c(found, score_interval(fit, limits, noise, interval_reach(fit, level, FALSE), k))
   }
   if (interval == "prediction") found$sd <- sqrt(pmax(compute(fit, TRUE) - found$estimate^2, 0))
   overall <- lapply(found, function(x) unname(x[, 1]))
@@ -73,5 +91,5 @@ mixture_latent_scores <- function(fit, cohort, people) {
   cells <- cbind(seq_along(cohort$person), largest_column(people$posterior)[cohort$person])
   paths <- class_means(fit, cohort, people)[cells]
   noise <- sqrt(residual_variances(fit, cohort)[cells])
-  draw_latent_scores(fit, cohort$values$outcome[, 1], paths, noise)
+  draw_latent_scores(fit, viewed_scores(fit, cohort), paths, noise, viewed_outcome(fit))
 }

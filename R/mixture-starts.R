@@ -32,14 +32,14 @@ start_point <- function(start, model, one_class) {
     stop_input("{.arg start} has {classes} classes, and the model only {model$shape$classes}.")
   }
   single <- with_classes(model, 1)
-  fallback <- rlang::set_names(mixture_to_estimates(single, one_class), single$table$label)
+  fallback <- rlang::set_names(mixture_to_estimates(single, one_class), single$table$term)
   # A covariance from another fit might be too large for this one's variances.
   if (!is.null(attr(start, "from_fit"))) {
     fallback[single$table$block == "covariance" & single$table$link == "identity"] <- 0
   }
   model <- with_classes(model, classes)
   table <- model$table
-  unknown <- setdiff(names(start), c(table$name, table$label))
+  unknown <- setdiff(names(start), c(table$name, table$term))
   if (length(unknown) > 0 && is.null(attr(start, "from_fit"))) {
     stop_input(c(
       "{.arg start} names {.val {unknown}}, which the model does not have.",
@@ -48,7 +48,7 @@ start_point <- function(start, model, one_class) {
   }
 
   known <- c(start, fallback)
-  values <- as.double(known[ifelse(table$name %in% names(start), table$name, table$label)])
+  values <- as.double(known[ifelse(table$name %in% names(start), table$name, table$term)])
   # Only the log odds can be left, and zero makes the classes equally likely.
   values[is.na(values)] <- 0
   point <- mixture_to_point(model, values)

@@ -25,7 +25,8 @@ summary.growth_mixture <- function(object, level = 0.95, ...) {
   check_dots(...)
   object <- check_fit(object)
   coefficients <- as.data.frame(tidy(object, conf.level = check_level(level)))
-  for (name in c("block", "class", "label")) coefficients[[name]] <- reported_column(object, name)
+  coefficients[c("block", "class", "label")] <-
+    lapply(c("block", "class", "term"), reported_column, fit = object)
   fit <- carried_fit(object)
   structure(class = "summary.growth_mixture", c(
     list(coefficients = coefficients, level = level, fit = fit),

@@ -39,7 +39,7 @@ constrain_table <- function(table, constraints, strict = TRUE) {
     named <- keys[, j] %in% names(constraints)
     table$fixed[named] <- constraints[keys[named, j]]
   }
-  row <- which((table$fixed != 0 | table$block == "weibull") &
+  row <- which((table$fixed != 0 | table$block %in% c("weibull", "decay")) &
     (table$fixed <= table$lower | table$fixed >= table$upper))[1]
   if (!is.na(row)) {
     stop_input(
@@ -54,7 +54,7 @@ constrain_table <- function(table, constraints, strict = TRUE) {
 #' @noRd
 constraint_names <- function(table) {
   in_class <- ifelse(is.na(table$class), NA, paste0("class", table$class, ":", table$label))
-  keys <- cbind(table$label, in_class, table$name)
+  keys <- cbind(table$label, table$term, in_class, table$name)
   keys[!table$reported, ] <- NA
   keys
 }

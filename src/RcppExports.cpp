@@ -463,6 +463,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mixture_paths
+Rcpp::List mixture_paths(const Rcpp::List& inputs, SEXP points, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_mixture_paths(SEXP inputsSEXP, SEXP pointsSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type inputs(inputsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(mixture_paths(inputs, points, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mixture_simulate
 Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, SEXP classes, int count, int seed, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_mixture_simulate(SEXP inputsSEXP, SEXP pointSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP executionSEXP) {
@@ -718,6 +730,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_mixture_scores", (DL_FUNC) &_cogtraj_mixture_scores, 4},
     {"_cogtraj_mixture_people", (DL_FUNC) &_cogtraj_mixture_people, 3},
     {"_cogtraj_mixture_posteriors", (DL_FUNC) &_cogtraj_mixture_posteriors, 3},
+    {"_cogtraj_mixture_paths", (DL_FUNC) &_cogtraj_mixture_paths, 3},
     {"_cogtraj_mixture_simulate", (DL_FUNC) &_cogtraj_mixture_simulate, 6},
     {"_cogtraj_mixture_to_estimates", (DL_FUNC) &_cogtraj_mixture_to_estimates, 2},
     {"_cogtraj_mixture_to_point", (DL_FUNC) &_cogtraj_mixture_to_point, 2},

@@ -16,24 +16,30 @@ namespace cogtraj::mixture {
 Shape read_shape(const Rcpp::List& model) {
   const Rcpp::List shape = model["shape"];
   return {read_table(model), integer_field(shape, "classes"), integer_field(shape, "predictors"),
-          integer_field(shape, "effects")};
+          integer_field(shape, "effects"), static_cast<Index>(Rf_xlength(model["families"]))};
 }
 
 Scaling read_scaling(const Rcpp::List& model) {
   const Rcpp::List scaling = model["scaling"];
-  const auto family = Rcpp::as<Rcpp::List>(Rcpp::as<Rcpp::List>(model["families"])[0]);
+  std::vector<family::Family> families;
+  for (SEXP family : Rcpp::as<Rcpp::List>(model["families"]))
+    families.push_back(family::read_family(family));
   const auto matrix = [&](const char* name) { return matrix_view(scaling[name]); };
-  return {number_field(scaling, "outcome"),
-          vector_view(scaling["least_squares"]),
+  const VectorView time = vector_view(scaling["time"]);
+  return {vector_view(scaling["outcome"]),
+          matrix("least_squares"),
           matrix("fixed_root"),
           matrix("fixed_inverse"),
           matrix("span_root"),
           matrix("span_inverse"),
           matrix("membership_root"),
           matrix("membership_inverse"),
-          integer_field(family, "latent") != 0 ? std::optional(family::read_family(family))
-                                               : std::nullopt,
-          survival::read_hazard_scaling(model)};
+          families,
+          survival::read_hazard_scaling(model),
+          vector_view(scaling["centres"]),
+          vector_view(scaling["directions"]),
+          time[0],
+          time[1]};
 }
 
 Inputs read_inputs(const Rcpp::List& inputs) {
@@ -43,6 +49,7 @@ Inputs read_inputs(const Rcpp::List& inputs) {
            int_vector_view(arrays["columns"]), matrix_view(arrays["span"]),
            int_vector_view(arrays["own_in_span"]), int_vector_view(arrays["level"]),
            matrix_view(arrays["membership"]), vector_view(arrays["weights"]),
+           matrix_view(arrays["outcome"]), vector_view(arrays["time"]),
            survival::read_follow_up(arrays)},
           read_shape(inputs["model"]),
           read_scaling(inputs["model"]),
@@ -52,15 +59,13 @@ Inputs read_inputs(const Rcpp::List& inputs) {
            {integer_field(plan, "max_iterations"), number_field(plan, "tolerance")}},
           integer_field(plan, "em_iterations"),
           {number_field(plan, "min_class_size"), number_field(plan, "min_tight_size"),
-           number_field(plan, "rounding_variance")}};
+           vector_view(plan["rounding_variance"])}};
 }
 
 void with_likelihood(const Rcpp::List& inputs, const Rcpp::List& execution,
                      const std::function<void(const Likelihood&)>& job) {
   const Inputs model = read_inputs(inputs);
-  const Rcpp::List arrays = inputs["arrays"];
-  const VectorView outcome = vector_view(arrays["outcome"]);
-  run_job(execution, [&](TaskRunner& runner) { job({model, outcome, runner}); });
+  run_job(execution, [&](TaskRunner& runner) { job({model, model.design.scores, runner}); });
 }
 
 }  // namespace cogtraj::mixture
@@ -172,7 +177,7 @@ Rcpp::NumericVector mixture_replicates(const Rcpp::List& tests, SEXP replicates,
                           read_candidate(test["alternative"]), int_vector_view(test["null_rows"]),
                           integer_field(test, "same_form") != 0,
                           integer_field(test, "first_searches"), number_field(test, "observed"),
-                          vector_view(test["drawn"])});
+                          matrix_view(test["drawn"])});
   }
   const IntVectorView chosen = int_vector_view(replicates);
   const RandomStream root(seed);

@@ -45,7 +45,7 @@ Rcpp::NumericMatrix mixture_posteriors(const Rcpp::List& inputs, SEXP points,
   Matrix result;
   with_likelihood(inputs, execution, [&](const Likelihood& given) {
     const Likelihood model = given.exactly(at.col(0));
-    result.resize(at.cols(), model.cohort->people * model.shape.classes);
+    result.resize(at.cols(), model.people() * model.shape.classes);
     model.runner.for_each(at.cols(), [&](Index j) {
       const Matrix by_person = describe_people(model, at.col(j)).posterior.transpose();
       result.row(j) = VectorView(by_person.data(), by_person.size());
@@ -54,6 +54,19 @@ Rcpp::NumericMatrix mixture_posteriors(const Rcpp::List& inputs, SEXP points,
   return to_r_matrix(result);
 }
 
+// The fields of Paths, in src/mixture/people.h.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List mixture_paths(const Rcpp::List& inputs, SEXP points, const Rcpp::List& execution) {
+  const MatrixView at = matrix_view(points);
+  Paths paths;
+  with_likelihood(inputs, execution,
+                  [&](const Likelihood& model) { paths = find_paths(model.closely(), at); });
+  return Rcpp::List::create(Rcpp::Named("means") = to_r_matrix(paths.means),
+                            Rcpp::Named("variances") = to_r_matrix(paths.variances),
+                            Rcpp::Named("changes") = to_r_matrix(paths.changes));
+}
+
+// A column for each outcome within each draw.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, SEXP classes, int count,
                                      int seed, const Rcpp::List& execution) {
@@ -61,11 +74,12 @@ Rcpp::NumericMatrix mixture_simulate(const Rcpp::List& inputs, SEXP point, SEXP 
   const VectorView at = vector_view(point);
   const IntVector given = int_vector_view(classes);
   const RandomStream root(seed);
-  Matrix outcomes(model.design.layout.rows(), count);
+  const Index each = model.shape.outcomes;
+  Matrix outcomes(model.design.layout.rows(), count * each);
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(count, [&](Index draw) {
       RandomStream random = root.child(draw);
-      outcomes.col(draw) = simulate_latent(model, at, given, random);
+      outcomes.middleCols(draw * each, each) = simulate_latent(model, at, given, random);
     });
   });
   return to_r_matrix(outcomes);

@@ -24,7 +24,7 @@ struct ParameterTable {
   Index size() const { return static_cast<Index>(rows.size()); }
 
   // Where a class's parameters of a block start, be they its own or shared. They are adjacent. A
-  // block with none is put at the end.
+  // block with none is put at the end. An outcome of kShared stands for all of them.
   Index first(std::string_view block, Index latent_class = 0, Index outcome = 0) const {
     return std::find_if(rows.begin(), rows.end(), Among{block, latent_class, outcome}) -
            rows.begin();
@@ -58,7 +58,8 @@ struct ParameterTable {
 
     bool operator()(const Row& row) const {
       return (row.latent_class == kShared || row.latent_class == latent_class) &&
-             (row.outcome == kShared || row.outcome == outcome) && row.block == block;
+             (outcome == kShared || row.outcome == kShared || row.outcome == outcome) &&
+             row.block == block;
     }
   };
 };

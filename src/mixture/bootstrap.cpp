@@ -30,7 +30,7 @@ Solution with_exact_value(const Likelihood& likelihood, Solution solution) {
   return solution;
 }
 
-Solution refit_null(const BootstrapTest& test, const Vector& outcome, const RandomStream& random,
+Solution refit_null(const BootstrapTest& test, const Matrix& outcome, const RandomStream& random,
                     TaskRunner& runner) {
   const Candidate& null = test.null;
   const Likelihood likelihood(null, outcome, runner);
@@ -49,20 +49,22 @@ Solution refit_null(const BootstrapTest& test, const Vector& outcome, const Rand
 double run_replicate(const BootstrapTest& test, const RandomStream& random, TaskRunner& runner) {
   const double failed = std::numeric_limits<double>::quiet_NaN();
   RandomStream draws = random.child(0);
-  const Vector drawn =
+  const Matrix drawn =
       test.drawn.size() > 0 ? test.drawn : simulate_outcome(test.null, test.null_point, draws);
   const Solution null = refit_null(test, drawn, random.child(1), runner);
   if (null.flaw != Flaw::kNone) return failed;
 
   const Candidate& model = test.alternative;
-  const Vector outcome = test.null_rows.unaryExpr([&](int row) { return drawn[row]; });
+  const Matrix outcome = Matrix::NullaryExpr(drawn.rows(), drawn.cols(), [&](Index row, Index m) {
+    return drawn(test.null_rows[row], m);
+  });
   const Likelihood likelihood(model, outcome, runner);
   std::optional<Parameters> base;
   if (test.same_form) base = decode(test.null.shape, null.point);
 
   Solution best;
   const double change_of_scale = static_cast<double>(likelihood.latent ? 0 : outcome.size()) *
-                                 std::log(test.null.scaling.outcome / model.scaling.outcome);
+                                 std::log(test.null.scaling.units[0] / model.scaling.units[0]);
   const auto statistic = [&] {
     const double value = with_exact_value(likelihood, best).log_likelihood;
     return std::max(0.0, 2 * (value - null.log_likelihood + change_of_scale));

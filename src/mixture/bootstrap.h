@@ -23,7 +23,7 @@ struct BootstrapTest {
   Index first_searches;
   double observed;
   // The null's scores, if they have been drawn already with the events that end them.
-  Vector drawn;
+  Matrix drawn;
 };
 
 // The likelihood-ratio statistic of one cohort drawn from the null fit, or NaN if either model has

@@ -38,7 +38,7 @@ void ChainRule::link_class(Index k, const ClassParameters& one, const Vector& po
 
   Index entry = shape.at[k].factor;
   for (Index a = 0; a < shape.effects; ++a) {
-    for (Index b = shape.diagonal() ? a : 0; b <= a; ++b, ++entry) {
+    for (Index b = shape.first_partner(a); b <= a; ++b, ++entry) {
       for (Index i = b; i < shape.effects; ++i) {
         link_covariance(entry, k, a, i, one.scale * one.scale * one.factor(i, b));
       }

@@ -20,6 +20,9 @@ struct Design {
   IntVectorView level;  // each visit's residual variance
   MatrixView membership;
   VectorView weights;
+  // A column for each outcome, with NaN where it is missing. Empty for people who are to be drawn.
+  MatrixView scores;
+  VectorView times;  // empty unless there is serial correlation
   // Without it, the likelihood is of the scores alone.
   std::optional<survival::FollowUp> follow_up;
 };

@@ -12,15 +12,6 @@ namespace {
 // Keeps the steps of an empty class finite.
 constexpr double kTinySize = 1e-6;
 
-// The expected sum of squares of a class's random effects, in units of their present factor.
-Matrix standardised_scatter(const ClassParameters& one, const ClassSums& sums) {
-  Matrix scatter =
-      2 * one.scale * one.scale *
-      one.factor.transpose().lazyProduct(sums.covariance_gradient.lazyProduct(one.factor));
-  scatter.diagonal().array() += sums.size + kTinySize;
-  return scatter;
-}
-
 void update_covariances(const Shape& shape, const Expectations& expected, Parameters& parameters) {
   for (Index group = 0; group < shape.factors; ++group) {
     Matrix pooled = Matrix::Zero(shape.effects, shape.effects);
@@ -28,13 +19,14 @@ void update_covariances(const Shape& shape, const Expectations& expected, Parame
     for (Index k = group; k < shape.classes; k += shape.factors) {
       ClassParameters& one = parameters.classes[k];
       const double size = expected.classes[k].size + kTinySize;
-      const Matrix scatter = standardised_scatter(one, expected.classes[k]);
+      Matrix scatter = expected.classes[k].excess_scatter;
+      scatter.diagonal().array() += size;
       const double growth = shape.scales > 0 ? scatter.diagonal().mean() / size : 1;
       one.scale *= std::sqrt(growth);
       pooled += scatter / growth;
       people += size;
     }
-    if (shape.diagonal()) pooled = shape.lower_triangle(pooled.diagonal());
+    pooled = shape.lower_triangle(shape.free_entries(pooled)).selfadjointView<Eigen::Lower>();
     const Matrix factor =
         parameters.classes[group].factor.lazyProduct(covariance_factor(pooled / people));
     for (Index k = group; k < shape.classes; k += shape.factors) {
@@ -62,14 +54,11 @@ void update_residuals(const Shape& shape, const Expectations& expected, Paramete
 
 }  // namespace
 
-Vector mean_change(const PackedCohort& cohort, const Vector& score, const Matrix& information,
-                   double ridge) {
-  const Matrix& map = cohort.mean_map;
-  Matrix precision = map.transpose() * information * map;
-  precision.diagonal().array() += ridge;
-  const std::optional<Matrix> factor = cholesky(precision);
-  if (!factor) return Vector::Zero(map.cols());
-  return cholesky_solve(*factor, map.transpose().lazyProduct(score));
+Vector mean_change(const Vector& score, Matrix information, double ridge) {
+  information.diagonal().array() += ridge;
+  const std::optional<Matrix> factor = cholesky(information);
+  if (!factor) return Vector::Zero(score.size());
+  return cholesky_solve(*factor, score);
 }
 
 void em_step(const Likelihood& likelihood, Parameters& parameters) {
@@ -78,8 +67,7 @@ void em_step(const Likelihood& likelihood, Parameters& parameters) {
   for (Index k = 0; k < shape.classes; ++k) {
     const ClassSums& sums = expected.classes[k];
     ClassParameters& one = parameters.classes[k];
-    if (shape.own > 0)
-      one.mean += mean_change(*likelihood.cohort, sums.score, sums.information, 1e-3);
+    if (shape.own > 0) one.mean += mean_change(sums.score, sums.information, 1e-3);
     one.logits[0] += std::log((sums.size + kTinySize) / (sums.expected_size + kTinySize));
   }
   if (shape.effects > 0) update_covariances(shape, expected, parameters);

@@ -8,9 +8,8 @@ namespace cogtraj::mixture {
 // and the membership slopes to the quasi-Newton steps that follow, and so solves no large system.
 void em_step(const Likelihood& likelihood, Parameters& parameters);
 
-// The generalised least-squares change in a class's mean, from its score and information in the
-// span. `ridge` is the precision of a prior that holds the change near zero.
-Vector mean_change(const PackedCohort& cohort, const Vector& score, const Matrix& information,
-                   double ridge);
+// The generalised least-squares change in a class's mean, from its score and information.
+// `ridge` is the precision of a prior that holds the change near zero.
+Vector mean_change(const Vector& score, Matrix information, double ridge);
 
 }  // namespace cogtraj::mixture

@@ -12,7 +12,9 @@ namespace {
 
 bool has_collapsed(const Shape& shape, const Standards& standards, const Parameters& parameters,
                    const Expectations& expected) {
-  const bool own_variances = shape.residuals > 1;
+  // A serial part, which the classes share, keeps the likelihood bounded.
+  const bool own_variances = shape.residuals > 1 && shape.serials == 0;
+  const Index each = shape.levels / shape.outcomes;
   for (Index k = 0; k < shape.classes; ++k) {
     for (Index level = 0; level < shape.levels; ++level) {
       const double variance = parameters.classes[k].variances[level];
@@ -20,8 +22,8 @@ bool has_collapsed(const Shape& shape, const Standards& standards, const Paramet
         // Each visit that is fitted exactly adds a half to this slope, and without any it is flat:
         // the variance is then an honest zero, which random effects make up for.
         const bool unbounded = expected.classes[k].variance_gradient[level] < -0.1;
-        if (unbounded || (own_variances && shape.levels == 1)) return true;
-      } else if (own_variances && variance < standards.rounding_variance) {
+        if (unbounded || (own_variances && each == 1)) return true;
+      } else if (own_variances && variance < standards.rounding_variances[level / each]) {
         return true;
       }
     }
@@ -44,13 +46,14 @@ bool has_too_few(const Standards& standards, const Parameters& parameters,
 }
 
 // About the divergence between two classes for one typical person.
-double separation(const Likelihood& likelihood, const ClassParameters& a, const ClassParameters& b,
-                  const Matrix& information) {
-  const Index effects = likelihood.shape.effects;
-  const Vector gap = likelihood.cohort->mean_map * (a.mean - b.mean);
-  const Matrix difference =
-      information.topLeftCorner(effects, effects).lazyProduct(a.covariance() - b.covariance());
-  return gap.dot(information * gap) + difference.cwiseProduct(difference.transpose()).sum() +
+double separation(const ClassParameters& a, const ClassParameters& b, const ClassSums& sums) {
+  const Vector gap = a.mean - b.mean;
+  Matrix difference = a.covariance() - b.covariance();
+  // Where it is not known, a person's information is about one on the working scale.
+  if (sums.effect_information.size() > 0)
+    difference = sums.effect_information * difference / sums.size;
+  return gap.dot(sums.information * gap) / sums.size +
+         difference.cwiseProduct(difference.transpose()).sum() +
          (a.variances.array() / b.variances.array()).log().square().sum() +
          (a.baselines - b.baselines).squaredNorm();
 }
@@ -63,13 +66,11 @@ Flaw Likelihood::flaw(const Vector& point) const {
   const Expectations expected = describe(parameters);
   if (!std::isfinite(expected.log_likelihood)) return Flaw::kFailed;
   if (has_collapsed(shape, standards, parameters, expected)) return Flaw::kCollapsed;
-  if (cohort->events && cohort->events->scaling.is_degenerate(shape.hazards, point))
-    return Flaw::kCollapsed;
+  if (events && events->scaling.is_degenerate(shape.hazards, point)) return Flaw::kCollapsed;
   if (shape.classes > 1 && has_too_few(standards, parameters, expected)) return Flaw::kTooSmall;
   for (Index k = 1; k < shape.classes; ++k) {
-    const Matrix information = expected.classes[k].information / expected.classes[k].size;
     for (Index j = 0; j < k; ++j) {
-      if (separation(*this, parameters.classes[j], parameters.classes[k], information) < 1e-2) {
+      if (separation(parameters.classes[j], parameters.classes[k], expected.classes[k]) < 1e-2) {
         return Flaw::kDuplicate;
       }
     }

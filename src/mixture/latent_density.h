@@ -3,32 +3,19 @@
 #include <array>
 
 #include "core/gauss_hermite.h"
-#include "core/normal_interval.h"
-#include "mixture/latent_cohort.h"
+#include "mixture/latent_score.h"
 
 namespace cogtraj::mixture {
 
-// One visit of a pack of people, in one class.
 template <class P, int Q>
-struct LatentVisit {
-  // Ones and zeros.
-  P present, interval;
-  // The limits less the mean; for a point, `lower` alone. And the residual variance.
-  P lower, upper, variance;
-  // The latent value is the mean, plus these times standard normal effects, plus noise.
-  std::array<P, Q> loadings;
-  // The Gaussian factor that stands in for the score: exp(shift * f - precision * f^2 / 2).
-  P precision, shift;
+struct LatentVisit : LatentScore<P> {
+  // The random part is these times standard normal effects.
+  std::array<P, Q> loadings, on_loadings;
   bool responsive;
-  // The derivatives of the person's log density.
-  P on_lower, on_upper, on_variance;
-  std::array<P, Q> on_loadings;
 };
 
-// A pack of people's density in one class, with Q random effects.
-//
-// Expectation propagation replaces each interval by a Gaussian factor that gives the same posterior
-// mean and variance. It is exact for points. integrate() then removes its error.
+// A pack of people's density in one class, with Q random effects. propagate() matches the scores'
+// factors one after another, and integrate() then removes its error.
 template <class P, int Q>
 class LatentDensity {
  public:
@@ -39,15 +26,7 @@ class LatentDensity {
       : first_(visits), end_(visits + count), has_intervals_(has_intervals) {}
 
   COGTRAJ_INLINE void propagate(double tolerance) {
-    for (Visit* at = first_; at < end_; ++at) {
-      // An interval starts as a point at its middle, or just past its only limit.
-      const P width = at->interval * (at->upper - at->lower);
-      const P open = family::kOpen / 2 - width;
-      const P edge = select(at->lower + at->upper, at->upper, at->lower);
-      at->precision =
-          at->present / select(open, 4.0 * at->variance, at->variance + width * width * (1.0 / 12));
-      at->shift = at->precision * select(open, edge, at->lower + 0.5 * width);
-    }
+    for (Visit* at = first_; at < end_; ++at) at->start_factor();
     pool();
     if (Q > 0 && has_intervals_) {
       for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
@@ -63,11 +42,9 @@ class LatentDensity {
       }
       pool();
     }
-    P product = 1.0;
-    for (Visit* at = first_; at < end_; ++at) {
-      product *= conclude(*at);
-      if (ends_batch(at - first_)) log_density += 0.5 * log(product), product = 1.0;
-    }
+    LogProduct<P> squares;
+    for (Visit* at = first_; at < end_; ++at) squares.times(conclude(*at));
+    log_density += 0.5 * squares.value();
   }
 
   // By Gauss-Hermite quadrature about the posterior that propagate() found.
@@ -89,16 +66,16 @@ class LatentDensity {
         for (int b = a; b < Q; ++b) effects[a] += root_[a][b] * rule.nodes(b, node);
         exponent -= 0.5 * effects[a] * effects[a];
       }
-      P product = 1.0;
+      LogProduct<P> masses;
       for (Index v = 0; v < count; ++v) {
         const P& inverse_sd = spare[v].precision;
-        const Match found = match(first_[v], dot(first_[v].loadings, effects), inverse_sd);
-        store(found, inverse_sd, spare[v]);
+        const Match<P> found =
+            first_[v].match(dot(first_[v].loadings, effects), inverse_sd, has_intervals_);
+        spare[v].store(found, inverse_sd);
         exponent += found.exponent;
-        product *= found.mass;
-        if (ends_batch(v)) exponent += log(product), product = 1.0;
+        masses.times(found.mass);
       }
-      const P weight = rule.weights[node] * exp(max(exponent, P(-200.0)));
+      const P weight = rule.weights[node] * exp(max(exponent + masses.value(), P(-200.0)));
       total += weight;
       for (int a = 0; a < Q; ++a) {
         first[a] += weight * effects[a];
@@ -132,92 +109,32 @@ class LatentDensity {
   std::array<Effects, Q> covariance{};
 
  private:
-  static constexpr int kMostSweeps = 30;
-
-  // The fields of a NormalInterval, for any visit.
-  struct Match {
-    P mass, exponent, on_lower, on_upper, on_log_sd, shrinkage;
-  };
-
-  // A visit's random part given the other visits.
-  struct Cavity {
-    // The posterior covariance times its loadings.
-    Effects direction;
-    // `growth` is the ratio of the two variances. `inverse_sd` takes in the noise.
-    P posterior_mean, posterior_variance, mean, variance, growth, inverse_sd;
-  };
-
-  // One log serves as many visits' factors as cannot underflow.
-  COGTRAJ_INLINE bool ends_batch(Index v) const { return v % 6 == 5 || first_ + v + 1 == end_; }
-
   COGTRAJ_INLINE static P dot(const Effects& left, const Effects& right) {
     P total = 0.0;
     COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) total += left[a] * right[a];
     return total;
   }
 
-  COGTRAJ_INLINE Match match(const Visit& at, const P& centre, const P& inverse_sd) const {
-    const P z = at.present * (at.lower - centre) * inverse_sd;
-    const Match point{select(-at.present + 0.5, kNormalPeak * inverse_sd, P(1.0)),
-                      -0.5 * z * z,
-                      -z,
-                      0.0,
-                      z * z - at.present,
-                      at.present};
-    if (!has_intervals_) return point;
-    const NormalInterval<P> found(at.lower - centre, at.upper - centre, inverse_sd);
-    const P test = 0.5 - at.interval;
-    return {select(test, found.mass, point.mass),
-            select(test, found.exponent, point.exponent),
-            select(test, found.on_lower, point.on_lower),
-            select(test, found.on_upper, point.on_upper),
-            select(test, found.on_log_sd, point.on_log_sd),
-            select(test, found.shrinkage, point.shrinkage)};
-  }
-
-  COGTRAJ_INLINE static void store(const Match& found, const P& inverse_sd, Visit& to) {
-    to.on_lower = found.on_lower * inverse_sd;
-    to.on_upper = found.on_upper * inverse_sd;
-    to.on_variance = 0.5 * found.on_log_sd * inverse_sd * inverse_sd;
-  }
-
-  COGTRAJ_INLINE Cavity cavity(const Visit& at) const {
-    Cavity result;
-    COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) result.direction[a] =
-        dot(covariance[a], at.loadings);
-    result.posterior_mean = dot(mean, at.loadings);
-    result.posterior_variance = dot(result.direction, at.loadings);
-    const P left = 1.0 - at.precision * result.posterior_variance;
-    result.growth = 1.0 / left;
-    result.mean = (result.posterior_mean - at.shift * result.posterior_variance) * result.growth;
-    result.variance = result.posterior_variance * result.growth;
-    // Arranged so that it does not wait for the division.
-    result.inverse_sd =
-        left * inverse_root(left * (result.posterior_variance + at.variance * left));
-    return result;
+  // `direction` gets the posterior covariance times the visit's loadings.
+  COGTRAJ_INLINE Cavity<P> cavity(const Visit& at, Effects& direction) const {
+    COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) direction[a] = dot(covariance[a], at.loadings);
+    return {at, dot(mean, at.loadings), dot(direction, at.loadings)};
   }
 
   // Matches one visit's factor to its score, and returns how much that changed the posterior.
   COGTRAJ_INLINE P refine(Visit& at) {
-    const Cavity rest = cavity(at);
-    const Match found = match(at, rest.mean, rest.inverse_sd);
-    const P curvature = found.shrinkage * rest.inverse_sd * rest.inverse_sd;
-    const P slope = -(found.on_lower + found.on_upper) * rest.inverse_sd;
-    // The next visit waits for the posterior, so no division is on the way to that.
-    const P kept = 1.0 - curvature * rest.variance;
-    const P pull = slope + curvature * rest.mean;
-    const P narrowing = (curvature - at.precision * kept) * rest.growth;
-    const P step = (pull - at.shift * kept) * rest.growth - narrowing * rest.posterior_mean;
-    const P inverse = 1.0 / kept;
-    at.precision = curvature * inverse;
-    at.shift = pull * inverse;
+    Effects direction;
+    const Cavity<P> rest = cavity(at, direction);
+    const Refinement<P> next(at, rest, at.match(rest.mean, rest.inverse_sd, has_intervals_));
+    at.precision = next.precision;
+    at.shift = next.shift;
     COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) {
-      mean[a] += step * rest.direction[a];
+      mean[a] += next.step * direction[a];
       COGTRAJ_UNROLLED for (int b = 0; b < Q; ++b) {
-        covariance[a][b] -= narrowing * rest.direction[a] * rest.direction[b];
+        covariance[a][b] -= next.narrowing * direction[a] * direction[b];
       }
     }
-    return rest.posterior_variance * (abs(narrowing) + abs(step) * rest.inverse_sd);
+    return next.change;
   }
 
   // Finds the posterior from the factors, and the integral of their product.
@@ -257,17 +174,15 @@ class LatentDensity {
   // Puts a visit's score in place of its factor, and finds its derivatives. Returns the square of a
   // further factor of the density.
   COGTRAJ_INLINE P conclude(Visit& at) {
-    const Cavity rest = cavity(at);
-    const Match found = match(at, rest.mean, rest.inverse_sd);
-    store(found, rest.inverse_sd, at);
-    const P left = 1.0 - at.precision * rest.posterior_variance;
-    log_density += found.exponent - 0.5 * left *
-                                        (at.shift * (at.shift * rest.variance + 2.0 * rest.mean) -
-                                         at.precision * rest.mean * rest.mean);
+    Effects direction;
+    const Cavity<P> rest = cavity(at, direction);
+    const Match<P> found = at.match(rest.mean, rest.inverse_sd, has_intervals_);
+    at.store(found, rest.inverse_sd);
+    log_density += rest.exponent(at, found);
     COGTRAJ_UNROLLED for (int a = 0; a < Q; ++a) {
-      at.on_loadings[a] = -(at.on_lower + at.on_upper) * mean[a] - at.precision * rest.direction[a];
+      at.on_loadings[a] = -(at.on_lower + at.on_upper) * mean[a] - at.precision * direction[a];
     }
-    return found.mass * found.mass * rest.growth;
+    return rest.square(found);
   }
 
   Visit* const first_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "core/gauss_hermite.h"
@@ -20,37 +21,49 @@ struct Accuracy {
   bool reached = true;
 };
 
-// One pass over the people of a latent cohort, at one point.
-class LatentPass {
- public:
-  LatentPass(const Shape& shape, const LatentCohort& cohort,
-             const std::optional<PackedEvents>& events, const Vector& point, double unit,
-             const Accuracy& accuracy);
+// What a pass gives for each class, after its probability.
+enum class Wanted : std::uint8_t {
+  kNothing,
+  // The mean of each outcome's working random effects and, if the shape packs, their covariance.
+  kEffects,
+  // The gradient in its expansion, and the information in the outcomes' class-specific columns.
+  kSums,
+  // For each outcome, the mean and the variance of the path at each visit.
+  kPaths,
+};
 
-  // The columns of a result: each coordinate's score and the log-likelihood, both weighted; and for
-  // each class its probability, and the mean and packed covariance of the working random effects.
-  Index value_column() const { return shape_.size(); }
-  Index class_column(Index k) const {
-    return value_column() + 1 + k * (1 + shape_.effects + triangle_size(shape_.effects));
+// One pass over the people of a latent cohort, at one point.
+struct LatentPass {
+  LatentPass(const Shape& model_shape, const Scaling& model_scaling, const LatentCohort& visits,
+             const PackedEvents* events, const Vector& point, const Accuracy& needed,
+             Wanted output);
+
+  // The columns of a result: each coordinate's score and the log-likelihood, both weighted; and
+  // then those of each class, which are not. Symmetric matrices are packed.
+  Index value_column() const { return shape.size(); }
+  Index class_column(Index k, Index most_visits = 0) const;
+  Index most_visits(Index first, Index last) const {
+    return cohort.design.layout.most_visits(first * kLanes, (last - first) * kLanes);
   }
 
   // A row for each lane of these blocks.
   Matrix run(Index first, Index last) const;
 
- private:
-  template <class P, int Q>
-  friend class LatentKernel;
-
-  const Shape& shape_;
-  const LatentCohort& cohort_;
-  const Parameters parameters_;
-  const likelihood::ClassPrior prior_;
-  const family::Limits limits_;
-  const Accuracy& accuracy_;
-  // Of the residual variances in their coordinates, with a column for each class.
-  Matrix variance_slopes_;
-  const survival::Episodes* episodes_;
-  std::optional<survival::HazardPoint> hazards_;
+  const Shape& shape;
+  const Scaling& scaling;
+  const LatentCohort& cohort;
+  const Accuracy& accuracy;
+  const Wanted wanted;
+  const ExpandedModel model;
+  const likelihood::ClassPrior prior;
+  const Vector log_units;
+  // Empty for a Gaussian outcome.
+  std::vector<family::Limits> limits;
+  const survival::Episodes* episodes;
+  std::optional<survival::HazardPoint> hazards;
 };
+
+// Whether a model's intervals are integrated by quadrature.
+bool allows_quadrature(const Shape& shape);
 
 }  // namespace cogtraj::mixture

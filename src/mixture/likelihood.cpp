@@ -43,14 +43,21 @@ ClassSums read_class(const Pass& pass, const ClassParameters& one, const Vector&
   sums.size = totals[at.size];
   sums.people = totals[at.people];
   sums.expected_size = sums.size - totals[at.logits];
-  sums.score = totals.head(span);
-  sums.information = unpack_symmetric(totals.segment(at.information, triangle_size(span)), span);
-  sums.covariance_gradient =
+  const Matrix& map = pass.cohort.mean_map;
+  const Matrix information =
+      unpack_symmetric(totals.segment(at.information, triangle_size(span)), span);
+  sums.score = map.transpose().lazyProduct(totals.head(span));
+  sums.information = map.transpose() * information * map;
+  sums.effect_information = information.topLeftCorner(effects, effects);
+  const Matrix covariance_gradient =
       0.5 * (unpack_symmetric(totals.segment(at.square, triangle_size(effects)), effects) -
-             sums.information.topLeftCorner(effects, effects));
+             sums.effect_information);
+  sums.excess_scatter =
+      2 * one.scale * one.scale *
+      one.factor.transpose().lazyProduct(covariance_gradient.lazyProduct(one.factor));
   sums.variance_gradient = 0.5 * totals.segment(at.excess, pass.shape.levels);
   if (pass.shape.levels == 1) {
-    sums.variance_gradient[0] -= sums.covariance_gradient.cwiseProduct(one.covariance()).sum();
+    sums.variance_gradient[0] -= covariance_gradient.cwiseProduct(one.covariance()).sum();
   }
   sums.visits = totals.segment(at.visits, pass.shape.levels);
   return sums;
@@ -74,19 +81,25 @@ Matrix score_products(const Pass& pass, const ChainRule& chain, TaskRunner& runn
 
 }  // namespace
 
-Likelihood::Likelihood(const Inputs& given, const Vector& outcome, TaskRunner& tasks)
+Likelihood::Likelihood(const Inputs& given, const Matrix& outcomes, TaskRunner& tasks)
     : PersonModel(given.constraints,
                   {60 + static_cast<int>(given.shape.size()), 0, 0.01, 1, 2, 1e-4, true,
-                   given.scaling.family ? 0.01 : 0},
+                   given.scaling.has_latent_scores() ? 0.01 : 0},
                   tasks),
       inputs(given),
-      shape(given.shape),
-      latent(given.scaling.family ? std::make_shared<LatentCohort>(given, outcome, tasks)
-                                  : nullptr) {
-  const Vector scores =
-      latent ? latent->scores.stand_ins(given.scaling.family.value().start) : outcome;
-  cohort = std::make_shared<PackedCohort>(
-      pack_cohort(given.design, scores, shape, given.scaling, tasks));
+      shape(given.shape) {
+  const Scaling& scaling = given.scaling;
+  if (given.design.follow_up && scaling.hazards) {
+    events = std::make_shared<PackedEvents>(
+        PackedEvents{*scaling.hazards, {scaling.hazards->form, *given.design.follow_up}});
+  }
+  if (scaling.has_latent_scores() || !shape.packs()) {
+    latent = std::make_shared<LatentCohort>(given, outcomes, tasks);
+    cohort = with_stand_ins(scaling.families[0].start).cohort;
+  } else {
+    cohort = std::make_shared<PackedCohort>(
+        pack_cohort(given.design, outcomes.col(0), shape, scaling, events, tasks));
+  }
 }
 
 Likelihood Likelihood::with_one_class() const {
@@ -113,6 +126,7 @@ Vector Likelihood::estimates(const Vector& point) const {
 }
 
 Expectations Likelihood::expect(const Parameters& parameters) const {
+  if (!cohort) return expect_latent(parameters);
   Pass pass(shape, *cohort, parameters);
   pass.wants_shared_gradient = false;
   pass.wants_effects = shape.levels > 1;
@@ -127,8 +141,25 @@ Expectations Likelihood::expect(const Parameters& parameters) const {
   return result;
 }
 
+std::function<PersonTerms(Index)> Likelihood::person_terms(const Vector& point) const {
+  if (!cohort) return latent_person_terms(point);
+  const auto pass = std::make_shared<const Pass>(shape, *cohort, decode(shape, point));
+  return [pass](Index person) {
+    LaneArray sums(pass->sum.total);
+    LaneArray scratch(pass->memory.total);
+    pass->run(person / kLanes, person / kLanes + 1, sums, scratch);
+    const Vector lane = as_matrix(scratch).row(person % kLanes);
+    const Matrix& map = pass->cohort.mean_map;
+    const Index span = pass->cohort.span;
+    const Matrix information =
+        unpack_symmetric(lane.segment(pass->sum.information, triangle_size(span)), span);
+    return PersonTerms{map.transpose().lazyProduct(lane.head(span)),
+                       map.transpose() * information * map, lane[pass->memory.excess]};
+  };
+}
+
 Matrix Likelihood::scores(const Vector& point) const {
-  if (latent) return latent_columns(point, 0, shape.size());
+  if (latent) return latent_columns(latent_pass(point, Wanted::kNothing), 0, shape.size());
   const Parameters parameters = decode(shape, point);
   const Pass pass(shape, *cohort, parameters);
   const ChainRule chain(pass, parameters, point);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "mixture/latent_pass.h"
@@ -7,17 +8,28 @@
 
 namespace cogtraj::mixture {
 
-// One class's sums, totalled over people. SumLayout defines them.
+// One class's sums over people, who count by their weights and their probabilities of it.
 struct ClassSums {
   double size;
-  double people;
+  double people;         // without the weights
   double expected_size;  // by the membership model
+  // In the class's coefficients.
   Vector score;
   Matrix information;
-  // The gradients in the covariance of the random effects, and in each log residual variance.
-  Matrix covariance_gradient;
+  // The information in the random effects. Only for a shape that packs.
+  Matrix effect_information;
+  // The expected sum of squares of the standard effects, less what their prior gives.
+  Matrix excess_scatter;
+  // By level: the gradient in the log residual variance, and the number of scores.
   Vector variance_gradient;
   Vector visits;
+};
+
+// How one person's scores pull on a single class's coefficients, and how unusual they are.
+struct PersonTerms {
+  Vector score;
+  Matrix information;
+  double distance;
 };
 
 struct Expectations {
@@ -28,7 +40,7 @@ struct Expectations {
 // The log-likelihood of a model for a cohort, on the working scale.
 class Likelihood final : public likelihood::PersonModel {
  public:
-  Likelihood(const Inputs& given, const Vector& outcome, TaskRunner& tasks);
+  Likelihood(const Inputs& given, const Matrix& outcomes, TaskRunner& tasks);
 
   likelihood::Evaluation evaluate(const Vector& point, bool with_score_products) const override;
   Matrix scores(const Vector& point) const override;
@@ -38,24 +50,37 @@ class Likelihood final : public likelihood::PersonModel {
   // The same, with class sizes from the scores themselves where they have stand-ins.
   Expectations describe(const Parameters& parameters) const;
 
+  // A function of the person, at a point of one class.
+  std::function<PersonTerms(Index)> person_terms(const Vector& point) const;
+
   // Without the constraints, unless they are of one class.
   Likelihood with_one_class() const;
-  // With the random effects of intervals integrated by quadrature, on as few nodes as give the
-  // value at `point` that more would.
+  // With the factors of intervals matched to rounding error.
+  Likelihood closely() const;
+  // The same or, where the shape allows, with the random effects of intervals integrated by
+  // quadrature, on as few nodes as give the value at `point` that more would.
   Likelihood exactly(const Vector& point) const;
   // With the stand-ins that this link gives.
   Likelihood with_stand_ins(const Vector& link) const;
-  // The columns of a latent pass from `first` on, with a row per person.
-  Matrix latent_columns(const Vector& point, Index first, Index count) const;
+  LatentPass latent_pass(const Vector& point, Wanted wanted) const;
+  // So many columns of a latent pass from `first` on, with a row per person.
+  Matrix latent_columns(const LatentPass& pass, Index first, Index count) const;
+
+  Index people() const { return inputs.design.layout.people(); }
+  Index block_count() const { return padded(people()) / kLanes; }
 
   const Inputs& inputs;
   Shape shape;
-  // For scores that are not Gaussian, this holds stand-ins, which serve starts alone.
+  std::shared_ptr<const PackedEvents> events;
+  // Null unless the shape packs. For scores that are not Gaussian it holds stand-ins, for starts.
   std::shared_ptr<const PackedCohort> cohort;
+  // Null if the packed cohort gives the likelihood.
   std::shared_ptr<const LatentCohort> latent;
 
  private:
   likelihood::Evaluation evaluate_latent(const Vector& point, bool with_score_products) const;
+  Expectations expect_latent(const Parameters& parameters) const;
+  std::function<PersonTerms(Index)> latent_person_terms(const Vector& point) const;
 
   Accuracy accuracy_;
 };

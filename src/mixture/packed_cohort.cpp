@@ -1,6 +1,7 @@
 #include "mixture/packed_cohort.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/rotation.h"
 #include "mixture/factoring.h"
@@ -89,7 +90,7 @@ class Packer {
     cohort.shared_map.resize(columns, shape_.shared);
     for (Index j = 0; j < columns; ++j) {
       const Index source = factoring_.order[j];
-      cohort.origin[j] = scaling_.least_squares[source] / scaling_.outcome;
+      cohort.origin[j] = scaling_.least_squares(source, 0) / scaling_.units[0];
       cohort.shared_map.row(j) = scaling_.fixed_inverse.row(source).tail(shape_.shared);
     }
     cohort.span_root.setZero(span_, span_);
@@ -115,7 +116,7 @@ class Packer {
         }
       }
       for (Index j = span_; j < basis_; ++j) rows(visit, j) = factoring_.basis[j][row];
-      rows(visit++, basis_) = outcome_[row] / scaling_.outcome;
+      rows(visit++, basis_) = outcome_[row] / scaling_.units[0];
     }
     return visit;
   }
@@ -146,12 +147,11 @@ class Packer {
 }  // namespace
 
 PackedCohort pack_cohort(const Design& design, const Vector& outcome, const Shape& shape,
-                         const Scaling& scaling, TaskRunner& runner) {
+                         const Scaling& scaling, std::shared_ptr<const PackedEvents> events,
+                         TaskRunner& runner) {
   const Packer packer(design, outcome, shape, scaling, runner);
   PackedCohort cohort = packer.lay_out();
-  if (design.follow_up && scaling.hazards) {
-    cohort.events = PackedEvents{*scaling.hazards, {scaling.hazards->form, *design.follow_up}};
-  }
+  cohort.events = std::move(events);
   runner.for_each_range(cohort.people, kBlocksPerTask * kLanes, [&](Index first, Index end) {
     Matrix rows;
     for (Index i = first; i < end; ++i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "core/lanes.h"
@@ -54,7 +54,7 @@ struct PackedCohort {
   std::vector<Index> first_multiple;
   std::vector<Block> blocks;
   LaneArray slots;
-  std::optional<PackedEvents> events;
+  std::shared_ptr<const PackedEvents> events;
 
   // The coefficients of the multipliers are origin + shared_map * shared.
   Vector origin;
@@ -67,6 +67,7 @@ struct PackedCohort {
 };
 
 PackedCohort pack_cohort(const Design& design, const Vector& outcome, const Shape& shape,
-                         const Scaling& scaling, TaskRunner& runner);
+                         const Scaling& scaling, std::shared_ptr<const PackedEvents> events,
+                         TaskRunner& runner);
 
 }  // namespace cogtraj::mixture

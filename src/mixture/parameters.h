@@ -9,15 +9,26 @@
 
 namespace cogtraj::mixture {
 
+// The most random effects for which kernels are unrolled, and intervals integrated by quadrature.
+constexpr Index kFewEffects = 3;
+
 // The size and form of a model, and where each kind of parameter starts in its table.
+//
+// A process is a linear mixed model. Each outcome has one of its own, unless all measure a common
+// one. Coefficients, random effects and residual variances go process by process.
 struct Shape {
-  Shape(ParameterTable rows, Index class_count, Index predictor_count, Index effect_count);
+  Shape(ParameterTable rows, Index class_count, Index predictor_count, Index effect_count,
+        Index outcome_count);
 
   Shape with_classes(Index count) const {
-    return {table.with_classes(count), count, predictors, effects};
+    return {table.with_classes(count), count, predictors, effects, outcomes};
   }
   Index size() const { return table.size(); }
-  bool diagonal() const { return moments < triangle_size(effects); }
+  bool common() const { return processes < outcomes; }
+  // Whether a person's visits reduce to a few cross-products, if the scores are Gaussian.
+  bool packs() const { return outcomes == 1 && serials == 0 && effects <= kFewEffects; }
+  // The first of the random effects with which this one may be correlated.
+  Index first_partner(Index effect) const { return effect - effect % correlated; }
 
   // Between a matrix over the random effects and those entries of its lower triangle that are free.
   Vector free_entries(const Matrix& square) const;
@@ -30,14 +41,22 @@ struct Shape {
 
   ParameterTable table;
   Index classes;
+  Index outcomes;
+  Index processes;
   Index predictors;  // of class membership; the first is the intercept
   Index shared;      // coefficients common to all classes
   Index own;         // coefficients of each class
   Index effects;     // random effects
-  Index moments;     // their variances and, unless they are uncorrelated, their covariances
+  Index moments;     // their variances, and the covariances that are free
+  Index correlated;  // how many of them in a row are correlated
   Index levels;      // residual variances of each class
-  Index links;       // coordinates of the link, which classes share
-  Index shared_at, link_at;
+  Index links;       // coordinates of the links, which classes share
+  // Classes also share these. Outcomes that measure a common process each have a random level, and
+  // all but the first an offset and a loading.
+  Index loadings, specifics;
+  // A process may have a serial part. That has a rate of decay, unless it is Brownian.
+  Index serials, decays;
+  Index shared_at, link_at, offset_at, loading_at, specific_at, serial_at, decay_at;
   std::vector<Positions> at;
   survival::HazardLayout hazards;
   // How many of each the classes have among them.
@@ -61,6 +80,7 @@ struct Parameters {
   std::vector<ClassParameters> classes;
   Vector link;
   Vector hazard_effects;
+  Vector offsets, loadings, specific_sds, serial_sds, log_decays;
 
   Index class_count() const { return static_cast<Index>(classes.size()); }
   // A column for each class.

@@ -92,12 +92,27 @@ Solution fit_one_class(const Likelihood& likelihood) {
                              Vector::Constant(shape.levels, 0.5),
                              Vector::Zero(shape.predictors),
                              shape.hazards.start()};
-  Parameters start{Vector::Zero(shape.shared),
-                   {even},
-                   single.latent ? single.inputs.scaling.family.value().start : Vector(),
-                   Vector::Zero(shape.hazards.effects)};
-  run_em(single, start, 6);
-  return find_maximum(single, encode(shape, start), single.inputs.plan.final_run);
+  const Scaling& scaling = single.inputs.scaling;
+  Parameters start = decode(shape, Vector::Zero(shape.size()));
+  start.classes = {even};
+  for (Index m = 0; m < shape.outcomes; ++m) {
+    start.link.segment(scaling.first_link(m), scaling.families[m].start.size()) =
+        scaling.families[m].start;
+  }
+  start.loadings = scaling.directions.tail(shape.loadings);
+  start.specific_sds.fill(0.4);
+  start.serial_sds.fill(0.4);
+  const auto run_from = [&](double log_decay) {
+    Parameters moved = start;
+    moved.log_decays.fill(log_decay);
+    run_em(single, moved, 6);
+    return find_maximum(single, encode(shape, moved), single.inputs.plan.final_run);
+  };
+  const Solution lasting = run_from(-1.5);
+  if (shape.decays == 0) return lasting;
+  // Correlation that lasts for one visit and for several may each give a maximum.
+  const Solution brief = run_from(0.5);
+  return brief.beats(lasting) ? brief : lasting;
 }
 
 Solution refit(const Likelihood& likelihood, const Vector& solution) {
@@ -131,10 +146,11 @@ likelihood::Multistart make_searches(const Likelihood& likelihood, const Vector&
 likelihood::Estimate conclude(const Likelihood& likelihood, const Vector& solution,
                               const IntVector& order, bool with_scores) {
   likelihood::Stopping closely = likelihood.inputs.plan.final_run;
-  if (!likelihood.latent) closely.tolerance = 1e-11;
+  const bool smooth = !likelihood.inputs.scaling.has_latent_scores();
+  if (smooth) closely.tolerance = 1e-11;
   const Solution polished = find_maximum(likelihood, solution, closely);
   // Quadrature is slow, and moves a proper maximum only a little.
-  if (likelihood.latent) closely = {std::min(closely.max_iterations, 60), 1e-8};
+  if (!smooth) closely = {std::min(closely.max_iterations, 60), 1e-8};
   if (polished.flaw != Flaw::kNone) return {polished, {}};
   const Parameters before = decode(likelihood.shape, polished.point);
   Parameters after = before;

@@ -3,50 +3,108 @@
 #include <cmath>
 
 #include "family/score_map.h"
+#include "mixture/expansion.h"
 
 namespace cogtraj::mixture {
 
-Vector simulate_latent(const Inputs& model, const Vector& point, const IntVector& classes,
-                       RandomStream& random) {
-  const Design& design = model.design;
-  const Shape& shape = model.shape;
-  const Parameters parameters = decode(shape, point);
-  const Vector estimates = to_estimates(shape, model.scaling, point);
-  const Matrix to_user = effects_to_user(shape, model.scaling);
-  Matrix logits = Matrix::Zero(shape.predictors, shape.classes);
-  for (Index k = 1; k < shape.classes; ++k) {
-    logits.col(k) = estimates.segment(shape.at[k].logits, shape.predictors);
+namespace {
+
+class Simulator {
+ public:
+  Simulator(const Inputs& model, const Vector& point, RandomStream& random)
+      : model_(model),
+        design_(model.design),
+        expanded_(model.shape, model.scaling, point, false),
+        layout_(expanded_.layout),
+        random_(random) {
+    for (const Expansion& one : expanded_.classes) {
+      Matrix working(design_.columns.size(), layout_.outcomes);
+      for (Index m = 0; m < layout_.outcomes; ++m) {
+        working.col(m).head(layout_.own) = one.values.segment(layout_.mean(m), layout_.own);
+        working.col(m).tail(layout_.shared) =
+            expanded_.shared.values.segment(layout_.constant(m) + 1, layout_.shared);
+      }
+      coefficients_.emplace_back(model.scaling.fixed_inverse * working);
+    }
   }
 
-  Vector outcome = Vector::Zero(design.layout.rows());
-  for (Index j = 0; j < shape.shared; ++j) {
-    outcome += estimates[shape.shared_at + j] * design.fixed.col(design.columns[shape.own + j]);
+  // Fills one person's rows, on the working scale.
+  void draw(Index person, Index k, Matrix& latent) const {
+    const Vector& values = expanded_.classes[k].values;
+    const Index first = design_.layout.first_row(person), visits = design_.layout.visits(person);
+    const Index columns = model_.shape.effects / model_.shape.processes;
+    Vector standard, serial = Vector::Zero(visits);
+    for (Index m = 0; m < layout_.outcomes; ++m) {
+      if (m % layout_.panel == 0) standard = random_.normals(layout_.effects);
+      if (m % layout_.chain == 0 && model_.shape.serials > 0)
+        draw_serial(person, values[layout_.log_decay(m)], serial);
+      const Vector working =
+          MatrixView(values.data() + layout_.loading(m, 0), layout_.effects, layout_.random)
+              .transpose()
+              .lazyProduct(standard);
+      const Vector effects = model_.scaling.span_inverse.topLeftCorner(columns, columns)
+                                 .lazyProduct(working.head(columns));
+      const double constant = expanded_.shared.values[layout_.constant(m)] +
+                              working.tail(layout_.random - columns).sum();
+      for (Index row = first; row < first + visits; ++row) {
+        double value = constant + design_.span.row(row).head(columns).dot(effects) +
+                       values[layout_.serial_sd(m)] * serial[row - first];
+        for (Index j = 0; j < design_.columns.size(); ++j)
+          value += coefficients_[k](j, m) * design_.fixed(row, design_.columns[j]);
+        latent(row, m) =
+            value + std::sqrt(values[layout_.variance(m) + design_.level[row]]) * random_.normal();
+      }
+    }
   }
+
+ private:
+  void draw_serial(Index person, double log_decay, Vector& serial) const {
+    const bool decays = model_.shape.decays > 0;
+    double last = decays ? random_.normal() : 0;
+    for (Index v = 0; v < serial.size(); ++v) {
+      const double gap = serial_gap(model_, person, design_.layout.first_row(person) + v);
+      const double carried = decays ? std::exp(-std::exp(log_decay) * gap) : 1;
+      serial[v] = last =
+          carried * last + std::sqrt(decays ? 1 - carried * carried : gap) * random_.normal();
+    }
+  }
+
+  const Inputs& model_;
+  const Design& design_;
+  const ExpandedModel expanded_;
+  const ExpansionLayout& layout_;
+  RandomStream& random_;
+  // Each class's, of the design's own columns.
+  std::vector<Matrix> coefficients_;
+};
+
+}  // namespace
+
+Matrix simulate_latent(const Inputs& model, const Vector& point, const IntVector& classes,
+                       RandomStream& random) {
+  const Design& design = model.design;
+  const Simulator simulator(model, point, random);
+  const Matrix logits = model.scaling.membership_inverse * decode(model.shape, point).logits();
+  Matrix latent(design.layout.rows(), model.shape.outcomes);
   for (Index person = 0; person < design.layout.people(); ++person) {
     Vector odds = design.membership.row(person).lazyProduct(logits);
     odds = (odds.array() - odds.maxCoeff()).exp();
-    const Index k =
-        classes.size() > 0 ? classes[person] : random.categorical(odds.data(), shape.classes);
-    const ClassParameters& one = parameters.classes[k];
-    const Vector effects = one.scale * (to_user * (one.factor * random.normals(shape.effects)));
-    const Index end = design.layout.first_row(person + 1);
-    for (Index row = design.layout.first_row(person); row < end; ++row) {
-      for (Index j = 0; j < shape.own; ++j) {
-        outcome[row] += estimates[shape.at[k].mean + j] * design.fixed(row, design.columns[j]);
-      }
-      outcome[row] +=
-          design.span.row(row).head(shape.effects).dot(effects) +
-          std::sqrt(estimates[shape.at[k].residual + design.level[row]]) * random.normal();
-    }
+    simulator.draw(
+        person, classes.size() > 0 ? classes[person] : random.categorical(odds.data(), odds.size()),
+        latent);
   }
-  return outcome;
+  return latent * model.scaling.units.asDiagonal();
 }
 
-Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random) {
-  Vector outcome = simulate_latent(model, point, {}, random);
-  if (!model.scaling.family) return outcome;
-  const family::ScoreMap map(*model.scaling.family, decode(model.shape, point).link);
-  return outcome.unaryExpr([&](double latent) { return map.score(latent); });
+Matrix simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random) {
+  Matrix scores = simulate_latent(model, point, {}, random);
+  const Vector links = point.segment(model.shape.link_at, model.shape.links);
+  for (Index m = 0; m < scores.cols(); ++m) {
+    if (!model.scaling.families[m].latent) continue;
+    const family::ScoreMap map(model.scaling.families[m], model.scaling.link_of(m, links));
+    scores.col(m) = scores.col(m).unaryExpr([&](double latent) { return map.score(latent); });
+  }
+  return model.design.scores.array().isNaN().select(model.design.scores, scores);
 }
 
 }  // namespace cogtraj::mixture

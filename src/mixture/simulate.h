@@ -4,11 +4,11 @@
 
 namespace cogtraj::mixture {
 
-// A new outcome for every visit, with each person's class and random effects drawn afresh. Any
-// `classes` that are given, from zero, are kept.
-Vector simulate_latent(const Inputs& model, const Vector& point, const IntVector& classes,
+// A new latent value of each outcome (a column) for every visit, with each person's class and
+// random effects drawn afresh. Any `classes` that are given, from zero, are kept.
+Matrix simulate_latent(const Inputs& model, const Vector& point, const IntVector& classes,
                        RandomStream& random);
-// The same in the score's own points.
-Vector simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random);
+// The same in the scores' own points, and missing wherever the design's scores are.
+Matrix simulate_outcome(const Inputs& model, const Vector& point, RandomStream& random);
 
 }  // namespace cogtraj::mixture

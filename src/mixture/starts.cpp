@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "mixture/em.h"
 
@@ -14,13 +15,15 @@ void leave_boundaries(const Shape& shape, Parameters& parameters) {
     largest_scale = std::max(largest_scale, std::abs(one.scale));
     noise += one.variances.mean() / static_cast<double>(parameters.class_count());
   }
+  const auto lift = [&](double sd) {
+    return std::copysign(std::max(std::abs(sd), 0.05 * std::sqrt(noise)), sd);
+  };
+  parameters.specific_sds = parameters.specific_sds.unaryExpr(lift);
+  parameters.serial_sds = parameters.serial_sds.unaryExpr(lift);
   for (ClassParameters& one : parameters.classes) {
     one.factor *= largest_scale;
     one.scale = std::max(std::abs(one.scale) / largest_scale, 0.1);
-    for (Index j = 0; j < one.factor.rows(); ++j) {
-      double& pivot = one.factor(j, j);
-      pivot = std::copysign(std::max(std::abs(pivot), 0.05 * std::sqrt(noise)), pivot);
-    }
+    one.factor.diagonal() = one.factor.diagonal().unaryExpr(lift);
     one.variances = one.variances.cwiseMax(0.01 * one.variances.mean());
     shape.hazards.leave_boundaries(one.baselines);
   }
@@ -28,29 +31,19 @@ void leave_boundaries(const Shape& shape, Parameters& parameters) {
 
 StartMaker::StartMaker(const Likelihood& likelihood, const Vector& one_class_point)
     : shape_(likelihood.shape),
-      single_shape_(shape_.with_classes(1)),
-      single_(decode(single_shape_, one_class_point)),
-      single_pass_(single_shape_, *likelihood.cohort, single_) {}
+      one_class_(likelihood.with_one_class()),
+      single_(decode(one_class_.shape, one_class_point)),
+      person_terms_(one_class_.person_terms(one_class_point)) {}
 
 Vector StartMaker::deviation(Index candidates, RandomStream& random) const {
   if (shape_.own == 0) return {};
-  const PackedCohort& cohort = single_pass_.cohort;
-  LaneArray sums(single_pass_.sum.total);
-  LaneArray scratch(single_pass_.memory.total);
-  Vector terms;
-  double furthest = 0;
+  PersonTerms furthest{};
   for (Index candidate = 0; candidate < candidates; ++candidate) {
-    const Index person = random.below(cohort.people);
-    single_pass_.run(person / kLanes, person / kLanes + 1, sums, scratch);
-    const Vector lane = as_matrix(scratch).row(person % kLanes);
-    const double distance = lane[single_pass_.memory.excess];
-    if (candidate > 0 && distance <= furthest) continue;
-    furthest = distance;
-    terms = lane.head(single_pass_.sum.size);
+    PersonTerms terms = person_terms_(random.below(one_class_.people()));
+    if (candidate == 0 || terms.distance > furthest.distance) furthest = std::move(terms);
   }
-  const Matrix information = unpack_symmetric(terms.tail(triangle_size(cohort.span)), cohort.span);
   // The ridge matters for people with few visits, whose own curve is poorly known.
-  return mean_change(cohort, terms.head(cohort.span), information, 0.2);
+  return mean_change(furthest.score, furthest.information, 0.2);
 }
 
 void StartMaker::scatter_variances(ClassParameters& one, RandomStream& random) const {

@@ -22,6 +22,9 @@ constexpr Index kMoves = 3;
 class StartMaker {
  public:
   StartMaker(const Likelihood& likelihood, const Vector& one_class_point);
+  // It refers to its own members.
+  StartMaker(const StartMaker&) = delete;
+  StartMaker& operator=(const StartMaker&) = delete;
 
   // Every class is put near the trajectory of a random person.
   Parameters fresh(RandomStream& random) const;
@@ -36,9 +39,9 @@ class StartMaker {
   void add_class(Parameters& parameters, Move move, RandomStream& random) const;
 
   const Shape shape_;
-  const Shape single_shape_;
+  const Likelihood one_class_;
   const Parameters single_;
-  const Pass single_pass_;
+  const std::function<PersonTerms(Index)> person_terms_;
 };
 
 }  // namespace cogtraj::mixture
