@@ -126,17 +126,25 @@ report_rows <- function(cohort, columns, dropped, repeated) {
   rows <- cohort$dropped[["rows"]]
   people <- cohort$dropped[["people"]]
   ids <- format_ids(cohort$ids[intersect(cohort$id_order, cohort$person[repeated])])
+  counted <- function(count, one, more) paste(count, if (count == 1) one else more)
   lines <- c(
     i = if (rows > 0) {
-      "Dropped {rows} row{?s} and {people} {?person/people}, for missing values in {.val {causes}}."
+      sprintf(
+        "Dropped %s and %s, for missing values in %s.", counted(rows, "row", "rows"),
+        counted(people, "person", "people"), join_items(encodeString(causes, quote = "\""), "and")
+      )
     },
     i = if (length(cohort$filled) > 0) {
-      "Filled in values from each person's other rows: {describe_filled(cohort)}."
+      sprintf("Filled in values from each person's other rows: %s.", describe_filled(cohort))
     },
     i = if (length(repeated) > 0) {
-      "{length(repeated)} row{?s} repeat{?s/} the id and time of another, and {?is/are} used as
-       well. Check that each of these ids is one person: {list_some(ids)}."
+      sprintf(
+        "%s the id and time of another, and %s used as well. %s: %s.",
+        counted(length(repeated), "row repeats", "rows repeat"), if (length(repeated) == 1) "is" else "are",
+        "Check that each of these ids is one person", list_some(ids)
+      )
     }
   )
-  if (length(lines) > 0) inform_cogtraj(lines, "cogtraj_message_rows")
+  # Most real cohorts get this message, and cli's markup would take longer than a small fit.
+  if (length(lines) > 0) rlang::inform(lines, c("cogtraj_message_rows", "cogtraj_message"))
 }

@@ -42,7 +42,11 @@ new_likelihood_fit <- function(class, arguments, data, cohort, model, coefficien
   table <- model$table
   fixed <- !is.na(table$fixed)
   check_hazards_in_range(coefficients, table)
-  unknown <- union(unknown, which(!is.finite(diag(covariance))))
+  # A link's coefficient that has run into an anchored one is on its boundary.
+  links <- which(table$block == "link")
+  sds <- vapply(model$families, `[[`, numeric(1), "sd")[table$outcome[links]]
+  pinned <- links[which(diag(covariance)[links] < (1e-6 * sds)^2)]
+  unknown <- union(c(unknown, pinned), which(!is.finite(diag(covariance))))
   covariance[unknown, ] <- covariance[, unknown] <- NA
   covariance[fixed, ] <- covariance[, fixed] <- 0
   coefficients <- rlang::set_names(ifelse(fixed, table$fixed, coefficients), table$name)

@@ -89,9 +89,9 @@ mixture_failures <- function(result, unidentified, model) {
   if (any(result$curvatures < -1e-3) || !isTRUE(result$gain < 1e-3)) {
     cut_short <- !all(result$runs$converged[reached_best(result$runs)])
     remedies <- c(if (cut_short) "a larger `control$max_iterations`", simpler)
-    sprintf("The search stopped short of a maximum. Try %s.", join_or(remedies))
+    sprintf("The search stopped short of a maximum. Try %s.", join_items(remedies))
   } else if (length(unidentified) > 0) {
-    sprintf("The data do not determine %s. Try %s.", list_some(unidentified, 12), join_or(simpler))
+    sprintf("The data do not determine %s. Try %s.", list_some(unidentified, 12), join_items(simpler))
   } else if (!result$accurate) {
     "The random effects dwarf the noise, and could not be integrated accurately. Try fewer."
   } else {

@@ -37,7 +37,7 @@ progression_failures <- function(estimate, advice) {
     if (sum(lengths(model$terms)) > 2) "fewer covariates",
     simpler_hazards(model$events)
   )
-  advice <- c(advice, sprintf("Try %s.", join_or(remedies)))[1]
+  advice <- c(advice, sprintf("Try %s.", join_items(remedies)))[1]
   c(
     if (!estimate$converged) {
       paste("The search stopped before the likelihood did.", advice)

@@ -97,8 +97,9 @@ list_some <- function(items, most = 6) {
   paste0(toString(utils::head(items, most)), if (others > 0) paste(" and", others, "more"))
 }
 
-#' @describeIn list_some All of them, as alternatives.
+#' @describeIn list_some All of them, with a `word` before the last.
 #' @noRd
-join_or <- function(items) {
-  cli::ansi_collapse(items, last = if (length(items) > 2) ", or " else " or ")
+join_items <- function(items, word = "or") {
+  last <- paste0(if (length(items) > 2) ",", " ", word, " ")
+  paste0(toString(utils::head(items, -1)), if (length(items) > 1) last, utils::tail(items, 1))
 }

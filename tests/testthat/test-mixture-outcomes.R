@@ -1,0 +1,86 @@
+three <- cbind(memory, fluency, speed) ~ time + educ
+structures <- list(
+  correlated = list(),
+  independent = list(outcomes = "independent", covariance = "proportional", membership = ~educ),
+  common = list(outcomes = "common", residual_by = "phase"),
+  diagonal = list(diagonal = TRUE, covariance = "shared", residual = "shared"),
+  `no random effects` = list(random = ~0),
+  `no random effects, common` = list(random = ~0, outcomes = "common"),
+  `twelve random effects` = list(random = ~ time + I(time^2) + I(time^3), covariance = "shared"),
+  `correlated, with ar1` = list(serial = "ar1", covariance = "proportional"),
+  `independent, with Brownian motion` = list(serial = "brownian", outcomes = "independent"),
+  `common, with ar1` = list(serial = "ar1", outcomes = "common", covariance = "proportional"),
+  `common, with Brownian motion` = list(serial = "brownian", outcomes = "common", random = ~1),
+  `one outcome with ar1` = list(formula = memory ~ time + educ, serial = "ar1", random = ~0),
+  `one outcome with four effects` = list(formula = memory ~ time, random = ~ poly(time, 3, raw = TRUE))
+)
+
+random_structure <- function(data, changes) {
+  arguments <- utils::modifyList(list(formula = three, classes = 2L, time = "time"), changes)
+  suppressMessages(do.call(mixture_at_random, c(list(data), arguments))) # nolint: object_usage_linter.
+}
+
+# The slope of a model's log-likelihood along some directions, by central differences.
+numerical_slopes <- function(model, directions, step = 1e-5) {
+  value <- function(point) mixture_scores(model$inputs, point, execution(1))$log_likelihood
+  apply(directions, 2, function(x) (value(model$point + step * x) - value(model$point - step * x)) / (2 * step))
+}
+
+test_that("every structure has the likelihood of its dense covariance matrix, and its gradient", {
+  withr::local_seed(1)
+  data <- domain_cohort(19)
+  for (name in names(structures)) {
+    model <- random_structure(data, structures[[name]])
+    used <- data[sort(model$cohort$rows), ]
+    slow <- slow_outcomes(model$values, model$arguments, used)
+    found <- mixture_scores(model$inputs, model$point, execution(1))
+    expect_equal(found$log_likelihood, sum(vapply(slow, `[[`, 0, "total")), tolerance = 1e-9, label = name)
+    expect_equal(found$gradient, numerical_slopes(model, diag(length(model$point))), tolerance = 1e-6, label = name)
+    again <- mixture_to_point(model$model, mixture_to_estimates(model$model, model$point))
+    expect_equal(mixture_scores(model$inputs, again, execution(1))$log_likelihood, found$log_likelihood, label = name)
+  }
+})
+
+test_that("the gradient is right when outcomes have families", {
+  withr::local_seed(2)
+  data <- transform(domain_cohort(30), memory = pmin(round(memory / 2), 28), speed = speed > 0)
+  family <- list(memory = bounded_score(0, 28, 3), fluency = transformed_score(knots = 3))
+  for (name in names(structures)[c(1:3, 6, 8:12)]) {
+    changes <- structures[[name]]
+    chosen <- family[names(family) %in% all.vars(changes$formula %||% three)]
+    model <- random_structure(data, c(changes, list(family = chosen)))
+    model$point[model$model$table$block == "link"] <- 1 + model$point[model$model$table$block == "link"] / 2
+    directions <- matrix(rnorm(3 * length(model$point)), ncol = 3)
+    gradient <- mixture_scores(model$inputs, model$point, execution(1))$gradient
+    expect_equal(c(gradient %*% directions), numerical_slopes(model, directions), tolerance = 1e-4, label = name)
+  }
+})
+
+test_that("fits with families have the likelihood that simulation gives", {
+  data <- transform(domain_cohort(50), memory = pmin(round(memory / 2), 28), speed = pmin(speed, 0.5))
+  family <- list(memory = bounded_score(0, 28, 3), speed = censored_score(upper = 0.5))
+  for (changes in list(
+    list(random = ~time), list(outcomes = "independent", random = ~time), list(),
+    list(outcomes = "common", serial = "brownian"), list(serial = "ar1", random = ~0)
+  )) {
+    fit <- quietly(do.call(domain_mixture, c(list(data, three, family = family, covariance = "shared"), changes)))
+    expect_lt(abs(logLik(fit) - sum(slow_latent_outcomes(fit, data, 1000))), 0.05)
+  }
+})
+
+test_that("one class of several outcomes matches nlme, lme4 and lcmm on paquid", {
+  paquid <- transform(paquid_cohort(), time = (age - age_init) / 10, age75 = (age_init - 75) / 10)
+  expect_fit <- function(value, parameters, formula, ..., random = ~age65, family = "gaussian") {
+    fit <- suppressMessages(growth_mixture(formula, paquid, "ID", 1, random = random, family = family, ...))
+    expect_lt(abs(logLik(fit) - value), 5e-4)
+    expect_equal(attr(logLik(fit), "df"), parameters)
+  }
+  expect_fit(-10045.5135, 18, cbind(IST, BVRT) ~ age65 + CEP)
+  expect_fit(-10124.9530, 14, cbind(IST, BVRT) ~ age65 + CEP, outcomes = "independent")
+  expect_fit(-5976.3744, 9, IST ~ age65 + CEP, serial = "ar1")
+  knots <- list(MMSE = c(0, 27, 30), IST = c(5, 27, 40), BVRT = c(0, 11, 15))
+  expect_fit(
+    -14466.1375, 27, cbind(MMSE, IST, BVRT) ~ age75 + male + time + I(time^2), random = ~time,
+    outcomes = "common", family = lapply(knots, function(x) transformed_score(knots = x))
+  )
+})
