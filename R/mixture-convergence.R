@@ -98,3 +98,17 @@ mixture_failures <- function(result, unidentified, model) {
     character()
   }
 }
+
+#' A sentence, if an outcome with few states cannot be integrated by quadrature
+#' @param model A model.
+#' @noRd
+approximation_note <- function(model) {
+  coarse <- names(Filter(function(family) family$name == "ordinal", model$families))
+  columns <- length(model$labels$random) + (model$outcomes == "common")
+  if (length(coarse) > 0 && (model$serial != "none" || columns > 3)) {
+    sprintf(paste(
+      "With serial correlation, or more than three random effects behind a score, the likelihood of",
+      "%s is approximate. It can be a few units too low, so compare this fit only with others like it."
+    ), join_items(coarse, "and"))
+  }
+}

@@ -95,7 +95,7 @@ describe_structure <- function(fit) {
     } else if (length(outcomes) > 1) {
       "Outcomes: independent within a class"
     },
-    if (is.null(fit$arguments$covariance) && model$shape$classes > 1 && !is_packed(model) && moments > 0) {
+    if (is.null(fit$arguments$covariance) && model$shape$classes > 1 && moments > most_class_moments) {
       sprintf(
         "Covariance of the random effects: %s (the default for %d variances and covariances)",
         covariance_forms[[model$covariance]], moments

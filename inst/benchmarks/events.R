@@ -9,17 +9,6 @@ set.seed(1)
 paquid <- subset(lcmm::paquid, agedem > age_init & age <= agedem & !is.na(IST))
 paquid$age65 <- (paquid$age - 65) / 10
 
-# `describe` is a function of the peer's result and of ours.
-against <- function(job, peer, ours, must, aim, describe) {
-  own <- seconds(function() suppressMessages(ours()), 11)
-  theirs <- seconds_once(peer)
-  record(paste("events:", job), theirs / own, "x", must, aim, detail = sprintf(
-    "%.3g s against %.3g s; %s", theirs, own,
-    describe(attr(theirs, "result"), suppressMessages(ours()))
-  ))
-  invisible(attr(theirs, "result"))
-}
-
 # gridsearch() finds this by name.
 single <- Jointlcmm(
   IST ~ age65 + I(age65^2) + CEP, random = ~age65, subject = "ID", data = paquid,
@@ -33,7 +22,7 @@ joint <- function() {
   )
 }
 peer <- against(
-  "three joint classes and 30 starts, against Jointlcmm in gridsearch",
+  "events: three joint classes and 30 starts, against Jointlcmm in gridsearch",
   function() {
     gridsearch(rep = 30, maxiter = 15, minit = single, Jointlcmm(
       IST ~ age65 + I(age65^2) + CEP, mixture = ~ age65 + I(age65^2), random = ~age65, ng = 3,
@@ -50,7 +39,7 @@ people <- subset(paquid, age <= 90)
 extra <- subset(people, ID %in% head(unique(ID), 500 - length(unique(ID))))
 people <- rbind(people, transform(extra, ID = ID + 1000))
 against(
-  "risks with intervals for 500 people, against dynpred",
+  "events: risks with intervals for 500 people, against dynpred",
   function() {
     capture.output(found <- dynpred(
       peer, people, landmark = 90, horizon = c(1, 3, 5), var.time = "age65",
@@ -73,7 +62,7 @@ visits <- rbind(transform(cohort, age = e - 1), transform(cohort, age = e))
 visits$score <- rnorm(nrow(visits))
 Hist <- prodlim::Hist # nolint: object_name_linter. idm() finds this by name.
 against(
-  "illness-death on Paq1000, against SmoothHazard::idm",
+  "events: illness-death on Paq1000, against SmoothHazard::idm",
   function() {
     SmoothHazard::idm(
       formula02 = Hist(time = t, event = death, entry = e) ~ certif,

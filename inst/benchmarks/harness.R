@@ -44,6 +44,18 @@ record <- function(job, value, unit, must = NA, aim = NA, at_most = FALSE, detai
   options(cogtraj.benchmarks = rbind(getOption("cogtraj.benchmarks"), row))
 }
 
+# Records how many times as long one call of `peer` takes as `ours`. `describe` is a function of the
+# peer's result and of ours.
+against <- function(job, peer, ours, must, aim, describe) {
+  own <- seconds(function() suppressMessages(ours()), 11)
+  theirs <- seconds_once(peer)
+  record(job, theirs / own, "x", must, aim, detail = sprintf(
+    "%.3g s against %.3g s; %s", theirs, own,
+    describe(attr(theirs, "result"), suppressMessages(ours()))
+  ))
+  invisible(attr(theirs, "result"))
+}
+
 # Megabytes of resident memory in a fresh R process that evaluates `fit`, a quoted call that uses
 # `cohort`: the `peak`, and how much of that the fit `added`. Linux only.
 memory_mb <- function(cohort, fit) {

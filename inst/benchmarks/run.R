@@ -3,14 +3,14 @@
 #   Rscript inst/benchmarks/run.R [script ...]
 #
 # A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width";
-# "families", for scores that are not normal; "events"; or
+# "families", for scores that are not normal; "events"; "outcomes", for several at once; or
 # "ceiling", for the most that a second thread can gain on this machine.
 # Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
 
 models <- c("mixture", "progression", "membership")
 scripts <- commandArgs(trailingOnly = TRUE)
 if (length(scripts) == 0) {
-  scripts <- c("ceiling", models, "families", "events", paste0(models, "-width"))
+  scripts <- c("ceiling", models, "families", "events", "outcomes", paste0(models, "-width"))
 }
 
 for (script in scripts) {

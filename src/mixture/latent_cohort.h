@@ -49,10 +49,14 @@ struct VisitPack {
     return visit(v).from(first_score + m * LatentCohort::kPerScore);
   }
   COGTRAJ_INLINE ConstSlots<P> visit(Index v) const { return slots.from(v * per_visit); }
-  COGTRAJ_INLINE bool has_intervals(Index first_outcome, Index count) const {
-    bool found = false;
-    for (Index m = first_outcome; m < first_outcome + count; ++m) found = found || intervals[m] > 0;
+  // Among so many outcomes from the first on.
+  COGTRAJ_INLINE int count_with_intervals(Index first, Index count) const {
+    int found = 0;
+    for (Index m = first; m < first + count; ++m) found += intervals[m] > 0 ? 1 : 0;
     return found;
+  }
+  COGTRAJ_INLINE bool has_intervals(Index first, Index count) const {
+    return count_with_intervals(first, count) > 0;
   }
 
   ConstSlots<P> slots;

@@ -25,10 +25,12 @@ Likelihood Likelihood::closely() const {
 }
 
 Likelihood Likelihood::exactly(const Vector& point) const {
-  const Index effects = ExpansionLayout(shape, false).effects;
-  if (!latent || !latent->has_intervals || effects + shape.serials == 0) return *this;
+  const ExpansionLayout layout(shape, false);
+  if (!latent || !latent->has_intervals || layout.effects + shape.serials == 0) return *this;
+  const bool together = has_few_effects(shape);
+  const Index effects = together ? layout.effects : layout.random;
   Likelihood exact = closely();
-  if (!allows_quadrature(shape)) return exact;
+  if (shape.serials > 0 || effects > kFewEffects) return exact;
   exact.accuracy_.tolerance = 3e-3;
   const double size = std::max(1.0, static_cast<double>(people()) / 500);
   // With one random effect, further nodes cost next to nothing.
@@ -46,7 +48,11 @@ Likelihood Likelihood::exactly(const Vector& point) const {
     }
   }
   exact.accuracy_.reached = change < 0.1 * size;
-  return exact;
+  if (together) return exact;
+  // With many effects quadrature is slow, and is kept only if it makes a difference.
+  Likelihood quick = closely();
+  quick.accuracy_.correction = last - quick.evaluate(point, false).value;
+  return std::abs(quick.accuracy_.correction) < 0.25 * std::sqrt(size) ? quick : exact;
 }
 
 Likelihood Likelihood::with_stand_ins(const Vector& link) const {
@@ -68,6 +74,7 @@ likelihood::Evaluation Likelihood::evaluate_latent(const Vector& point,
   likelihood::Evaluation result =
       likelihood::sum_person_rows(block_count(), shape.size(), with_score_products, runner,
                                   [&](Index first, Index last) { return pass.run(first, last); });
+  result.value += accuracy_.correction;
   result.accurate = accuracy_.reached;
   return result;
 }

@@ -22,7 +22,7 @@ void run_blocks(const LatentPass& pass, Index first, Index most_visits, Matrix& 
 
 }  // namespace
 
-bool allows_quadrature(const Shape& shape) {
+bool has_few_effects(const Shape& shape) {
   return shape.serials == 0 && ExpansionLayout(shape, false).effects <= kFewEffects;
 }
 
@@ -60,7 +60,7 @@ Matrix LatentPass::run(Index first, Index last) const {
   constexpr std::array kKernels{&run_blocks<-1>, &run_blocks<0>, &run_blocks<1>, &run_blocks<2>,
                                 &run_blocks<3>};
   const bool few = shape.packs() ||
-                   (cohort.has_intervals && wanted <= Wanted::kEffects && allows_quadrature(shape));
+                   (cohort.has_intervals && wanted <= Wanted::kEffects && has_few_effects(shape));
   const Index visits = most_visits(first, last);
   Matrix result = Matrix::Zero((last - first) * kLanes, class_column(shape.classes, visits));
   kKernels.at(few ? model.layout.effects + 1 : 0)(*this, first, visits, result);

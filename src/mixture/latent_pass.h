@@ -19,6 +19,8 @@ struct Accuracy {
   std::shared_ptr<const GaussHermite> rule;
   // False if even the finest rule may be out by a tenth in log-likelihood, for 500 people.
   bool reached = true;
+  // What quadrature adds to the log-likelihood, where it would hardly move the maximum.
+  double correction = 0;
 };
 
 // What a pass gives for each class, after its probability.
@@ -63,7 +65,7 @@ struct LatentPass {
   std::optional<survival::HazardPoint> hazards;
 };
 
-// Whether a model's intervals are integrated by quadrature.
-bool allows_quadrature(const Shape& shape);
+// Whether all of a panel's effects are integrated by quadrature together.
+bool has_few_effects(const Shape& shape);
 
 }  // namespace cogtraj::mixture

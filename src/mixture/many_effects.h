@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mixture/serial_chain.h"
+#include "mixture/outcome_quadrature.h"
 
 namespace cogtraj::mixture {
 
@@ -18,20 +18,38 @@ class ManyEffects {
         serial_(pass.shape.serials > 0),
         posterior_(layout_),
         chain_(pass, most_visits, posterior_),
+        quadrature_(most_visits, posterior_),
         leftovers_(layout_.outcomes) {}
 
   // As FewEffects::run(). It also adds the gradient in the serial part.
   COGTRAJ_INLINE P run(const Scores& panel, const ResultColumns<P>& wanted) {
     start_factors(panel);
+    // Scores are matched one by one until they settle, and then by any quadrature.
+    const GaussHermite* const rule =
+        pass_.wanted <= Wanted::kEffects ? pass_.accuracy.rule.get() : nullptr;
+    int rounds = rule != nullptr
+                     ? std::min(panel.pack.count_with_intervals(panel.first, layout_.panel), 2)
+                     : 0;
     P twice, determinant;
     for (int sweep = 0;; ++sweep) {
       for (Index m = panel.first; m < panel.end; m += layout_.chain) {
         if (sweep == 0 || panel.pack.has_intervals(m, layout_.chain)) gather(panel, m);
       }
-      twice = posterior_.solve(panel.values + layout_.loading(panel.first, 0), determinant);
+      twice = solve(panel, determinant);
       if (match_intervals(panel) || sweep == 2 * kMostSweeps) break;
       // Factors that are all matched at once can overshoot, so slow ones take shorter steps.
       adopt_factors(panel, sweep < 4 ? 1 : 0.6);
+    }
+    for (; rounds > 0; --rounds) {
+      P ratios = 0.0, next_determinant;
+      for (Index m = panel.first; m < panel.end; ++m) {
+        if (panel.pack.has_intervals(m, 1))
+          ratios += quadrature_.match(panel, m, first_column(panel, m), *rule);
+      }
+      // The ratios are to the old factors, so the value keeps those of the last round.
+      const P next = solve(panel, next_determinant);
+      twice = rounds > 1 ? next : twice + 2.0 * ratios;
+      if (rounds > 1) determinant = next_determinant;
     }
     posterior_.differentiate(panel.gradient.from(layout_.loading(panel.first, 0)));
     for (Index m = panel.first; m < panel.end; m += layout_.chain) {
@@ -45,6 +63,10 @@ class ManyEffects {
  private:
   COGTRAJ_INLINE Index first_column(const Scores& panel, Index m) const {
     return (m - panel.first) * layout_.columns;
+  }
+
+  COGTRAJ_INLINE P solve(const Scores& panel, P& determinant) {
+    return posterior_.solve(panel.values + layout_.loading(panel.first, 0), determinant);
   }
 
   COGTRAJ_INLINE void start_factors(const Scores& panel) const {
@@ -185,6 +207,7 @@ class ManyEffects {
   const bool serial_;
   EffectsPosterior<P> posterior_;
   SerialChain<P> chain_;
+  OutcomeQuadrature<P> quadrature_;
   // Twice the log of the constant that each group's filter left.
   AlignedArray<P> leftovers_;
 };
