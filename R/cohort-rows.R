@@ -140,7 +140,8 @@ report_rows <- function(cohort, columns, dropped, repeated) {
     i = if (length(repeated) > 0) {
       sprintf(
         "%s the id and time of another, and %s used as well. %s: %s.",
-        counted(length(repeated), "row repeats", "rows repeat"), if (length(repeated) == 1) "is" else "are",
+        counted(length(repeated), "row repeats", "rows repeat"),
+        if (length(repeated) == 1) "is" else "are",
         "Check that each of these ids is one person", list_some(ids)
       )
     }

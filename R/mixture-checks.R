@@ -121,6 +121,20 @@ check_each_outcome <- function(model, cohort) {
   }
 }
 
+#' Refuse outcomes that are one score in two forms, which would count its evidence twice
+#' @param scores A matrix with a named column for each outcome.
+#' @noRd
+check_distinct_outcomes <- function(scores) {
+  if (ncol(scores) == 1) {
+    return()
+  }
+  # An outcome may be constant where another is known.
+  correlations <- suppressWarnings(stats::cor(scores, use = "pairwise.complete.obs"))
+  same <- abs(correlations) > 1 - 1e-9 & crossprod(!is.na(scores)) > 10 & upper.tri(correlations)
+  pair <- colnames(scores)[utils::head(which(same, arr.ind = TRUE), 1)]
+  if (length(pair) > 0) stop_input("{.val {pair}} are the same scores. Leave one out.")
+}
+
 #' Whether any variance differs by class
 #' @param model A model.
 #' @noRd

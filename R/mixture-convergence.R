@@ -91,7 +91,9 @@ mixture_failures <- function(result, unidentified, model) {
     remedies <- c(if (cut_short) "a larger `control$max_iterations`", simpler)
     sprintf("The search stopped short of a maximum. Try %s.", join_items(remedies))
   } else if (length(unidentified) > 0) {
-    sprintf("The data do not determine %s. Try %s.", list_some(unidentified, 12), join_items(simpler))
+    sprintf(
+      "The data do not determine %s. Try %s.", list_some(unidentified, 12), join_items(simpler)
+    )
   } else if (!result$accurate) {
     "The random effects dwarf the noise, and could not be integrated accurately. Try fewer."
   } else {

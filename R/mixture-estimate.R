@@ -125,7 +125,9 @@ build_mixture <- function(arguments, data, cohort, inputs, result) {
     "growth_mixture", arguments, data, cohort, model, estimates, tcrossprod(root),
     unknown = c(boundaries$positions, unidentified),
     problems = mixture_failures(result, table$name[unidentified], model),
-    notes = c(boundaries$notes, limited_search_note(result$runs, inputs$plan), approximation_note(model)),
+    notes = c(
+      boundaries$notes, limited_search_note(result$runs, inputs$plan), approximation_note(model)
+    ),
     log_likelihood = result$log_likelihood + likelihood_shift(model, inputs$arrays),
     n_parameters = sum(free), n_bic = length(cohort$ids), estimates = estimates, root = root,
     people = c(people, list(scores = count_scores(cohort), spoiled = result$spoiled)),

@@ -56,6 +56,7 @@ mixture_model <- function(arguments, cohort, own = class_specific_columns(argume
   model$covariance <- choose_covariance(arguments$covariance, model)
   check_mixture_shape(model)
   check_each_outcome(model, cohort)
+  check_distinct_outcomes(values$outcome)
   model$table <- mixture_table(model, strict = TRUE)
   check_mixture_size(model, cohort)
   arrays <- mixture_arrays(model, cohort)

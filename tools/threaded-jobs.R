@@ -47,6 +47,17 @@ fit <- disease_progression(
 )
 invisible(list(predict(two, interval = "confidence"), predict(fit, type = "individual")))
 
+# Several outcomes, with and without quadrature and a serial part.
+scores$z <- replace(scores$cognition + rnorm(nrow(scores)), 1:9 * 5, NA)
+for (serial in c("none", "ar1")) {
+  two <- growth_mixture(
+    cbind(y, z) ~ time, scores[scores$id <= 400, ], "id", starts = 2, serial = serial, seed = 1,
+    outcomes = if (serial == "none") "correlated" else "common", random = ~time,
+    control = c(short, min_class_size = 1), covariance = "shared", residual = "shared"
+  )
+  invisible(list(predict(two), simulate(two)))
+}
+
 # Events, in each model's kernels.
 source(system.file("cohorts", "events.R", package = "cogtraj"))
 ill <- draw_illness_cohort(45)

@@ -30,8 +30,7 @@ peer <- against(
       hazard = "Weibull", verbose = FALSE
     ))
   },
-  joint, 1000, 5000,
-  function(theirs, ours) sprintf("maxima %.3f and %.3f", theirs$loglik, logLik(ours))
+  joint, 1000, 5000
 )
 
 fit <- joint()

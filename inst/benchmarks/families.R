@@ -6,17 +6,8 @@ library(lcmm)
 set.seed(1)
 paquid <- transform(lcmm::paquid, age65 = (age - 65) / 10, years = age - age_init)
 
-against <- function(job, peer, ours, must, aim) {
-  own <- seconds(function() suppressMessages(ours()), 7)
-  theirs <- seconds_once(peer)
-  record(paste("families:", job), theirs / own, "x", must, aim, detail = sprintf(
-    "%.3g s to %.3f, against %.3g s to %.3f",
-    theirs, attr(theirs, "result")$loglik, own, logLik(suppressMessages(ours()))
-  ))
-}
-
 against(
-  "ordinal HIER with two random effects, against lcmm",
+  "families: ordinal HIER with two random effects, against lcmm",
   function() {
     lcmm(
       HIER ~ age65 + male, random = ~age65, subject = "ID", link = "thresholds", data = paquid,
@@ -33,7 +24,7 @@ single <- lcmm(
   verbose = FALSE
 )
 against(
-  "spline link, three classes and 30 starts, against lcmm::gridsearch",
+  "families: spline link, three classes and 30 starts, against lcmm::gridsearch",
   function() {
     gridsearch(rep = 30, maxiter = 30, minit = single, lcmm(
       CESD ~ age65 * male, mixture = ~age65, random = ~age65, subject = "ID", ng = 3,

@@ -46,7 +46,7 @@ record <- function(job, value, unit, must = NA, aim = NA, at_most = FALSE, detai
 
 # Records how many times as long one call of `peer` takes as `ours`. `describe` is a function of the
 # peer's result and of ours.
-against <- function(job, peer, ours, must, aim, describe) {
+against <- function(job, peer, ours, must, aim, describe = maxima) {
   own <- seconds(function() suppressMessages(ours()), 11)
   theirs <- seconds_once(peer)
   record(job, theirs / own, "x", must, aim, detail = sprintf(
@@ -54,6 +54,10 @@ against <- function(job, peer, ours, must, aim, describe) {
     describe(attr(theirs, "result"), suppressMessages(ours()))
   ))
   invisible(attr(theirs, "result"))
+}
+
+maxima <- function(theirs, ours) {
+  sprintf("maxima %.3f and %.3f", c(theirs$loglik, theirs$logLik)[1], logLik(ours))
 }
 
 # Megabytes of resident memory in a fresh R process that evaluates `fit`, a quoted call that uses

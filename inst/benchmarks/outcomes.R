@@ -8,9 +8,6 @@ set.seed(1)
 paquid <- transform(
   lcmm::paquid, age65 = (age - 65) / 10, time = (age - age_init) / 10, age75 = (age_init - 75) / 10
 )
-maxima <- function(theirs, ours) {
-  sprintf("maxima %.3f and %.3f", c(theirs$loglik, theirs$logLik)[1], logLik(ours))
-}
 two_outcomes <- function(classes, ...) {
   growth_mixture(
     cbind(IST, BVRT) ~ age65 + CEP, paquid, "ID", classes, random = ~age65, family = "gaussian",
@@ -30,7 +27,7 @@ against(
       control = nlme::lmeControl(msMaxIter = 200, msMaxEval = 1000)
     )
   },
-  function() two_outcomes(1), 50, 200, maxima
+  function() two_outcomes(1), 50, 200
 )
 
 knots <- list(MMSE = c(0, 27, 30), IST = c(5, 27, 40), BVRT = c(0, 11, 15))
@@ -49,7 +46,7 @@ against(
       outcomes = "common", family = lapply(knots, function(x) transformed_score(knots = x))
     )
   },
-  500, 2000, maxima
+  500, 2000
 )
 
 # mpjlcmm() and gridsearch() find these by name.
@@ -76,7 +73,7 @@ against(
       2, outcomes = "independent", covariance = "shared", residual = "shared", starts = 10
     )
   },
-  1000, 3000, maxima
+  1000, 3000
 )
 
 source_cohort("domains")

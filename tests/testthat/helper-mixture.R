@@ -95,7 +95,10 @@ mixture_at_random <- function(data, ...) {
     family = "gaussian"
   )
   arguments[names(list(...))] <- list(...)
-  cohort <- read_cohort(data, "id", mixture_parts(arguments), time = if (!is.null(arguments$time)) time_request(arguments$time, "fixed"))
+  cohort <- read_cohort(
+    data, "id", mixture_parts(arguments),
+    time = if (!is.null(arguments$time)) time_request(arguments$time, "fixed")
+  )
   model <- mixture_model(arguments, cohort)
   terms <- model$table
   point <- stats::rnorm(length(terms$name), ifelse(terms$block == "residual", 2, 0.2), 0.3)

@@ -29,7 +29,11 @@ slow_paths <- function(values, k, arguments, rows, first_time) {
     outer(colnames(z), colnames(z), Vectorize(function(i, j) {
       if (a != b && !common) {
         pair <- paste0(c(a, b), ":", c(i, j))
-        return(pick(sprintf("cov(%s,%s)", pair[1], pair[2])) + pick(sprintf("cov(%s,%s)", pair[2], pair[1])))
+        return(
+          pick(sprintf("cov(%s,%s)", pair[1], pair[2])) + pick(
+            sprintf("cov(%s,%s)", pair[2], pair[1])
+          )
+        )
       }
       pick(sprintf("var(%s)", i), a) * (i == j) + pick(sprintf("cov(%s,%s)", i, j), a) +
         pick(sprintf("cov(%s,%s)", j, i), a)
@@ -43,11 +47,18 @@ slow_paths <- function(values, k, arguments, rows, first_time) {
     pick("loading", a, 1) * pick("loading", b, 1) * (process + (common || a == b) * serial) +
       (a == b) * pick("var(level)", a)
   }
-  level <- paste0("var(residual)", if (!is.null(arguments$residual_by)) ":", rows[[c(arguments$residual_by, "")[1]]])
+  level <- paste0(
+    "var(residual)", if (!is.null(arguments$residual_by)) ":",
+    rows[[c(arguments$residual_by, "")[1]]]
+  )
   by_outcome <- function(compute) unlist(lapply(outcomes, compute), use.names = FALSE)
   list(
-    mean = by_outcome(function(a) pick("offset", a) + pick("loading", a, 1) * x %*% vapply(colnames(x), pick, 0, a)),
-    covariance = do.call(rbind, lapply(outcomes, function(a) do.call(cbind, lapply(outcomes, block, a = a)))),
+    mean = by_outcome(
+      function(a) pick("offset", a) + pick("loading", a, 1) * x %*% vapply(colnames(x), pick, 0, a)
+    ),
+    covariance = do.call(
+      rbind, lapply(outcomes, function(a) do.call(cbind, lapply(outcomes, block, a = a)))
+    ),
     noise = by_outcome(function(a) rep_len(vapply(level, pick, 0, a), nrow(rows))),
     logit = sum(vapply(
       paste0("membership:", colnames(stats::model.matrix(arguments$membership, rows))), pick, 0
@@ -79,8 +90,8 @@ slow_outcomes <- function(values, arguments, data, first_time = min(data$time)) 
   })
 }
 
-# The log probability that a normal vector is within limits, where equal limits give a density. It is
-# Geweke, Hajivassiliou and Keane's simulator, on quasi-random points.
+# The log probability that a normal vector is within limits, where equal limits give a density. It
+# is Geweke, Hajivassiliou and Keane's simulator, on quasi-random points.
 slow_orthant <- function(mean, covariance, lower, upper, draws = 2000) {
   order <- order(upper - lower)
   root <- t(chol(covariance[order, order]))
@@ -119,7 +130,10 @@ slow_latent_outcomes <- function(fit, data, draws = 2000) {
       return(cbind(cuts[match(scores, family$values)], cuts[match(scores, family$values) + 1], 0))
     }
     open <- function(end) family$censors & scores == end
-    cbind(ifelse(open(family$lower), -Inf, link(scores)), ifelse(open(family$upper), Inf, link(scores)), log(link(scores, TRUE)))
+    cbind(
+      ifelse(open(family$lower), -Inf, link(scores)), ifelse(open(family$upper), Inf, link(scores)),
+      log(link(scores, TRUE))
+    )
   }
   first_time <- fit$model$scaling$time[1]
   vapply(split(data, data$id), function(rows) {

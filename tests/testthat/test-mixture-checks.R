@@ -22,7 +22,7 @@ test_that("requests past the limits are refused", {
     expect_error(quick_mixture(...), pattern, class = "cogtraj_error_limit")
   }
   refuses("21 classes", classes = 21)
-  refuses("4 random effects", random = ~ poly(time, 3))
+  refuses("13 random effects", random = ~ poly(time, 12))
   refuses("residual_by", residual_by = "id")
   refuses("class-specific", formula = cognition ~ factor(id %% 40), mixture = ~ factor(id %% 40))
   withr::local_options(cogtraj.memory_gb = 1e-4)

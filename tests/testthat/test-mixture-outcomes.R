@@ -12,18 +12,25 @@ structures <- list(
   `common, with ar1` = list(serial = "ar1", outcomes = "common", covariance = "proportional"),
   `common, with Brownian motion` = list(serial = "brownian", outcomes = "common", random = ~1),
   `one outcome with ar1` = list(formula = memory ~ time + educ, serial = "ar1", random = ~0),
-  `one outcome with four effects` = list(formula = memory ~ time, random = ~ poly(time, 3, raw = TRUE))
+  `one outcome with four effects` = list(
+    formula = memory ~ time, random = ~ poly(time, 3, raw = TRUE)
+  )
 )
 
 random_structure <- function(data, changes) {
   arguments <- utils::modifyList(list(formula = three, classes = 2L, time = "time"), changes)
-  suppressMessages(do.call(mixture_at_random, c(list(data), arguments))) # nolint: object_usage_linter.
+  suppressMessages(
+    do.call(mixture_at_random, c(list(data), arguments))
+  ) # nolint: object_usage_linter.
 }
 
 # The slope of a model's log-likelihood along some directions, by central differences.
 numerical_slopes <- function(model, directions, step = 1e-5) {
   value <- function(point) mixture_scores(model$inputs, point, execution(1))$log_likelihood
-  apply(directions, 2, function(x) (value(model$point + step * x) - value(model$point - step * x)) / (2 * step))
+  apply(
+    directions, 2,
+    function(x) (value(model$point + step * x) - value(model$point - step * x)) / (2 * step)
+  )
 }
 
 test_that("every structure has the likelihood of its dense covariance matrix, and its gradient", {
@@ -35,9 +42,27 @@ test_that("every structure has the likelihood of its dense covariance matrix, an
     slow <- slow_outcomes(model$values, model$arguments, used)
     found <- mixture_scores(model$inputs, model$point, execution(1))
     expect_equal(found$log_likelihood, sum(vapply(slow, `[[`, 0, "total")), tolerance = 1e-9, label = name)
-    expect_equal(found$gradient, numerical_slopes(model, diag(length(model$point))), tolerance = 1e-6, label = name)
+    expect_equal(
+      found$gradient, numerical_slopes(model, diag(length(model$point))), tolerance = 1e-6,
+      label = name
+    )
     again <- mixture_to_point(model$model, mixture_to_estimates(model$model, model$point))
-    expect_equal(mixture_scores(model$inputs, again, execution(1))$log_likelihood, found$log_likelihood, label = name)
+    expect_equal(
+      mixture_scores(model$inputs, again, execution(1))$log_likelihood, found$log_likelihood,
+      label = name
+    )
+  }
+})
+
+test_that("every vector width gives the same likelihood and scores", {
+  withr::local_seed(3)
+  data <- transform(domain_cohort(21), speed = speed > 0)
+  for (changes in structures[c("correlated", "independent", "common, with ar1")]) {
+    model <- random_structure(data, c(changes, family = "auto"))
+    widest <- mixture_scores(model$inputs, model$point, execution(2))
+    for_each_vector_width(function(...) {
+      expect_equal(mixture_scores(model$inputs, model$point, execution(1)), widest)
+    })
   }
 })
 
@@ -52,26 +77,48 @@ test_that("the gradient is right when outcomes have families", {
     model$point[model$model$table$block == "link"] <- 1 + model$point[model$model$table$block == "link"] / 2
     directions <- matrix(rnorm(3 * length(model$point)), ncol = 3)
     gradient <- mixture_scores(model$inputs, model$point, execution(1))$gradient
-    expect_equal(c(gradient %*% directions), numerical_slopes(model, directions), tolerance = 1e-4, label = name)
+    expect_equal(
+      c(gradient %*% directions), numerical_slopes(model, directions), tolerance = 1e-4,
+      label = name
+    )
   }
 })
 
-test_that("fits with families have the likelihood that simulation gives", {
-  data <- transform(domain_cohort(50), memory = pmin(round(memory / 2), 28), speed = pmin(speed, 0.5))
+test_that("fits with families have the likelihood that a simulated integral gives", {
+  data <- domain_cohort(24)
+  data <- transform(data, memory = pmin(round(memory / 2), 28), speed = pmin(speed, 0.5))
   family <- list(memory = bounded_score(0, 28, 3), speed = censored_score(upper = 0.5))
-  for (changes in list(
-    list(random = ~time), list(outcomes = "independent", random = ~time), list(),
-    list(outcomes = "common", serial = "brownian"), list(serial = "ar1", random = ~0)
-  )) {
-    fit <- quietly(do.call(domain_mixture, c(list(data, three, family = family, covariance = "shared"), changes)))
-    expect_lt(abs(logLik(fit) - sum(slow_latent_outcomes(fit, data, 1000))), 0.05)
+  error <- function(...) {
+    fit <- suppressWarnings(domain_mixture(
+      data, three, family = family, covariance = "shared", residual = "shared", ...
+    ))
+    abs(logLik(fit) - sum(slow_latent_outcomes(fit, data, 8000)))
   }
+  expect_lt(error(), 0.02)
+  expect_lt(error(random = ~time), 0.02)
+  expect_lt(error(random = ~time, outcomes = "independent"), 0.02)
+  expect_lt(error(random = ~time, outcomes = "common"), 0.02)
+  # With a serial part there is no quadrature, and a third of these scores are at a ceiling.
+  expect_lt(error(outcomes = "common", serial = "brownian"), 0.2)
+  expect_lt(error(random = ~0, serial = "ar1"), 0.2)
+})
+
+test_that("a yes or no beside another outcome is integrated by quadrature", {
+  data <- transform(domain_cohort(60), speed = as.double(speed > 0))
+  fit <- domain_mixture(data, cbind(speed, memory, fluency) ~ time, classes = 1, random = ~time)
+  expect_lt(abs(logLik(fit) - sum(slow_latent_outcomes(fit, data, 8000))), 0.02)
+  expect_equal(coef(fit)[["speed:var(residual)"]], 1)
+  expect_match(
+    update(fit, random = ~1, serial = "brownian")$notes, "speed is approximate", all = FALSE
+  )
 })
 
 test_that("one class of several outcomes matches nlme, lme4 and lcmm on paquid", {
   paquid <- transform(paquid_cohort(), time = (age - age_init) / 10, age75 = (age_init - 75) / 10)
   expect_fit <- function(value, parameters, formula, ..., random = ~age65, family = "gaussian") {
-    fit <- suppressMessages(growth_mixture(formula, paquid, "ID", 1, random = random, family = family, ...))
+    fit <- suppressMessages(
+      growth_mixture(formula, paquid, "ID", 1, random = random, family = family, ...)
+    )
     expect_lt(abs(logLik(fit) - value), 5e-4)
     expect_equal(attr(logLik(fit), "df"), parameters)
   }
