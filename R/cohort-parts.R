@@ -33,7 +33,10 @@ outcome_part <- function(formula, kind = "score", several = FALSE) {
     stop_input("This model takes one outcome, not {.code {deparse1(left)}}.")
   }
   lapply(variables, check_not_sum, several)
-  new_part(kind, variables, "visit", environment(formula), outcome = TRUE)
+  part <- new_part(kind, variables, "visit", environment(formula), outcome = TRUE)
+  repeated <- unique(names(part$variables)[duplicated(names(part$variables))])
+  if (length(repeated) > 0) stop_input("{.val {repeated[1]}} is given twice as an outcome.")
+  part
 }
 
 #' Refuse a bare sum of outcomes, which is how lcmm lists several

@@ -156,11 +156,7 @@ progression_parts <- function(arguments) {
       stop_input("{.arg {name}} must keep its intercept. Remove the {.code 0} or {.code -1}.")
     }
   }
-  outcomes <- names(parts$outcome$variables)
-  check_limit(length(outcomes), 12, "outcomes")
-  if (anyDuplicated(outcomes)) {
-    stop_input("{.val {outcomes[duplicated(outcomes)][1]}} is given twice as an outcome.")
-  }
+  check_limit(length(parts$outcome$variables), 12, "outcomes")
   c(parts, survey_parts(arguments))
 }
 

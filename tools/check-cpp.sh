@@ -4,8 +4,12 @@
 set -euo pipefail
 
 files=("$@")
-[ ${#files[@]} -gt 0 ] ||
-  mapfile -t files < <(find src inst/benchmarks/ceiling.cpp -name '*.cpp' ! -name RcppExports.cpp)
+if [ ${#files[@]} -eq 0 ]; then
+  joined=$(mktemp -d)
+  trap 'rm -rf "$joined"' EXIT
+  tools/join-sources.sh "$joined"
+  files=("$joined"/*.cpp src/*bindings.cpp inst/benchmarks/ceiling.cpp)
+fi
 
 flags="-std=gnu++17 -DNDEBUG -Isrc -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
 flags+=$(Rscript -e 'linked <- c("Rcpp", "RcppEigen", "BH")
@@ -17,5 +21,6 @@ export flags
 printf '%s\n' "${files[@]}" | xargs -P 2 -I {} bash -c '
   set -o pipefail
   g++ $flags -fsyntax-only "$1" &&
-    clang-tidy --quiet "$1" -- $flags -Wno-sign-conversion 2>&1 | sed "/warnings* generated/d"
+    clang-tidy --quiet --config-file=.clang-tidy "$1" -- $flags -Wno-sign-conversion 2>&1 |
+    sed "/warnings* generated/d"
 ' _ {}

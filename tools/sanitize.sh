@@ -33,6 +33,9 @@ for kind in "$@"; do
   mkdir -p "$work/$kind/library"
   cp -r DESCRIPTION NAMESPACE R data inst src "$work/$kind"
   find "$work/$kind" \( -name '*.o' -o -name '*.so' \) -delete
+  tools/join-sources.sh "$work/$kind/src"
+  # Without a list of objects, R builds the files at the top of src/.
+  grep -E '^(CXX_STD|PKG_)' src/Makevars > "$work/$kind/src/Makevars"
   printf '%s\n' "CXX17 = g++ $flags" "CXX17FLAGS = $optimise -g1 -w $defines" \
     > "$work/$kind/Makevars"
   R_MAKEVARS_USER="$work/$kind/Makevars" MAKEFLAGS=-j2 R CMD INSTALL --no-test-load \

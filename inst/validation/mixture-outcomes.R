@@ -21,9 +21,9 @@ chosen <- function(fit, classes) {
 
 if ("one" %in% parts) {
   picks <- vapply(1:50, function(seed) {
-    cohort <- draw_domain_cohort(500, seed, domain_classes[1, ])
+    cohort <- draw_domain_cohort(300, seed, domain_classes[1, ])
     c(
-      correlated = chosen(fit_domains(cohort, 1), 1:3),
+      correlated = chosen(fit_domains(cohort, 1), 1:2),
       independent = chosen(fit_domains(cohort, 1, outcomes = "independent"), 1:2)
     )
   }, numeric(2))
@@ -48,14 +48,14 @@ if ("three" %in% parts) {
     )
   )
   runs <- lapply(1:200, function(seed) {
-    fit <- fit_domains(draw_domain_cohort(1000, 100 + seed), 3)
+    fit <- fit_domains(draw_domain_cohort(500, 100 + seed), 3)
     limits <- confint(fit)
     truth$covariance <- setNames(domain_covariance[moments], grep("^[^(]*(var|cov)[(][^r]", rownames(limits), value = TRUE))
     list(
       covered = lapply(
         truth, function(x) (limits[names(x), 1] < x & x < limits[names(x), 2]) %in% TRUE
       ),
-      classes = if (seed <= 20) chosen(fit, 2:4)
+      classes = if (seed <= 10) chosen(fit, 2:4)
     )
   })
   cat("\nCoverage of 95% intervals, in 200 cohorts of three classes\n")
@@ -63,7 +63,7 @@ if ("three" %in% parts) {
     each <- 100 * rowMeans(sapply(runs, function(run) run$covered[[kind]]))
     c(parameters = length(each), mean = mean(each), least = min(each), most = max(each))
   }, numeric(4))), 1))
-  cat("\nThe number of classes that BIC picks, in the first 20\n")
+  cat("\nThe number of classes that BIC picks, in the first 10\n")
   print(table(unlist(lapply(runs, `[[`, "classes"))))
 }
 

@@ -20,7 +20,8 @@ class LatentKernel {
         first_class_(pass.class_column(0)),
         per_class_(pass.class_column(1, most_visits) - first_class_),
         density_(pass, most_visits),
-        scores_(shape_.classes * shape_.outcomes * most_visits),
+        scores_(shape_.outcomes * most_visits),
+        on_limits_(shape_.classes * shape_.outcomes * most_visits),
         shared_(shape_.outcomes * most_visits),
         mixing_(shape_.classes * likelihood::kMixerSlots + shape_.predictors),
         gradients_(shape_.classes * layout_.class_size() + layout_.constant(shape_.outcomes)) {
@@ -61,7 +62,7 @@ class LatentKernel {
       for (Index j = 0; k > 0 && j < shape_.predictors; ++j)
         out_.add(shape_.at[k].logits + j, logits[j]);
     }
-    for (Index m = 0; m < shape_.outcomes; ++m) add_shared(m, weight);
+    for (Index m = 0; m < shape_.outcomes; ++m) add_shared(m, weight, mixer);
     add_slopes(pass_.model.shared, gradient(shape_.classes), 1.0);
     if (hazards && slice_.first + P::width == kLanes) {
       survival::ClassEvents{*pass_.episodes, hazards->hazards}.close(
@@ -73,13 +74,17 @@ class LatentKernel {
  private:
   using Score = typename Density::Score;
 
-  // What the classes share of one score.
+  // What the classes share of one score, and one class's derivatives in its limits.
   struct Shared {
-    P mean, lower, upper, on_lower, on_upper;
+    P mean, lower, upper;
+  };
+  struct OnLimits {
+    P lower, upper;
   };
 
-  COGTRAJ_INLINE Score* scores(Index k, Index m) {
-    return &scores_[(k * shape_.outcomes + m) * pack_.visits];
+  COGTRAJ_INLINE Score* scores(Index m) { return &scores_[m * pack_.visits]; }
+  COGTRAJ_INLINE OnLimits* on_limits(Index k, Index m) {
+    return &on_limits_[(k * shape_.outcomes + m) * pack_.visits];
   }
   COGTRAJ_INLINE Shared* shared(Index m) { return &shared_[m * pack_.visits]; }
   // That in the shared expansion follows the classes'.
@@ -116,7 +121,7 @@ class LatentKernel {
                                : present * gather(limits.lower.data(), codes(m, v));
       const P upper = gaussian ? P(1.0) : gather(limits.upper.data(), codes(m, v));
       jacobian += (present - score[LatentCohort::kInterval]) * upper;
-      shared(m)[v] = {mean, lower - mean, upper - mean, 0.0, 0.0};
+      shared(m)[v] = {mean, lower - mean, upper - mean};
     }
     return gaussian ? -pass_.log_units[m] * jacobian : jacobian;
   }
@@ -129,7 +134,7 @@ class LatentKernel {
         const ConstSlots<P> columns = pack_.columns(v).from(layout_.random);
         P mean = 0.0;
         for (Index j = 0; j < layout_.own; ++j) mean += columns[j] * values[layout_.mean(m) + j];
-        Score& at = scores(k, m)[v];
+        Score& at = scores(m)[v];
         at.present = pack_.score(m, v)[LatentCohort::kPresent];
         at.interval = pack_.score(m, v)[LatentCohort::kInterval];
         at.lower = shared(m)[v].lower - mean;
@@ -142,46 +147,61 @@ class LatentKernel {
     }
     P total = 0.0;
     for (Index m = 0; m < shape_.outcomes; m += layout_.panel) {
-      total += density_.run({pack_, m, m + layout_.panel, scores(k, 0), values, gradient(k)},
+      total += density_.run({pack_, m, m + layout_.panel, scores(0), values, gradient(k)},
                             of_class(k).from(1));
     }
+    for (Index m = 0; m < shape_.outcomes; ++m) differentiate(k, m);
     return total;
+  }
+
+  COGTRAJ_INLINE void differentiate(Index k, Index m) {
+    const Slots<P> to = gradient(k);
+    const Score* const at = scores(m);
+    OnLimits* const kept = on_limits(k, m);
+    const Index visits = pack_.visits;
+    P on_variance = 0.0;
+    for (Index v = 0; v < visits; ++v) {
+      kept[v] = {at[v].on_lower, at[v].on_upper};
+      on_variance += at[v].on_variance;
+    }
+    for (Index j = 0; j < layout_.own; ++j) {
+      P total = 0.0;
+      for (Index v = 0; v < visits; ++v)
+        total -= (kept[v].lower + kept[v].upper) * pack_.columns(v)[layout_.random + j];
+      to.set(layout_.mean(m) + j, total);
+    }
+    if (layout_.levels == 1) return to.set(layout_.variance(m), on_variance);
+    for (Index v = 0; v < visits; ++v) {
+      for (int lane = 0; lane < P::width; ++lane) {
+        to.from(layout_.variance(m) + block_->levels[v][slice_.first + lane]).first[lane] +=
+            at[v].on_variance[lane];
+      }
+    }
   }
 
   COGTRAJ_INLINE void add_class(Index k, const P& share) {
     const Slots<P> to = gradient(k);
-    for (Index m = 0; m < shape_.outcomes; ++m) {
-      for (Index v = 0; v < pack_.visits; ++v) {
-        const Score& at = scores(k, m)[v];
-        shared(m)[v].on_lower += share * at.on_lower;
-        shared(m)[v].on_upper += share * at.on_upper;
-        const P on_mean = -(at.on_lower + at.on_upper);
-        const ConstSlots<P> columns = pack_.columns(v).from(layout_.random);
-        for (Index j = 0; j < layout_.own; ++j) to.add(layout_.mean(m) + j, on_mean * columns[j]);
-        if (layout_.levels == 1) to.add(layout_.variance(m), at.on_variance);
-        for (int lane = 0; layout_.levels > 1 && lane < P::width; ++lane) {
-          to.from(layout_.variance(m) + block_->levels[v][slice_.first + lane]).first[lane] +=
-              at.on_variance[lane];
-        }
-      }
-    }
     add_slopes(pass_.model.classes[k], to, share);
     for (Index j = 0; pass_.wanted == Wanted::kSums && j < layout_.class_size(); ++j)
       of_class(k).add(1 + j, to[j]);
   }
 
-  COGTRAJ_INLINE void add_shared(Index m, const P& weight) {
+  COGTRAJ_INLINE void add_shared(Index m, const P& weight, const likelihood::ClassMixer<P>& mixer) {
     const Slots<P> to = gradient(shape_.classes).from(layout_.constant(m));
     const ResultColumns<P> link = out_.from(shape_.link_at + pass_.scaling.first_link(m));
     for (Index v = 0; v < pack_.visits; ++v) {
-      const Shared& at = shared(m)[v];
-      const P on_mean = -(at.on_lower + at.on_upper);
+      OnLimits on{0.0, 0.0};
+      for (Index k = 0; k < shape_.classes; ++k) {
+        on.lower += mixer.posterior(k) * on_limits(k, m)[v].lower;
+        on.upper += mixer.posterior(k) * on_limits(k, m)[v].upper;
+      }
+      const P on_mean = -weight * (on.lower + on.upper);
       const ConstSlots<P> columns = pack_.columns(v).from(layout_.random + layout_.own);
       to.add(0, on_mean);
       for (Index j = 0; j < layout_.shared; ++j) to.add(1 + j, on_mean * columns[j]);
       const P points =
           pack_.score(m, v)[LatentCohort::kPresent] - pack_.score(m, v)[LatentCohort::kInterval];
-      pass_.limits[m].chain(codes(m, v), at.on_lower, at.on_upper + weight * points,
+      pass_.limits[m].chain(codes(m, v), weight * on.lower, weight * (on.upper + points),
                             [&](Index j, const P& score) COGTRAJ_KERNEL { link.add(j, score); });
     }
   }
@@ -197,7 +217,9 @@ class LatentKernel {
   Matrix& result_;
   const Index first_class_, per_class_;
   Density density_;
+  // Those of one class at a time, so that they stay in the cache.
   AlignedArray<Score> scores_;
+  AlignedArray<OnLimits> on_limits_;
   AlignedArray<Shared> shared_;
   LaneArray mixing_, gradients_, events_, on_hazards_;
   const LatentCohort::Block* block_ = nullptr;

@@ -52,7 +52,7 @@ Likelihood Likelihood::exactly(const Vector& point) const {
   // With many effects quadrature is slow, and is kept only if it makes a difference.
   Likelihood quick = closely();
   quick.accuracy_.correction = last - quick.evaluate(point, false).value;
-  return std::abs(quick.accuracy_.correction) < 0.25 * std::sqrt(size) ? quick : exact;
+  return std::abs(quick.accuracy_.correction) < 0.01 * std::sqrt(people()) ? quick : exact;
 }
 
 Likelihood Likelihood::with_stand_ins(const Vector& link) const {

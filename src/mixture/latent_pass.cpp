@@ -11,7 +11,7 @@ namespace {
 
 // For a negative Q, any number of effects.
 template <int Q>
-void run_blocks(const LatentPass& pass, Index first, Index most_visits, Matrix& result) {
+void run_latent_blocks(const LatentPass& pass, Index first, Index most_visits, Matrix& result) {
   vectorised([&](auto lanes) COGTRAJ_KERNEL {
     using P = Paired<decltype(lanes)>;
     using Density = std::conditional_t<(Q < 0), ManyEffects<P>, FewEffects<P, std::max(Q, 0)>>;
@@ -57,8 +57,9 @@ Index LatentPass::class_column(Index k, Index most_visits) const {
 }
 
 Matrix LatentPass::run(Index first, Index last) const {
-  constexpr std::array kKernels{&run_blocks<-1>, &run_blocks<0>, &run_blocks<1>, &run_blocks<2>,
-                                &run_blocks<3>};
+  constexpr std::array kKernels{&run_latent_blocks<-1>, &run_latent_blocks<0>,
+                                &run_latent_blocks<1>, &run_latent_blocks<2>,
+                                &run_latent_blocks<3>};
   const bool few = shape.packs() ||
                    (cohort.has_intervals && wanted <= Wanted::kEffects && has_few_effects(shape));
   const Index visits = most_visits(first, last);

@@ -3,15 +3,16 @@
 #include <algorithm>
 
 #include "core/cross_product.h"
+#include "likelihood/person_rows.h"
 #include "mixture/chain_rule.h"
 
 namespace cogtraj::mixture {
 
 namespace {
 
-// Fixed sizes, so that sums do not depend on the number of threads.
+// A fixed size, so that sums do not depend on the number of threads.
 constexpr Index kBlocksPerTask = 256;
-constexpr Index kBlocksPerTile = 16;
+using likelihood::kBlocksPerTile;
 
 LaneArray run_pass(const Likelihood& likelihood, const Pass& pass) {
   return likelihood.runner.sum_ranges(likelihood.cohort->block_count(), kBlocksPerTask,

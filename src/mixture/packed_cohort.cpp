@@ -10,7 +10,7 @@ namespace cogtraj::mixture {
 
 namespace {
 
-constexpr Index kBlocksPerTask = 16;
+constexpr Index kBlocksPerPackingTask = 16;
 
 class Packer {
  public:
@@ -152,7 +152,7 @@ PackedCohort pack_cohort(const Design& design, const Vector& outcome, const Shap
   const Packer packer(design, outcome, shape, scaling, runner);
   PackedCohort cohort = packer.lay_out();
   cohort.events = std::move(events);
-  runner.for_each_range(cohort.people, kBlocksPerTask * kLanes, [&](Index first, Index end) {
+  runner.for_each_range(cohort.people, kBlocksPerPackingTask * kLanes, [&](Index first, Index end) {
     Matrix rows;
     for (Index i = first; i < end; ++i) {
       runner.checkpoint();

@@ -108,7 +108,7 @@ Solution fit_one_class(const Likelihood& likelihood) {
     run_em(single, moved, 6);
     return find_maximum(single, encode(shape, moved), single.inputs.plan.final_run);
   };
-  const Solution lasting = run_from(-1.5);
+  Solution lasting = run_from(-1.5);
   if (shape.decays == 0) return lasting;
   // Correlation that lasts for one visit and for several may each give a maximum.
   const Solution brief = run_from(0.5);

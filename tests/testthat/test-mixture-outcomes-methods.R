@@ -20,7 +20,7 @@ test_that("forecasts of each outcome use all of a person's scores", {
     paths <- sapply(slow$classes, `[[`, "path")
     found <- predict(fit, person)
     expect_equal(
-      c(found$estimate_memory, found$estimate_fluency), drop(paths %*% slow$posterior),
+      c(found$estimate_memory, found$estimate_fluency), c(paths %*% slow$posterior),
       tolerance = 1e-6
     )
     expect_equal(found$estimate, found$estimate_memory)
@@ -174,7 +174,7 @@ test_that("numbers of classes and structures are compared", {
   expect_true(is.na(anova(update(two, outcomes = "common"), two)[2, "Pr(>Chisq)"]))
   expect_match(nesting_fault(fits$serial, two), "serial")
   expect_equal(update(independent, memory ~ .)$model$outcomes, "correlated")
-  expect_gt(coef(class_outcome(two, class ~ 1))[2], 1.9)
+  expect_gt(abs(diff(coef(class_outcome(two, class == 2 ~ 1))[1:2])), 3)
 })
 
 test_that("fits of several outcomes are aligned and pooled", {
@@ -226,7 +226,7 @@ test_that("requests that cannot be met are refused by name", {
     "fluency.*late", transform(domains, fluency = ifelse(time < 3, fluency, NA)),
     residual_by = "phase"
   )
-  refuses("memory.*twice|same scores", formula = cbind(memory, memory) ~ time)
+  refuses("memory.*twice", formula = cbind(memory, memory) ~ time)
   refuses("same scores", transform(domains, fluency = 2 * memory))
   expect_error(predict(fits$common, outcome = "speed"), "outcome")
 })

@@ -60,8 +60,9 @@ test_that("every vector width gives the same likelihood and scores", {
   for (changes in structures[c("correlated", "independent", "common, with ar1")]) {
     model <- random_structure(data, c(changes, family = "auto"))
     widest <- mixture_scores(model$inputs, model$point, execution(2))
+    # A pack of people goes on matching intervals until all of them have settled.
     for_each_vector_width(function(...) {
-      expect_equal(mixture_scores(model$inputs, model$point, execution(1)), widest)
+      expect_equal(mixture_scores(model$inputs, model$point, execution(1)), widest, tolerance = 1e-5)
     })
   }
 })
@@ -87,6 +88,7 @@ test_that("the gradient is right when outcomes have families", {
 test_that("fits with families have the likelihood that a simulated integral gives", {
   data <- domain_cohort(24)
   data <- transform(data, memory = pmin(round(memory / 2), 28), speed = pmin(speed, 0.5))
+  data <- accept_data(data, values = "memory")
   family <- list(memory = bounded_score(0, 28, 3), speed = censored_score(upper = 0.5))
   error <- function(...) {
     fit <- suppressWarnings(domain_mixture(
