@@ -42,7 +42,12 @@ print_fit_notes <- function(fit, cautions = character()) {
 print_likelihood <- function(fit) {
   columns <- unlist(fit$arguments[survey_arguments])
   held <- fit$coefficients[!is.na(reported_column(fit, "fixed"))]
-  held <- c(held, unlist(lapply(unname(fit$model$families), function(family) family$link$held)))
+  families <- fit$model$families
+  for (name in names(families)) {
+    anchors <- families[[name]]$link$held
+    prefix <- if (length(families) > 1) paste0(name, ":") else ""
+    held <- c(held, stats::setNames(c(anchors, numeric()), sprintf("%s%s", prefix, names(anchors))))
+  }
   print_wrapped(indent = 2, c(
     describe_families(fit$model$families), describe_events(fit),
     sprintf(

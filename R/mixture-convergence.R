@@ -52,7 +52,7 @@ mixture_boundaries <- function(point, estimates, model) {
 
   note <- function(positions, text) {
     names <- table$name[intersect(positions, which(table$reported & is.na(table$fixed)))]
-    if (length(names) > 0) sprintf(text, list_some(names, 12))
+    if (length(names) > 0) sprintf(text, list_some(names))
   }
   list(positions = c(zero, singular, undefined, decays), notes = c(
     note(zero, "On the boundary at zero, so without a standard error: %s."),

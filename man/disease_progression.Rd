@@ -83,7 +83,7 @@ under \code{weights}, \code{cluster} or \code{strata} the second.}
 \code{c("cor:shift,level" = 0)} makes the shift independent of the level. See \link{cogtraj_likelihood}.}
 
 \item{family}{How the scores are distributed: \code{"auto"}, \code{"gaussian"}, or a family such as
-\code{bounded_score(0, 30)}. See \link{score_families}.}
+\code{bounded_score(0, 30)}; or a list of those, named by outcome. See \link{score_families}.}
 
 \item{survival}{An event to model with the scores, such as \code{Surv(entry, exit, dementia) ~ sex},
 or \code{NULL} for none. See \link{events}.}

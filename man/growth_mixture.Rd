@@ -11,7 +11,7 @@ growth_mixture(
   classes = 2,
   mixture = NULL,
   random = ~1,
-  covariance = "class",
+  covariance = NULL,
   residual = "class",
   residual_by = NULL,
   membership = ~1,
@@ -34,11 +34,14 @@ growth_mixture(
   after_event = "drop",
   hazard_knots = NULL,
   origin = 0,
+  outcomes = "correlated",
+  serial = "none",
   diagonal = FALSE
 )
 }
 \arguments{
-\item{formula}{The outcome and all its fixed effects, such as \code{score ~ time * age}.}
+\item{formula}{The outcome and all its fixed effects, such as \code{score ~ time * age} or
+\code{cbind(memory, fluency) ~ time}.}
 
 \item{data}{A data frame with one row per visit.}
 
@@ -52,7 +55,8 @@ unless it is removed. See Time for the default.}
 \item{random}{The random effects. \code{~ 0} gives a latent class growth model.}
 
 \item{covariance}{Whether each class has its own covariance of the random effects (\code{"class"}), a
-multiple of one matrix (\code{"proportional"}, lcmm's \code{nwg = TRUE}), or the same (\code{"shared"}).}
+multiple of one matrix (\code{"proportional"}, lcmm's \code{nwg = TRUE}), or the same (\code{"shared"}).
+The default is \code{"class"} for up to 6 variances and covariances, and \code{"proportional"} for more.}
 
 \item{residual}{Whether each class has its own residual variance (\code{"class"}) or not (\code{"shared"}).}
 
@@ -94,7 +98,7 @@ its stratum. They give design-based standard errors: see \link{cogtraj_likelihoo
 \code{c("class1:time" = 0)} makes the first class flat. See \link{cogtraj_likelihood}.}
 
 \item{family}{How the scores are distributed: \code{"auto"}, \code{"gaussian"}, or a family such as
-\code{bounded_score(0, 30)}. See \link{score_families}.}
+\code{bounded_score(0, 30)}; or a list of those, named by outcome. See \link{score_families}.}
 
 \item{survival}{An event to model with the scores, such as \code{Surv(entry, exit, dementia) ~ sex},
 or \code{NULL} for none. See \link{events}.}
@@ -112,8 +116,13 @@ with the two ends. By default there are up to five, at quantiles of the events' 
 
 \item{origin}{The time at which a Weibull hazard's clock starts. Nobody may enter before it.}
 
-\item{diagonal}{Whether the random effects are uncorrelated. A slope is then uncorrelated with
-the level at time zero, so the model depends on where zero is: put it within the data.}
+\item{outcomes}{How several outcomes are related: \code{"correlated"}, \code{"independent"} or \code{"common"}.}
+
+\item{serial}{\code{"none"}, \code{"ar1"} or \code{"brownian"}. It comes beside the independent noise.}
+
+\item{diagonal}{Whether all the random effects are uncorrelated, within and between outcomes. A
+slope is then uncorrelated with the level at time zero, so the model depends on where zero is:
+put it within the data.}
 }
 \value{
 A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of the search. See
@@ -134,6 +143,33 @@ terms of \code{random}. The fit finds which column is time, and prints it. If th
 for \code{time}. \code{vignette("data-and-computing")} has the rule.
 }
 
+\section{Several outcomes}{
+
+With \code{cbind(memory, fluency)} on the left, a class is a pattern over all the outcomes. Each has
+its own family and noise, and may be missing at any visit. \code{outcomes} says what else ties them:
+\itemize{
+\item \code{"correlated"}: each has its own coefficients and random effects, and all those effects are
+correlated. This is the default, because correlation that is left out comes back as classes.
+\item \code{"independent"}: the same, but outcomes are independent within a class, as in lcmm's
+\code{mpjlcmm()}.
+\item \code{"common"}: all measure one process, as in \code{multlcmm(randomY = TRUE)}. The coefficients are
+in the first outcome's units. Another outcome is its \code{offset} plus its \code{loading} times the
+process, and a loading may be negative. Each outcome also has a random level of its own.
+}
+
+Coefficients are named as \code{class2:memory:time}. In \code{constraints}, \code{memory:time} stands for that
+of every class, and \code{class2:time} for that of every outcome.
+}
+
+\section{Serial correlation}{
+
+\code{serial} adds to each person's path a part that wanders, so that close visits are more alike than
+distant ones. Under \code{"ar1"} it has the variance \code{var(ar1)}, and at visits \eqn{d} apart the
+correlation \code{exp(-decay * d)}. Under \code{"brownian"} it is zero at the earliest time in the data,
+and then gains \code{var(brownian)} in each unit of time. The classes share these parameters. Each
+outcome has its own serial part, unless they measure a common process.
+}
+
 \section{The search}{
 
 The likelihood has many maxima, so the fit runs several independent searches, and goes on until
@@ -149,9 +185,10 @@ any \code{constraints} allow.
 
 \section{Limits}{
 
-20 classes, 3 random effects, 32 random and class-specific columns together, 100 levels of
-\code{residual_by} and 1,000 parameters. A residual SD under a thousandth of the outcome's counts as
-zero. \code{vignette("methods-mixture")} has the likelihood and the algorithm.
+20 classes, 12 outcomes, and 12 random effects over all outcomes (or 3 for each, if they are
+independent); 32 random and class-specific columns together, 100 levels of \code{residual_by} and
+1,000 parameters. A residual SD under a thousandth of the outcome's counts as zero.
+\code{vignette("methods-mixture")} has the likelihood and the algorithm.
 }
 
 \examples{
@@ -161,6 +198,9 @@ fit <- growth_mixture(
 )
 fit
 plot(fit)
+\dontshow{if (rlang::is_installed("lcmm")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+growth_mixture(cbind(IST, BVRT) ~ I(age - 75), lcmm::paquid, "ID", classes = 2, seed = 1)
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 Other growth mixtures: 

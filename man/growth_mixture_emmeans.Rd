@@ -11,6 +11,9 @@ classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.gr
 weights.
 }
 \details{
+A fit of several outcomes has the factor \code{outcome} too. Name it in every call, as in
+\code{~ class | outcome}, or emmeans will average over different tests.
+
 Means of a score that is not Gaussian are in its own points, and average over the random effects.
 Give \code{scale = "latent"} for the latent scale, which a \code{vcov.} needs. emmeans makes symmetric
 limits, which can pass the end of the scale; those of \code{\link[=predict.growth_mixture]{predict.growth_mixture()}} cannot.

@@ -35,7 +35,8 @@
 \item \code{fixef()}: the fixed effects, named as by \code{\link[=coef]{coef()}}.
 \item \code{ranef()}: a data frame of each person's most likely \code{class}, and their random effects in it.
 \item \code{VarCorr()}: for each class, the \code{covariance} of its random effects and its \code{residual}
-variance.
+variances. Under a common process it also has the variance of each outcome's own \code{level}, and
+with serial correlation the \code{serial} parameters.
 \item \code{anova()}: a table of the fits. Only nested fits with the same number of classes get a
 chi-square test; for the number of classes use \code{\link[=bootstrap_lrt]{bootstrap_lrt()}}.
 \item \code{glance()}: the columns of \link{cogtraj_tidiers}, and those of \code{\link[=compare_classes]{compare_classes()}}.

@@ -54,7 +54,7 @@ follow-up.}
 A ggplot.
 }
 \description{
-Plot a growth mixture
+With several outcomes, each plot of the scores has a panel, or a row of panels, for each outcome.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)

@@ -13,6 +13,7 @@
   interval = "none",
   level = 0.95,
   scale = "score",
+  outcome = NULL,
   ...
 )
 
@@ -35,16 +36,19 @@
 
 \item{scale}{\code{"score"} for the score's own points, or \code{"latent"}: see \link{score_families}.}
 
+\item{outcome}{For a fit of several outcomes, the name of the one to predict. By default
+\code{estimate} holds the first, and further columns such as \code{estimate_mmse} hold each in turn.}
+
 \item{...}{Not used.}
 }
 \value{
 \code{predict()} gives a data frame with a row for each row of \code{newdata}: \code{estimate}; with an
 interval, \code{sd}, \code{lower} and \code{upper}; and for individuals \code{scores}, the number of the person's
 scores that were used. Further columns, such as \code{estimate_class2} and \code{lower_class2}, give the
-same within each class.
+same within each class, for the outcome that \code{estimate} holds.
 
 \code{fitted()} and \code{residuals()} follow the rows of the data or of \code{newdata}, with \code{NA} for rows
-that were not used.
+that were not used. They give a vector, or for several outcomes a matrix.
 }
 \description{
 \code{type = "population"} gives the mean curve of each class for each row's covariates, and their
@@ -56,6 +60,9 @@ forecast, add rows for the future visits with the score missing.
 
 Intervals for a person or a new score are quantiles of a mixture of normals, so they can be
 skewed. They allow for the uncertainty of the fixed effects, and take the variances as known.
+
+With several outcomes, each is forecast from all the scores that a person has, of any outcome. A
+person's path includes any serial part.
 }
 \section{With events}{
 

@@ -1,6 +1,7 @@
 #include "mixture/likelihood.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/cross_product.h"
 #include "likelihood/person_rows.h"
@@ -106,8 +107,23 @@ Likelihood::Likelihood(const Inputs& given, const Matrix& outcomes, TaskRunner& 
 Likelihood Likelihood::with_one_class() const {
   Likelihood single = *this;
   single.shape = shape.with_classes(1);
-  if (shape.classes > 1) single.constraints = {};
+  if (shape.classes == 1) return single;
+  single.constraints = {};
+  // A yes or no has no unit but its residual variance.
+  for (Index m = 0; m < shape.outcomes; ++m) {
+    if (inputs.scaling.families[m].values.size() != 2) continue;
+    single.hold(single.shape.at[0].residual + m * shape.levels / shape.outcomes,
+                residual_coordinate(std::pow(inputs.scaling.units[m], -2)));
+  }
   return single;
+}
+
+void Likelihood::hold(Index coordinate, double value) {
+  auto& [equations, targets, nonlinear] = constraints;
+  equations.conservativeResize(targets.size() + 1, shape.size());
+  equations.bottomRows(1) = Vector::Unit(shape.size(), coordinate).transpose();
+  targets.conservativeResize(equations.rows());
+  targets.tail(1).fill(value);
 }
 
 likelihood::Evaluation Likelihood::evaluate(const Vector& point, bool with_score_products) const {

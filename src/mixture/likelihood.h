@@ -53,7 +53,9 @@ class Likelihood final : public likelihood::PersonModel {
   // A function of the person, at a point of one class.
   std::function<PersonTerms(Index)> person_terms(const Vector& point) const;
 
-  // Without the constraints, unless they are of one class.
+  // Adds a constraint on one coordinate.
+  void hold(Index coordinate, double value);
+  // Without the user's constraints, unless they are of one class.
   Likelihood with_one_class() const;
   // With the factors of intervals matched to rounding error.
   Likelihood closely() const;

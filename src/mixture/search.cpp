@@ -61,13 +61,7 @@ void sort_by_size(const Likelihood& model, Parameters& parameters) {
 // Holds the coordinates that have no curvature to measure: the spare scale of proportional
 // covariances, and residual variances of zero, where it is lost in rounding error.
 void hold_settled(Likelihood& model, const Vector& point) {
-  const auto hold = [&](Index coordinate) {
-    auto& [equations, targets, nonlinear] = model.constraints;
-    equations.conservativeResize(targets.size() + 1, point.size());
-    equations.bottomRows(1) = Vector::Unit(point.size(), coordinate).transpose();
-    targets.conservativeResize(equations.rows());
-    targets.tail(1).fill(point[coordinate]);
-  };
+  const auto hold = [&](Index coordinate) { model.hold(coordinate, point[coordinate]); };
   const Shape& shape = model.shape;
   if (shape.scales > 0) {
     Index largest = 0;

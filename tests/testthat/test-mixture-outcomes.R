@@ -115,6 +115,14 @@ test_that("a yes or no beside another outcome is integrated by quadrature", {
   )
 })
 
+test_that("classes are found when one outcome is a yes or no", {
+  data <- transform(survival::pbcseq, year = day / 365.25)
+  fit <- growth_mixture(cbind(log(bili), ascites) ~ year, data, "id", starts = 5, seed = 1)
+  expect_true(fit$converged)
+  expect_equal(unname(coef(fit)[paste0("class", 1:2, ":ascites:var(residual)")]), c(1, 1))
+  expect_gt(logLik(fit), logLik(update(fit, classes = 1)) + 50)
+})
+
 test_that("one class of several outcomes matches nlme, lme4 and lcmm on paquid", {
   paquid <- transform(paquid_cohort(), time = (age - age_init) / 10, age75 = (age_init - 75) / 10)
   expect_fit <- function(value, parameters, formula, ..., random = ~age65, family = "gaussian") {
