@@ -109,8 +109,9 @@ approximation_note <- function(model) {
   columns <- length(model$labels$random) + (model$outcomes == "common")
   if (length(coarse) > 0 && (model$serial != "none" || columns > 3)) {
     sprintf(paste(
-      "With serial correlation, or more than three random effects behind a score, the likelihood of",
-      "%s is approximate. It can be a few units too low, so compare this fit only with others like it."
+      "With serial correlation, or more than three random effects behind a score, the likelihood",
+      "of %s is approximate. It can be a few units too low, so compare this fit only with others",
+      "like it."
     ), join_items(coarse, "and"))
   }
 }

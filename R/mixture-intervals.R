@@ -61,20 +61,13 @@ covariance_root <- function(fit, positions) {
 path_variances <- function(fit, cohort, people) {
   classes <- seq_len(fit$model$shape$classes)
   if (is_packed(fit$model)) {
-    return(
-      do.call(
-        cbind, lapply(classes, packed_path_variances, fit = fit, cohort = cohort, people = people)
-      )
-    )
+    return(do.call(cbind, lapply(classes, packed_path_variances, fit, cohort, people)))
   }
-  errors <- if (is.null(people$paths)) {
-    matrix(estimate_errors(fit, function(x) class_means(x, cohort))^2, ncol = length(classes))
-  } else {
-    viewed_paths(fit, people, "errors")
+  if (!is.null(people$paths)) {
+    return(viewed_paths(fit, people, "errors") + viewed_paths(fit, people, "variances"))
   }
-  if (is.null(people)) errors else errors + latent_variances(
-    fit, cohort, if (!is.null(people$paths)) people
-  )
+  errors <- estimate_errors(fit, function(x) class_means(x, cohort))^2
+  matrix(errors, ncol = length(classes)) + if (is.null(people)) 0 else latent_variances(fit, cohort)
 }
 
 #' @describeIn path_variances Those of one `class` of a packed model, which have a closed form.

@@ -86,6 +86,7 @@ scored_visits <- function(cohort) {
 describe_structure <- function(fit) {
   model <- fit$model
   outcomes <- names(model$families)
+  by_default <- is.null(fit$arguments$covariance) && model$shape$classes > 1
   moments <- length(covariance_pairs(model)$row)
   c(
     if (model$outcomes == "common") {
@@ -95,7 +96,7 @@ describe_structure <- function(fit) {
     } else if (length(outcomes) > 1) {
       "Outcomes: independent within a class"
     },
-    if (is.null(fit$arguments$covariance) && model$shape$classes > 1 && moments > most_class_moments) {
+    if (by_default && moments > most_class_moments) {
       sprintf(
         "Covariance of the random effects: %s (the default for %d variances and covariances)",
         covariance_forms[[model$covariance]], moments

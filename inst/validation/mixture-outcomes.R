@@ -50,7 +50,8 @@ if ("three" %in% parts) {
   runs <- lapply(1:200, function(seed) {
     fit <- fit_domains(draw_domain_cohort(500, 100 + seed), 3)
     limits <- confint(fit)
-    truth$covariance <- setNames(domain_covariance[moments], grep("^[^(]*(var|cov)[(][^r]", rownames(limits), value = TRUE))
+    of_effects <- grep("^[^(]*(var|cov)[(][^r]", rownames(limits), value = TRUE)
+    truth$covariance <- setNames(domain_covariance[moments], of_effects)
     list(
       covered = lapply(
         truth, function(x) (limits[names(x), 1] < x & x < limits[names(x), 2]) %in% TRUE

@@ -12,18 +12,22 @@ namespace {
 
 bool has_collapsed(const Shape& shape, const Standards& standards, const Parameters& parameters,
                    const Expectations& expected) {
-  // A serial part, which the classes share, keeps the likelihood bounded.
-  const bool own_variances = shape.residuals > 1 && shape.serials == 0;
   const Index each = shape.levels / shape.outcomes;
   for (Index k = 0; k < shape.classes; ++k) {
     for (Index level = 0; level < shape.levels; ++level) {
       const double variance = parameters.classes[k].variances[level];
+      const double rounding = standards.rounding_variances[level / each];
+      // A serial part, which the classes share, can stand in for a class's noise.
+      const double serial =
+          shape.serials > 0 ? parameters.serial_sds[level / each % shape.serials] : 0;
+      const bool own_variances =
+          shape.residuals > 1 && serial * serial < std::max(rounding, 10 * kVarianceFloor);
       if (variance < 10 * kVarianceFloor) {
         // Each visit that is fitted exactly adds a half to this slope, and without any it is flat:
         // the variance is then an honest zero, which random effects make up for.
         const bool unbounded = expected.classes[k].variance_gradient[level] < -0.1;
         if (unbounded || (own_variances && each == 1)) return true;
-      } else if (own_variances && variance < standards.rounding_variances[level / each]) {
+      } else if (own_variances && variance < rounding) {
         return true;
       }
     }

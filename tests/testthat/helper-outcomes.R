@@ -9,8 +9,8 @@ domain_cohort <- function(people = 60, seed = 1, classes = 2, ...) {
   cohort
 }
 
-domain_mixture <- function(data = domain_cohort(120), formula = cbind(memory, fluency) ~ time + educ,
-                           starts = 10, ...) {
+domain_mixture <- function(data = domain_cohort(120),
+                           formula = cbind(memory, fluency) ~ time + educ, starts = 10, ...) {
   growth_mixture(formula, data, "id", starts = starts, seed = 1, time = "time", ...)
 }
 

@@ -130,7 +130,8 @@ test_that("the order, units and rows of the outcomes do not matter", {
 test_that("weights, constraints and events apply to several outcomes", {
   weighted <- update(fits$correlated, weights = "weight", membership = ~educ)
   expected <- tapply(domains$weight, domains$id, mean)
-  totals <- vapply(slow_outcomes(coef(weighted), weighted$arguments, domains[sort(weighted$cohort$rows), ]), `[[`, 0, "total")
+  slow <- slow_outcomes(coef(weighted), weighted$arguments, domains[sort(weighted$cohort$rows), ])
+  totals <- vapply(slow, `[[`, 0, "total")
   expect_equal(logLik(weighted)[1], sum(totals * expected / mean(expected)))
 
   held <- update(

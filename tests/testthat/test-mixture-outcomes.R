@@ -19,9 +19,8 @@ structures <- list(
 
 random_structure <- function(data, changes) {
   arguments <- utils::modifyList(list(formula = three, classes = 2L, time = "time"), changes)
-  suppressMessages(
-    do.call(mixture_at_random, c(list(data), arguments))
-  ) # nolint: object_usage_linter.
+  build <- mixture_at_random # nolint: object_usage_linter.
+  suppressMessages(do.call(build, c(list(data), arguments)))
 }
 
 # The slope of a model's log-likelihood along some directions, by central differences.
@@ -41,7 +40,8 @@ test_that("every structure has the likelihood of its dense covariance matrix, an
     used <- data[sort(model$cohort$rows), ]
     slow <- slow_outcomes(model$values, model$arguments, used)
     found <- mixture_scores(model$inputs, model$point, execution(1))
-    expect_equal(found$log_likelihood, sum(vapply(slow, `[[`, 0, "total")), tolerance = 1e-9, label = name)
+    total <- sum(vapply(slow, `[[`, 0, "total"))
+    expect_equal(found$log_likelihood, total, tolerance = 1e-9, label = name)
     expect_equal(
       found$gradient, numerical_slopes(model, diag(length(model$point))), tolerance = 1e-6,
       label = name
@@ -62,7 +62,8 @@ test_that("every vector width gives the same likelihood and scores", {
     widest <- mixture_scores(model$inputs, model$point, execution(2))
     # A pack of people goes on matching intervals until all of them have settled.
     for_each_vector_width(function(...) {
-      expect_equal(mixture_scores(model$inputs, model$point, execution(1)), widest, tolerance = 1e-5)
+      found <- mixture_scores(model$inputs, model$point, execution(1))
+      expect_equal(found, widest, tolerance = 1e-5)
     })
   }
 })
@@ -75,7 +76,8 @@ test_that("the gradient is right when outcomes have families", {
     changes <- structures[[name]]
     chosen <- family[names(family) %in% all.vars(changes$formula %||% three)]
     model <- random_structure(data, c(changes, list(family = chosen)))
-    model$point[model$model$table$block == "link"] <- 1 + model$point[model$model$table$block == "link"] / 2
+    links <- model$model$table$block == "link"
+    model$point[links] <- 1 + model$point[links] / 2
     directions <- matrix(rnorm(3 * length(model$point)), ncol = 3)
     gradient <- mixture_scores(model$inputs, model$point, execution(1))$gradient
     expect_equal(
