@@ -79,7 +79,7 @@ against(
 source_cohort("domains")
 for (people in c(100, 1000, 10000)) {
   cohort <- draw_domain_cohort(people, 1)
-  for (serial in c("none", "ar1")) {
+  for (serial in c("none", if (people <= 1000) "ar1")) {
     job <- function() {
       suppressWarnings(growth_mixture(
         cbind(memory, fluency, speed) ~ time + educ, cohort, "id", 3, random = ~time,
