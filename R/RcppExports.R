@@ -173,6 +173,10 @@ progression_maximise <- function(visits, starts, max_iterations, tolerance, with
     .Call(`_cogtraj_progression_maximise`, visits, starts, max_iterations, tolerance, with_information, with_scores, execution)
 }
 
+progression_scores <- function(cohorts, start, position, max_iterations, tolerance, execution) {
+    .Call(`_cogtraj_progression_scores`, cohorts, start, position, max_iterations, tolerance, execution)
+}
+
 progression_forecast <- function(visits, model, parameters, root, target, z, power, execution) {
     .Call(`_cogtraj_progression_forecast`, visits, model, parameters, root, target, z, power, execution)
 }

@@ -18,7 +18,11 @@
 #' on there being one, as there was for the data. Replicates run on the [future::plan()] if one is
 #' set, and otherwise on threads; the result is the same.
 #'
-#' @inheritParams lmr_test
+#' For progression fits, which must differ only in their number of subtypes, each replicate gets the
+#' whole search of both models, and there is no correction for bias.
+#'
+#' @param smaller,larger Fits from [growth_mixture()], or from [disease_progression()], to the same
+#'   rows. `larger` has one more class, and `smaller` is nested in it.
 #' @param replicates The number of cohorts to draw.
 #' @inheritParams growth_mixture
 #' @return A list: the observed `statistic`; the `p_value`, which is \eqn{(1 + x) / (1 + n)} when
@@ -35,8 +39,8 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
                           threads = getOption("cogtraj.threads", 2)) {
   replicates <- check_count(replicates, upper = 1e6)
   threads <- resolve_threads(threads)
-  smaller <- check_fit(smaller, "growth_mixture")
-  larger <- check_fit(larger, "growth_mixture")
+  smaller <- check_class_fit(smaller)
+  larger <- check_fit(larger, class(smaller)[1])
   seed <- resolve_seed(seed)
   test <- bootstrap_design(smaller, larger, seed, threads)
   statistic <- test$observed
@@ -57,15 +61,14 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
   structure(class = "bootstrap_lrt", list(
     statistic = statistic, p_value = (1 + reached) / (1 + used),
     p_value_se = sqrt(share * (1 - share) / used), replicates = statistics, failed = failed,
-    classes = larger$model$shape$classes, seed = seed
+    classes = count_classes(larger), seed = seed
   ))
 }
 
-#' The fields of a `BootstrapTest` (see src/mixture/bootstrap.h)
-#' @param smaller,larger Checked fits.
-#' @param seed,threads Checked values.
-#' @noRd
-bootstrap_design <- function(smaller, larger, seed, threads) {
+# It has the fields of a `BootstrapTest`: see src/mixture/bootstrap.h.
+#' @export
+bootstrap_design.growth_mixture <- function(smaller, larger, seed, # nolint: object_name_linter.
+                                            threads) {
   observed <- check_class_test(smaller, larger)
   lapply(list(smaller, larger), check_simple_sample)
   candidate <- function(fit, count) {
@@ -86,7 +89,7 @@ bootstrap_design <- function(smaller, larger, seed, threads) {
   }
   list(
     joint = if (has_events(smaller)) plan_joint_replicates(smaller, larger, point, seed),
-    drawn = numeric(),
+    drawn = numeric(), run = run_replicates,
     null = null, null_point = point,
     alternative = candidate(larger, max(quick_searches, searched)),
     null_rows = match_visits(larger, smaller) - 1L,
@@ -112,7 +115,7 @@ check_simple_sample <- function(fit) {
 #' @inheritParams run_replicates
 #' @noRd
 draw_statistics <- function(test, numbers, seed, threads) {
-  statistics <- unlist(spread_tasks(length(numbers), run_replicates, threads, numbers, test, seed))
+  statistics <- unlist(spread_tasks(length(numbers), test$run, threads, numbers, test, seed))
   replace(statistics, is.nan(statistics), NA)
 }
 

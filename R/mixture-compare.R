@@ -7,8 +7,12 @@
 #' Classes of a Gaussian score may only describe its skew. So if BIC prefers several, one class with
 #' a spline link (see [score_families]) is fitted too, and a note says if that does as well.
 #'
-#' @param fit A fit from [growth_mixture()], which gives the model, the seed and the size of the
-#'   search. Its own number of classes is searched again too. A constraint on a class applies
+#' For a progression fit the classes are subtypes. Each is searched afresh, BIC counts visits, the
+#' searches are single starts, and there is no `"lmr"` test.
+#'
+#' @param fit A fit from [growth_mixture()] or [disease_progression()], which gives the model, the
+#'   seed and the size of the search. Its own number of classes is searched again too. A constraint
+#'   on a class applies
 #'   wherever there is a class of that number.
 #' @param classes The numbers of classes.
 #' @inheritParams growth_mixture
@@ -45,21 +49,21 @@
 #' @export
 compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.threads", 2),
                             test = "none") {
-  fit <- check_people(check_fit(fit, "growth_mixture"))
+  fit <- check_people(check_class_fit(fit))
   classes <- check_counts(classes)
   threads <- resolve_threads(threads)
   if (check_choice(test, c("none", "bootstrap", "lmr")) == "bootstrap") check_simple_sample(fit)
   if (!any(diff(classes) == 1)) check_idle("test", "unless two of `classes` are neighbours")
-  largest <- replace(fit$arguments, c("classes", "threads"), list(max(classes), threads))
-  model <- mixture_model(replace(largest, "constraints", list(NULL)), fit$cohort)
-  model$constraints <- fit$arguments$constraints
-  mixture_plan(fit$arguments, model, fit$cohort)
+  refit <- class_refitter(fit, max(classes), threads, test)
 
   fits <- rows <- vector("list", length(classes))
   notes <- cautions <- character()
   previous <- NULL
   for (i in seq_along(classes)) {
-    found <- refit_classes(fit, with_classes(model, classes[i]), previous, threads)
+    found <- refit(classes[i], previous)
+    if (!is.character(found) && isTRUE(found$log_likelihood < previous$log_likelihood)) {
+      found <- "No proper solution was found that is as good as the one with fewer classes."
+    }
     remark <- function(sentences) sprintf("With %d classes: %s", classes[i], sentences)
     if (is.character(found)) {
       cautions <- c(cautions, remark(found))
@@ -67,17 +71,17 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
       next
     }
     tested <- test_columns(test, previous, found, threads)
-    rows[[i]] <- c(mixture_indices(found), tested)
-    cautions <- c(cautions, remark(c(found$problems, mixture_cautions(found))))
+    rows[[i]] <- c(class_indices(found), tested)
+    cautions <- c(cautions, remark(c(found$problems, class_cautions(found))))
     # The table's own notes name nobody.
     notes <- c(notes, remark(c(
-      found$problems, mixture_cautions(without_people(found)), improvement_note(found, fit),
+      found$problems, class_cautions(without_people(found)), improvement_note(found, fit),
       attr(tested, "note")
     )))
     fits[[i]] <- previous <- found
   }
 
-  empty <- lapply(c(mixture_indices(fit), test_columns(test, NULL, fit)), `[`, NA_integer_)
+  empty <- lapply(c(class_indices(fit), test_columns(test, NULL, fit)), `[`, NA_integer_)
   table <- list2DF(do.call(Map, c(list(c), lapply(rows, function(row) row %||% empty))))
   table$classes <- classes
   notes <- c(notes, skew_note(fit, table, threads))
@@ -88,6 +92,15 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
     class = c("class_comparison", "data.frame"), notes = notes,
     fits = carried_fits(rlang::set_names(fits, classes))
   )
+}
+
+#' @export
+class_refitter.growth_mixture <- function(fit, most, threads, test) { # nolint: object_name_linter.
+  largest <- replace(fit$arguments, c("classes", "threads"), list(most, threads))
+  model <- mixture_model(replace(largest, "constraints", list(NULL)), fit$cohort)
+  model$constraints <- fit$arguments$constraints
+  mixture_plan(fit$arguments, model, fit$cohort)
+  function(classes, previous) refit_classes(fit, with_classes(model, classes), previous, threads)
 }
 
 #' A fit's model with another number of classes
@@ -106,26 +119,26 @@ refit_classes <- function(fit, model, previous, threads) {
     list(point = mixture_point(previous), classes = previous$model$shape$classes)
   }
   known <- if (classes == fit$model$shape$classes && classes > 1) mixture_point(fit)
-  reported <- c("cogtraj_warning_convergence", "cogtraj_warning_search")
-  found <- tryCatch(
-    suppressWarnings(classes = reported, estimate_mixture(
-      arguments, source_data(fit), fit$cohort, model, base, known
-    )),
+  fit_or_reason(estimate_mixture(arguments, source_data(fit), fit$cohort, model, base, known))
+}
+
+#' @describeIn refit_classes The fit that some `code` gives, without warnings that the table
+#'   repeats.
+#' @noRd
+fit_or_reason <- function(code) {
+  tryCatch(
+    suppressWarnings(code, classes = c("cogtraj_warning_convergence", "cogtraj_warning_search")),
     cogtraj_error_fit = function(error) {
       cli::ansi_strip(paste(c(error$message, error$body), collapse = " "))
     }
   )
-  if (!is.character(found) && isTRUE(found$log_likelihood < previous$log_likelihood)) {
-    return("No proper solution was found that is as good as the one with fewer classes.")
-  }
-  found
 }
 
 #' @describeIn refit_classes A sentence, if the new search beat the user's own fit.
 #' @noRd
 improvement_note <- function(found, fit) {
   gain <- found$log_likelihood - fit$log_likelihood
-  if (found$model$shape$classes == fit$model$shape$classes && gain > 0.01) {
+  if (count_classes(found) == count_classes(fit) && gain > 0.01) {
     sprintf("This solution's log-likelihood is %.2f higher than that of the fit given.", gain)
   }
 }
@@ -134,7 +147,7 @@ improvement_note <- function(found, fit) {
 #' @noRd
 test_columns <- function(test, previous, fit, threads) {
   possible <- !is.null(previous) && previous$converged && fit$converged &&
-    previous$model$shape$classes == fit$model$shape$classes - 1 && keeps_constraints(previous, fit)
+    count_classes(previous) == count_classes(fit) - 1 && keeps_constraints(previous, fit)
   if (test == "lmr") {
     found <- if (possible) lmr_test(previous, fit)
     list(
@@ -166,7 +179,8 @@ constraints_in_use <- function(model) {
 #' @noRd
 skew_note <- function(fit, table, threads) {
   best <- which.min(table$BIC)
-  if (has_latent_scale(fit$model$families) || !isTRUE(table$classes[best] > 1)) {
+  gaussian <- inherits(fit, "growth_mixture") && !has_latent_scale(fit$model$families)
+  if (!gaussian || !isTRUE(table$classes[best] > 1)) {
     return(NULL)
   }
   arguments <- replace(

@@ -4,7 +4,7 @@
 #' `survival` also uses their events. New people whose events are not given count as having had none
 #' by their last score.
 #'
-#' @param fit A fit from [growth_mixture()].
+#' @param fit A fit from [growth_mixture()] or, for `membership()`, from [disease_progression()].
 #' @param newdata Visits of people who need not be in the fit, or `NULL` for the fit's own.
 #' @param ... Not used.
 #' @return `membership()` gives a data frame with the id, each class's probability, and the most
@@ -26,10 +26,7 @@ membership.growth_mixture <- function(fit, newdata = NULL, ...) { # nolint: obje
   cohort <- read_histories(fit, newdata, fate_parts)
   if (!is.null(newdata) && has_events(fit)) cohort <- known_follow_up(fit, cohort)
   people <- if (is.null(newdata)) fit$people else infer_people(fit, cohort)
-  posterior <- people$posterior
-  posterior[people$scores == 0, ] <- NA
-  colnames(posterior) <- class_names(fit)
-  person_table(cohort, c(as.data.frame(posterior), list(class = largest_column(posterior))))
+  posterior_table(cohort, people$posterior, people$scores)
 }
 
 #' @rdname membership.growth_mixture
@@ -48,21 +45,4 @@ mean_posteriors <- function(fit) {
   table[is.nan(table)] <- NA
   dimnames(table) <- list(`most likely` = class_names(fit), `mean probability` = class_names(fit))
   table
-}
-
-#' Each person's most likely class, as a matrix of zeros and ones
-#' @param posterior A matrix of people by classes.
-#' @noRd
-assignment_matrix <- function(posterior) {
-  diag(ncol(posterior))[largest_column(posterior), , drop = FALSE]
-}
-
-#' The total entropy of the posterior probabilities, and its relative form as Mplus reports it
-#' @param fit A growth mixture.
-#' @noRd
-mixture_entropy <- function(fit) {
-  posterior <- fit$people$posterior
-  total <- -sum(person_weights(fit$cohort) * posterior * log(pmax(posterior, 1e-300)))
-  classes <- ncol(posterior)
-  c(total = total, relative = if (classes > 1) 1 - total / nrow(posterior) / log(classes) else NA)
 }

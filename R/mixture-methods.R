@@ -144,25 +144,7 @@ coefficient_kinds.growth_mixture <- function(fit) { # nolint: object_name_linter
   replace(kinds, is.na(kinds), "variance")
 }
 
-#' The figures by which numbers of classes are compared
-#' @param fit A growth mixture.
-#' @noRd
-mixture_indices <- function(fit) {
-  deviance <- -2 * fit$log_likelihood
-  entropy <- mixture_entropy(fit)
-  assigned <- assignment_matrix(fit$people$posterior) * person_weights(fit$cohort)
-  list(
-    classes = fit$model$shape$classes,
-    log_likelihood = fit$log_likelihood,
-    parameters = fit$n_parameters,
-    AIC = stats::AIC(fit),
-    BIC = stats::BIC(fit),
-    SABIC = deviance + fit$n_parameters * log((fit$n_bic + 2) / 24),
-    ICL = stats::BIC(fit) + 2 * entropy[["total"]],
-    entropy = entropy[["relative"]],
-    smallest_class = min(colMeans(assigned)),
-    reached_best = count_searches(fit$runs)[["reached"]],
-    runs = count_searches(fit$runs)[["total"]],
-    converged = fit$converged
-  )
+#' @export
+class_indices.growth_mixture <- function(fit) { # nolint: object_name_linter.
+  fit_indices(fit, fit$people$posterior, count_searches(fit$runs))
 }

@@ -73,7 +73,7 @@ print.summary.growth_mixture <- function(x, digits = 3, ...) {
 
 #' Print what a fit and its summary both open with
 #' @param fit A growth mixture.
-#' @param indices The result of `mixture_indices()`.
+#' @param indices The result of `class_indices()`.
 #' @noRd
 print_mixture_heading <- function(fit, indices) {
   classes <- fit$model$shape$classes

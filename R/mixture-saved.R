@@ -42,7 +42,7 @@ summarise_people.growth_mixture <- function(fit) {
   waves <- wave_times(fit)
   list(
     classes = class_sizes(fit), sizes = colSums(fit$people$posterior),
-    indices = mixture_indices(fit), classification = mean_posteriors(fit),
+    indices = class_indices(fit), classification = mean_posteriors(fit),
     selection = selection_caution(fit),
     waves = if (!is.null(waves)) waves[waves$people >= few_people, ],
     visits = stats::quantile(fit$cohort$visits, c(0, 1, 0.5), names = FALSE)

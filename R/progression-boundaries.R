@@ -5,7 +5,8 @@ nearest_boundaries <- function(estimate) {
   model <- estimate$model
   at <- model$at
   nearest <- rep(NA_real_, model$size)
-  nearest[c(at$shift, at$factor, if (model$brownian) at$brownian, at$noise)] <- 0
+  nearest[c(at$shift, at$factor, if (model$brownian) at$brownian, at$noise, at$pace_sd)] <- 0
+  if (model$curve == "change_point") nearest[at$rate[1, ]] <- log(model$least_width)
   nearest[at$shape] <- ask_curve(model, "boundaries", shape_parameters(estimate), NA)
   replace(nearest, !is.na(model$table$fixed), NA)
 }
@@ -62,11 +63,16 @@ boundary_notes <- function(model, edges, values) {
     ),
     sprintf(
       "The curve of %s is a straight line, so its scale, rate and level mean nothing separately.",
-      model$outcomes[model$at$rate[1, ] %in% edges]
+      curve_names(model)[model$at$rate[1, ] %in% edges & model$curve == "exponential"]
     ),
-    if (any(edges %in% model$at$factor) && !any(on_edge & correlation)) {
+    sprintf(
+      "The bend of %s is as sharp as visits can show, so its rate has no standard error.",
+      curve_names(model)[model$at$rate[1, ] %in% edges & model$curve == "change_point"]
+    ),
+    if (any(edges %in% c(model$at$factor, model$at$shift[model$random_pace])) &&
+          !any(on_edge & correlation)) {
       paste(
-        "The correlations of the shift and levels are on their boundary:",
+        "The correlations of the random effects are on their boundary:",
         "one of these effects is an exact combination of the others."
       )
     }

@@ -44,9 +44,11 @@ check_progression_size <- function(model, cohort) {
       ))
     }
   }
-  free <- sum(model$table$reported & is.na(model$table$fixed)) - sum(!is.na(model$asymptotes))
+  free <- sum(
+    model$table$reported & is.na(model$table$fixed)
+  ) - model$subtypes * sum(!is.na(model$asymptotes))
   scores <- sum(cohort_summarise_columns(cohort$values$outcome)$count)
-  if (scores <= free || length(cohort$ids) < 3) {
+  if (scores <= free || length(cohort$ids) < 3 * model$subtypes) {
     stop_input(
       "The data are too few for a model of {free} parameters: {scores} scores from
        {length(cohort$ids)} {?person/people}."

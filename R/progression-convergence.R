@@ -33,6 +33,8 @@ progression_failures <- function(estimate, advice) {
       "`asymptotes` that fix the curve's end"
     },
     if (model$curve == "spline" && model$slopes > 2) "fewer `slopes`",
+    if (model$subtypes > 1) "fewer `classes`",
+    if (model$random_pace) "no `random_pace`",
     if (model$curve != "spline") "`curve = \"spline\"`" else "another `curve`",
     if (sum(lengths(model$terms)) > 2) "fewer covariates",
     simpler_hazards(model$events)

@@ -16,7 +16,8 @@ warn_no_curvature <- function(advice = NULL) {
 #' @noRd
 curve_advice <- function(estimate, visits, running) {
   # Stand-ins level off at a scale's ends whatever the latent curve does.
-  advisable <- estimate$model$curve == "exponential" && !has_latent_scale(estimate$model$families)
+  advisable <- estimate$model$curve == "exponential" && is_plain_model(estimate$model) &&
+    !has_latent_scale(estimate$model$families)
   if (!advisable || (estimate$curved && is_identified(estimate))) {
     return(NULL)
   }

@@ -30,8 +30,9 @@ asymptote_equations <- function(model) {
   # The level covariates are centred, so these are their values where the asymptotes hold.
   zeros <- -(scaling$level$centre / scaling$level$sd)[-1]
   start <- c(1, zeros * (model$control$asymptotes_at == "zero"))
-  do.call(rbind, lapply(seq_along(model$outcomes), function(k) {
-    ends <- (model$asymptotes[, k] - scaling$outcome$centre[k]) / scaling$outcome$sd[k]
+  do.call(rbind, lapply(seq_along(model$at$location), function(k) {
+    own <- model$table$outcome[model$at$location[k]]
+    ends <- (model$asymptotes[, own] - scaling$outcome$centre[own]) / scaling$outcome$sd[own]
     equations <- cbind(matrix(0, 2, model$size), ends)
     equations[, model$at$level[, k]] <- rep(start, each = 2)
     equations[2, model$at$shape[1, k]] <- 1

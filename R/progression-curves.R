@@ -4,13 +4,16 @@
 #   are its `direction`, its `location`, `shape`, `rate` and `level` parameters, and `residuals`.
 # It may also have:
 # * `hides_rate`: TRUE if the rate's intercept is not a coefficient.
+# * `bends(estimate)`: whether the data show a bend, for a curve that is not to be found, or judged,
+#   by way of the exponential one.
 # * `equations(model)`: linear constraints, as from `hold_coordinates()`.
 # * `boundaries(shape)` and `scatter(shape)`: the nearest boundaries of its shape parameters, which
 #   have a column per outcome, and values for another start.
 progression_curves <- list(
   exponential = exponential_curve,
   logistic = logistic_curve,
-  spline = spline_curve
+  spline = spline_curve,
+  change_point = change_point_curve
 )
 
 #' Call one of the optional functions of a model's curve

@@ -29,7 +29,7 @@ conclude_with_events <- function(start, visits, running, of_scores = NULL) {
     list(model = without_events(best$model), parameters = best$parameters[-best$model$at$hazards]),
     scores_alone(visits), running
   )
-  c(best, list(curved = of_scores$curved, of_scores = of_scores))
+  c(best, list(curved = of_scores$curved, of_scores = of_scores, runs = of_scores$runs))
 }
 
 #' @describeIn search_with_events The model of the scores alone.
@@ -56,7 +56,7 @@ forecast_event_free <- function(fit, cohort, target, ...) {
   events <- fit$model$events
   count <- length(cohort$visits)
   cohort$values$hazard <- cohort$values$hazard %||% outer(rep(1, count), events$centre)
-  if (target %in% c("stage", "level")) {
+  if (!is_score_target(target)) {
     return(
       forecast_as_given(fit, censor_cohort(cohort, event_free_until(fit, cohort)), target, ...)
     )

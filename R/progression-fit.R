@@ -26,9 +26,12 @@
 #' | `scale` | l, negative for a falling score. For the logistic curve, the end less the start |
 #' | `inflection`, `asymmetry` | Logistic: disease time of steepest change, and shape (1 is even) |
 #' | `slope:1`, ... | Spline: slopes in score per unit of time, from early to late |
+#' | `change_point`, `slope:before`, `slope:after` | The disease time of the bend, and the lines |
 #' | `rate:` terms | g, the log of the time taken to grow e-fold: **higher is slower** |
 #' | `level:` terms | v, the score before the disease |
 #' | `stage:` terms | s, in units of time |
+#' | `pace:` terms | The log of the pace: **higher is faster**, and `log(0.75)` a quarter slower |
+#' | `sd:pace`, `cor:shift,pace`, `cor:level,pace` | The log of the random pace |
 #' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |
 #' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
 #'
@@ -40,8 +43,31 @@
 #' fit warns and [disease_time()] gives no stages. Likewise, a group whose scores do not follow the
 #' curve could be anywhere on its flat part: the fit warns, and that group's stage is `NA`.
 #'
-#' The limits are 12 outcomes, 20 spline slopes and 600 parameters.
+#' The limits are 12 outcomes, 20 spline slopes, 8 subtypes and 600 parameters.
 #' `vignette("methods-progression")` has the curves, the algorithm and the validation.
+#'
+#' @section Pace:
+#' In the paper's model everybody's disease time runs at one speed. With a pace, it runs `exp(p)`
+#' times as fast from the person's first scored visit on, where p is the sum of the `pace` terms and
+#' any random pace. That is what a treatment does after randomisation, so use `pace = ~ arm` for a
+#' trial, and not `rate`. [time_saved()] puts the effect into units of time, and [trial_power()]
+#' plans a trial. A covariate's value at one visit holds until the next. The pace is 1 at the
+#' reference level of each factor, at zero for a 0/1 column, and at the mean of any other number.
+#'
+#' @section Change points:
+#' With `curve = "change_point"`, the shift makes the bend each person's own, and [disease_time()]
+#' gives its time. With time counted to death or diagnosis, this is the usual model of terminal
+#' decline. The level is the first line's height at the bend. The bend lasts for `exp(g)` on each
+#' side, which is at least a quarter of the usual time between visits. If decline speeds up
+#' steadily,
+#' the bend is long and its middle uncertain. `constraints = c("rate:(Intercept)" = 0)` holds it to
+#' one unit of time on each side.
+#'
+#' @section Subtypes:
+#' With `classes`, each subtype has its own curves and its own `rate` and `level` coefficients,
+#' named as `class2:scale`. With several outcomes they show which fails first. All else is shared.
+#' Subtypes are numbered by decreasing size. See [membership()], [compare_classes()] and
+#' [bootstrap_lrt()]. Differences in pace can pass for subtypes, so try `random_pace` as well.
 #'
 #' @param formula `score ~ time`, or `cbind(score1, score2) ~ time` for several outcomes, any of
 #'   which may be missing at a visit. Time is usually time since baseline, in any unit.
@@ -50,8 +76,9 @@
 #' @param stage Covariates on the stage. No intercept is fitted, so disease time zero is time zero
 #'   for the reference level of each factor and a value of zero for each number.
 #' @param rate,level Covariates on the rate and the level.
-#' @param curve `"exponential"`; `"logistic"`, a generalised logistic curve that levels off; or
-#'   `"spline"`, a monotone cubic spline that starts flat.
+#' @param curve `"exponential"`; `"logistic"`, a generalised logistic curve that levels off;
+#'   `"spline"`, a monotone cubic spline that starts flat; or `"change_point"`, a line that bends
+#'   into another.
 #' @param brownian Whether to include the Brownian motion.
 #' @param asymptotes For the logistic curve, the scores at which it starts and ends, such as
 #'   `c(NA, 85)`. `NA` is estimated. With several outcomes, a list of such pairs named by outcome.
@@ -70,7 +97,12 @@
 #'   number of people.
 #' @param constraints Values at which to hold coefficients, named as by [coef()]. For instance,
 #'   `c("cor:shift,level" = 0)` makes the shift independent of the level. See [cogtraj_likelihood].
-#' @param hazard_by_class It has no effect here, since the model has no classes.
+#' @param hazard_by_class It has no effect here, since any subtypes share their hazards.
+#' @param standard_errors `"information"` (observed) or `"sandwich"`. The default is the second
+#'   under `weights`, `cluster` or `strata`, or with `pace` covariates but no `random_pace`.
+#' @param pace Covariates on the log of how fast disease time runs, such as a trial's arm.
+#' @param random_pace Whether each person also has a pace of their own.
+#' @param classes The number of subtypes.
 #' @inheritParams growth_mixture
 #' @return A fit. See [summary.disease_progression()], [predict.disease_progression()],
 #'   [plot.disease_progression()], [simulate.cogtraj_likelihood()], [cogtraj_fit],
@@ -91,7 +123,8 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
                                 cluster = NULL, strata = NULL, standard_errors = NULL,
                                 constraints = NULL, family = "auto", survival = NULL,
                                 hazard = "weibull", hazard_by_class = "separate",
-                                after_event = "drop", hazard_knots = NULL, origin = 0) {
+                                after_event = "drop", hazard_knots = NULL, origin = 0,
+                                pace = ~1, random_pace = FALSE, classes = 1) {
   arguments <- list(
     formula = check_formula(formula, 2), id = check_name(id), stage = check_formula(stage, 1),
     rate = check_formula(rate, 1), level = check_formula(level, 1),
@@ -100,13 +133,16 @@ disease_progression <- function(formula, data, id, stage = ~1, rate = ~1, level 
     control = progression_control(control),
     rate_origin = if (!is.null(rate_origin)) check_number(rate_origin), weights = weights,
     cluster = cluster, strata = strata, standard_errors = standard_errors,
-    constraints = check_constraints(constraints), family = family
+    constraints = check_constraints(constraints), family = family,
+    pace = check_formula(pace, 1), random_pace = check_flag(random_pace),
+    classes = check_count(classes)
   )
   arguments <- c(arguments, check_event_arguments(
     survival, hazard, hazard_by_class, hazard_knots, after_event, origin
   ))
   check_survey_arguments(arguments)
-  check_idle("hazard_by_class", "with no classes")
+  check_idle("hazard_by_class", "here, since any subtypes share their hazards")
+  check_limit(classes, most_subtypes, "subtypes")
   check_idle(idle_event_arguments(arguments), when_events_idle(arguments))
   check_idle(idle_arguments.disease_progression(NULL, arguments), paste("on the", curve, "curve"))
   check_limit(slopes, 20, "spline slopes")
@@ -141,15 +177,16 @@ progression_parts <- function(arguments) {
   if (rlang::is_call(time, operators) || length(setdiff(all.vars(time), ".")) == 0) {
     stop_input(c(
       "The right side of {.arg formula} must be time alone, not {.code {deparse1(time)}}.",
-      i = "Covariates go in {.arg stage}, {.arg rate} and {.arg level}. For arithmetic on time, use
-           {.fn I}, as in {.code I(month / 12)}."
+      i = "Covariates go in {.arg stage}, {.arg pace}, {.arg rate} and {.arg level}. For arithmetic
+           on time, use {.fn I}, as in {.code I(month / 12)}."
     ))
   }
   parts <- list(
     outcome = outcome_part(formula, several = TRUE),
     time = value_part(time, "time", env = environment(formula)),
     stage = design_part(arguments$stage, intercept = FALSE),
-    rate = design_part(arguments$rate), level = design_part(arguments$level)
+    rate = design_part(arguments$rate), level = design_part(arguments$level),
+    pace = design_part(arguments$pace, intercept = FALSE)
   )
   for (name in c("rate", "level")) {
     if (attr(parts[[name]]$terms, "intercept") == 0) {
@@ -190,7 +227,7 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
   # What is left of an asymptote's error, or a boundary value's, is rounding.
   exact <- !is.finite(errors) | errors <= 1e-9 * abs(values) | values == 0
   saved <- saved_parameters(model, parameters, root)
-  new_likelihood_fit(
+  fit <- new_likelihood_fit(
     "disease_progression", arguments, data, cohort, model, replace(values, unstaged, NA),
     tcrossprod(slopes), unknown = c(which(exact | unstaged), hazards$positions),
     problems = c(groups$problem, progression_failures(found, advice)), notes = notes,
@@ -200,4 +237,5 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
     curved = found$curved, knots = spline_knots(model, values),
     rate_origin = rate_origin(model, parameters)
   )
+  if (model$subtypes > 1) with_subtypes(fit, found$runs) else fit
 }

@@ -1,3 +1,7 @@
+# As Target in src/progression/forecast.h.
+forecast_targets <-
+  c("stage", "pace", "subtype", "level", "change", "time", "curve", "path", "score")
+
 #' The cohort to predict for
 #' @param fit A fit.
 #' @param newdata A data frame, or `NULL` for the fit's own visits.
@@ -47,7 +51,7 @@ complete_cohort <- function(model, cohort) {
 #' @param power 1 or 2 for the means of the scores or of their squares instead, in their own points.
 #' @noRd
 forecast_scaled <- function(estimate, visits, target, running, z = 0, power = 0) {
-  code <- match(target, c("stage", "level", "curve", "path", "score")) - 1L
+  code <- match(target, forecast_targets) - 1L
   root <- if (z > 0) estimate$root else numeric(estimate$model$size)
   progression_forecast(
     visits, estimate$model, estimate$parameters, root, code, z, power, running
@@ -71,13 +75,22 @@ forecast_latent <- function(fit, cohort, target, level = NULL, threads = resolve
   if (z == 0) found[-1] <- list(found$estimate * NA)
   if (is.null(level)) found <- found["estimate"]
 
-  scaling <- model$scaling[[if (target == "stage") "time" else "outcome"]]
-  origins <- scaling$centre * !target %in% c("stage", "level")
+  # Each is of a score, a time or a plain number.
+  of_scores <- is_score_target(target) || target == "level"
+  unit <- if (target %in% c("pace", "subtype")) 1 else model$scaling$time$sd
+  if (of_scores) unit <- model$scaling$outcome$sd
+  origins <- if (is_score_target(target)) model$scaling$outcome$centre else 0
   rows <- nrow(found$estimate)
   Map(function(values, name) {
-    if (target != "stage") colnames(values) <- model$outcomes
-    values * rep(scaling$sd, each = rows) + rep(origins * (name != "sd"), each = rows)
+    if (of_scores || target == "change") colnames(values) <- model$outcomes
+    values * rep(unit, each = rows) + rep(origins * (name != "sd"), each = rows)
   }, found, names(found))
+}
+
+#' @describeIn forecast_latent Whether a target is a score at each visit.
+#' @noRd
+is_score_target <- function(target) {
+  target %in% c("curve", "path", "score")
 }
 
 #' @describeIn forecast_latent The same on the `scale` that the user asks for. For a new score,
@@ -94,7 +107,7 @@ forecast_cohort <- function(fit, cohort, target, level = NULL, threads = resolve
 #' @noRd
 forecast_as_given <- function(fit, cohort, target, level, threads, scale, typical) {
   latent <- function(target, level) forecast_latent(fit, cohort, target, level, threads)
-  if (!on_score_scale(fit, scale) || target %in% c("stage", "level")) {
+  if (!on_score_scale(fit, scale) || !is_score_target(target)) {
     found <- latent(target, level)
     if (typical && target != "curve") found$estimate <- latent("curve", NULL)$estimate
     return(found)

@@ -18,7 +18,7 @@ maximise_progression <- function(visits, starts, running, rough = FALSE, with_co
   control <- model$control
   found <- progression_maximise(
     if (rough) as_gaussian(visits) else visits, starts, min(control$max_iterations, if (rough) 60),
-    if (rough) 1e-3 else control$tolerance, with_covariance, model$robust, running
+    if (rough) 1e-3 else control$tolerance, with_covariance, wants_sandwich(model), running
   )
   Map(function(estimate, start) {
     variances <- 1 / pmax(abs(estimate$curvatures), least_information)
@@ -72,4 +72,14 @@ pilot_visits <- function(visits, people) {
     person = rep.int(seq_along(counts), counts), time = as.vector(scaled("time")),
     scores = scaled("outcome"), stage = scaled("stage")
   ))
+}
+
+#' Whether a model's standard errors are the sandwich's
+#'
+#' Groups are compared on their pace. If people differ in it and the model says that they do not,
+#' the information overstates the evidence.
+#' @param model A model.
+#' @noRd
+wants_sandwich <- function(model) {
+  model$robust || (isTRUE(model$free_errors) && length(model$at$pace) > 0 && !model$random_pace)
 }

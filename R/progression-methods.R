@@ -5,10 +5,12 @@
 #' @param digits Significant digits to print.
 #' @param sigma It belongs to nlme's generic, and must stay 1.
 #' @param ... For `anova()`, further fits of the same rows. Otherwise not used.
-#' @return `summary()` gives an object whose `coefficients` are the table from [tidy()].
+#' @return `summary()` gives an object whose `coefficients` are the table from [tidy()]. It also
+#'   tries a random pace on a sample of the people, and says if that fits clearly better.
 #'
 #'   `fixef()` gives the coefficients of the curve and the covariates. `ranef()` gives each person's
-#'   shift and random levels, as posterior means. `VarCorr()` gives their covariance matrix, with
+#'   random effects, as posterior means. The pace's is a log. `VarCorr()` gives their covariance
+#'   matrix, with
 #'   the attributes `stddev` and `correlation`, and the standard deviations `brownian` and `noise`.
 #'
 #'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates or
@@ -27,7 +29,9 @@ summary.disease_progression <- function(object, level = 0.95, ...) {
   object <- check_fit(object)
   table <- tidy(object, conf.int = TRUE, conf.level = check_level(level))
   structure(
-    list(fit = carried_fit(object), coefficients = table, level = level),
+    list(
+      fit = carried_fit(object), coefficients = table, level = level, advice = pace_advice(object)
+    ),
     class = "summary.disease_progression"
   )
 }
@@ -51,6 +55,7 @@ print.summary.disease_progression <- function(x, digits = 3, ...) {
   text <- cbind(format_number(numbers, digits), format_p_value(table$p.value))
   dimnames(text) <- list(table$term, c("Estimate", "SE", limit_labels(x$level), "p"))
   fit <- check_fit(x$fit)
+  fit$notes <- c(fit$notes, x$advice)
   text[, "SE"] <- format_errors(fit, digits)
   print_progression(fit, text)
   invisible(x)
@@ -61,10 +66,27 @@ print.summary.disease_progression <- function(x, digits = 3, ...) {
 #' @param text A character matrix with a named row per coefficient.
 #' @noRd
 print_progression <- function(fit, text) {
-  print_fit_heading(fit, paste0("Disease progression model, ", fit$model$curve, " curve"))
+  model <- fit$model
+  print_fit_heading(fit, paste0(
+    "Disease progression model, ", sub("_", " ", model$curve), " curve",
+    if (model$random_pace) ", random pace",
+    if (model$subtypes > 1) paste(",", model$subtypes, "subtypes")
+  ))
   print_likelihood(fit)
+  if (model$subtypes > 1) {
+    print_wrapped(indent = 2, sprintf(
+      "Subtypes' shares %s; entropy %.3f", toString(sprintf("%.1f%%", 100 * subtype_shares(fit))),
+      overview(fit)$indices$entropy
+    ))
+  }
   fixed <- seq_along(fixef(fit))
-  cat("\nCurve and covariates (a higher rate coefficient is slower):\n")
+  cat("\nCurve and covariates (", toString(c(
+    switch(
+      model$curve, change_point = "the rate is the log of half the bend's length",
+      "a higher rate coefficient is slower"
+    ),
+    if (length(model$at$pace) > 0) "a higher pace faster"
+  )), "):\n", sep = "")
   print(text[fixed, , drop = FALSE], quote = FALSE, right = TRUE)
   if (length(fit$model$terms$rate) > 1) {
     cat("Rate covariates stretch time about disease time", format_number(fit$rate_origin), "\n")
@@ -85,7 +107,7 @@ print_progression <- function(fit, text) {
     cat("\nKnots in disease time:\n")
     print(signif(t(fit$knots), 3))
   }
-  print_fit_notes(fit)
+  print_fit_notes(fit, fit$cautions)
 }
 
 #' @rdname summary.disease_progression
@@ -102,7 +124,10 @@ ranef.disease_progression <- function(object, ...) {
   check_dots(...)
   object <- check_people(check_fit(object))
   cohort <- object$cohort
-  effects <- cbind(person_shifts(object, cohort), forecast_cohort(object, cohort, "level")$estimate)
+  means <- function(target) forecast_cohort(object, cohort, target)$estimate
+  effects <- cbind(
+    person_shifts(object, cohort), means("level"), if (object$model$random_pace) means("pace")
+  )
   colnames(effects) <- random_effect_names(object)
   person_table(cohort, effects)
 }
@@ -127,17 +152,21 @@ VarCorr.disease_progression <- function(x, sigma = 1, ...) {
 #' @export
 coefficient_kinds.disease_progression <- function(fit) { # nolint: object_name_linter.
   blocks <- reported_column(fit, "block")
-  is_ratio <- (blocks == "rate" & reported_column(fit, "linear")) | blocks %in% log_ratio_blocks
+  is_ratio <- (blocks == "rate" & reported_column(fit, "linear")) |
+    blocks %in% c("pace", "membership", log_ratio_blocks)
   others <- which(blocks %in% c("link", baseline_blocks, log_ratio_blocks))
   replace(ifelse(is_ratio, "log_ratio", "other"), -c(seq_along(fixef(fit)), others), "variance")
 }
 
-#' Names for the shift and each outcome's level
+#' Names for the shift, each outcome's level and any random pace
 #' @param fit A fit.
 #' @noRd
 random_effect_names <- function(fit) {
   outcomes <- fit$model$outcomes
-  c("shift", if (length(outcomes) == 1) "level" else paste0("level_", outcomes))
+  c(
+    "shift", if (length(outcomes) == 1) "level" else paste0("level_", outcomes),
+    if (fit$model$random_pace) "pace"
+  )
 }
 
 #' @rdname summary.disease_progression
@@ -147,7 +176,7 @@ anova.disease_progression <- function(object, ...) {
   testable <- function(smaller, larger) {
     form <- function(model) {
       list(
-        model[c("curve", "brownian", "asymptotes")],
+        model[c("curve", "brownian", "asymptotes", "random_pace", "subtypes")],
         model$table$name[model$table$link == "log" & model$table$fixed %in% 0],
         if (length(smaller$model$terms$rate) > 1) model$rate_origin,
         if (!all(is.na(model$asymptotes))) model$control$asymptotes_at

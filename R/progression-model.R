@@ -1,4 +1,4 @@
-progression_designs <- c("stage", "rate", "level")
+progression_designs <- c("stage", "rate", "level", "pace")
 
 #' The model's shape, and how it scales the data
 #' @param cohort A cohort read with `progression_parts()`.
@@ -10,6 +10,8 @@ progression_model <- function(cohort, arguments) {
   values$outcome <- stand_in_scores(families, values$outcome)
   weights <- if (!is.null(values$weights)) person_weights(cohort)[cohort$person]
   scaling <- lapply(values[c("outcome", "time", progression_designs)], column_scaling, weights)
+  # The pace is one where these are zero.
+  scaling$pace$centre[colSums(values$pace != 0 & values$pace != 1) == 0] <- 0
   entry <- values$time[first_visits(cohort)]
   model <- list(
     outcomes = colnames(values$outcome), scored = cohort_summarise_columns(values$outcome)$count,
@@ -21,6 +23,9 @@ progression_model <- function(cohort, arguments) {
     rate_origin = as.double(arguments$rate_origin) / scaling$time$sd,
     direction = rep(1, ncol(values$outcome)), constraints = arguments$constraints,
     families = families, robust = is_robust(arguments),
+    free_errors = is.null(arguments$standard_errors),
+    random_pace = arguments$random_pace, subtypes = arguments$classes, known_subtype = 0L,
+    least_width = usual_gap(cohort) / 4 / scaling$time$sd,
     design_effect = mean(person_weights(cohort)^2),
     events = event_model(cohort, arguments, lead_unit = scaling$time$sd)
   )
@@ -32,6 +37,14 @@ progression_model <- function(cohort, arguments) {
   model <- with_curve(model, arguments$curve)
   check_progression_size(model, cohort)
   model
+}
+
+#' The median time between a person's visits
+#' @param cohort A cohort.
+#' @noRd
+usual_gap <- function(cohort) {
+  gaps <- diff(as.vector(cohort$values$time))[diff(cohort$person) == 0]
+  stats::median(gaps[gaps > 0])
 }
 
 #' A cohort's visits as C++ reads them, with the scaling that it applies
@@ -46,7 +59,7 @@ progression_visits <- function(model, cohort) {
   values <- c(cohort$values[names(model$scaling)], list(observed = cohort$values$outcome))
   values$outcome <- stand_in_scores(model$families, values$outcome)
   list(
-    counts = as.integer(cohort$visits), values = values,
+    counts = as.integer(cohort$visits), values = values, marks = as.double(cohort$values$marks),
     families = if (has_latent_scale(model$families)) model$families else list(),
     weights = person_weights(cohort) / model$design_effect,
     scaling = model$scaling, usual_entry = (model$usual_entry - time$centre) / time$sd,

@@ -11,12 +11,14 @@ progression_table <- function(model) {
   block <- function(...) parameter_block(..., outcome = seq_along(outcomes))
   terms <- function(part) sprintf("%s:%s", part, model$terms[[part]])
   is_slope <- function(part) seq_along(model$terms[[part]]) > 1
-  own <- join_blocks(c(curve$blocks(model, block), list(
-    block(
+  subtypes <- if (model$subtypes > 1) seq_len(model$subtypes) else NA
+  of_curve <- function(...) block(..., class = subtypes)
+  own <- join_blocks(c(curve$blocks(model, of_curve), list(
+    of_curve(
       "rate", terms("rate"),
       linear = is_slope("rate"), reported = is_slope("rate") | is.null(curve$hides_rate)
     ),
-    block("level", terms("level"), linear = is_slope("level"))
+    of_curve("level", terms("level"), linear = is_slope("level"))
   )))
   correlations <- lapply(seq_len(length(outcomes) - 1), function(k) {
     pairs <- sprintf("cor:%s,%s", outcomes[k], outcomes[-seq_len(k)])
@@ -24,11 +26,20 @@ progression_table <- function(model) {
   })
   table <- join_blocks(c(
     list(
-      lapply(own, `[`, order(own$outcome)), parameter_block("stage", terms("stage")),
+      lapply(own, `[`, order(own$class, own$outcome)), parameter_block("stage", terms("stage")),
+      parameter_block("pace", terms("pace")),
+      parameter_block("membership", "membership:(Intercept)", subtypes[-1]),
       parameter_block("shift", "sd:shift", link = "log"), block("factor", "sd:level", link = "log"),
       block("loading", "cor:shift,level", link = "atanh")
     ),
     correlations,
+    if (model$random_pace) {
+      list(
+        parameter_block("pace_sd", "sd:pace", link = "log"),
+        parameter_block("pace_shift", "cor:shift,pace", link = "atanh"),
+        block("pace_loading", "cor:level,pace", link = "atanh")
+      )
+    },
     list(
       block("brownian", "sd:brownian", link = "log", reported = model$brownian),
       block("noise", "sd:noise", link = "log")
@@ -41,15 +52,22 @@ progression_table <- function(model) {
     prefixed <- !is.na(table$outcome) & table$link != "atanh"
     names[prefixed] <- paste0(outcomes[table$outcome], ":", names)[prefixed]
     names[table$block == "loading"] <- paste0("cor:shift,", outcomes)
+    names[table$block == "pace_loading"] <- paste0("cor:", outcomes, ",pace")
   }
-  c(table, list(name = make.unique(names)))
+  c(table, list(term = names, name = make.unique(paste0(class_prefixes(table$class), names))))
+}
+
+#' @describeIn progression_table What the names of some `classes`' parameters start with.
+#' @noRd
+class_prefixes <- function(classes) {
+  ifelse(is.na(classes), "", paste0("class", classes, ":"))
 }
 
 #' A model with the given curve, its table, and the positions of each block's parameters in `at`
 #'
-#' An outcome's are a column of each matrix in `at`. `effects` is the lower triangle of the random
-#' effects' covariance: the shift, and then the levels. On a change of curve, the constraints that
-#' describe the old one are dropped.
+#' An outcome's are a column of each matrix in `at`, and so are its curve's within each subtype.
+#' `effects` is the lower triangle of the random effects' covariance: the shift, the levels and any
+#' pace. On a change of curve, the constraints that describe the old one are dropped.
 #'
 #' @param model A model.
 #' @param curve The name of one of `progression_curves`.
@@ -64,15 +82,26 @@ with_curve <- function(model, curve) {
   model$curve <- curve
   table <- constrain_table(progression_table(model), model$constraints, is.null(model$table))
   count <- length(model$outcomes)
-  own <- c("location", "shape", "rate", "level", "factor", "loading", "brownian", "noise")
-  at <- lapply(rlang::set_names(own), function(x) matrix(block_rows(table, x), ncol = count))
-  at[c("stage", "shift", "link")] <- lapply(c("stage", "shift", "link"), block_rows, table = table)
-  at$hazards <- block_rows(table, c(baseline_blocks, log_ratio_blocks))
+  rows <- function(block) which(table$block %in% block)
+  columns <- function(blocks, count) {
+    lapply(rlang::set_names(blocks), function(block) matrix(rows(block), ncol = count))
+  }
+  shared <-
+    c("stage", "pace", "membership", "shift", "pace_sd", "pace_shift", "pace_loading", "link")
+  at <- c(
+    columns(c("location", "shape", "rate", "level"), count * model$subtypes),
+    columns(c("factor", "loading", "brownian", "noise"), count),
+    lapply(rlang::set_names(shared), rows),
+    list(hazards = rows(c(baseline_blocks, log_ratio_blocks)))
+  )
   at$effects <- diag(c(at$shift, at$factor))
-  at$effects[lower.tri(at$effects)] <- block_rows(table, c("loading", "correlation"))
+  at$effects[lower.tri(at$effects)] <- rows(c("loading", "correlation"))
+  if (model$random_pace) {
+    at$effects <- rbind(cbind(at$effects, 0), c(at$pace_shift, at$pace_loading, at$pace_sd))
+  }
   model[c("at", "size")] <- list(at, length(table$name))
   model$table <- imply_zeros(table, absent_effects(table, at))
-  model$uncorrelated <- as.integer(model$table$fixed[at$loading] %in% 0)
+  model$uncorrelated <- as.integer(model$table$fixed[at$loading] %in% 0 & !model$random_pace)
   model
 }
 
@@ -90,7 +119,9 @@ absent_effects <- function(table, at) {
 #' @noRd
 progression_constraints <- function(model, held = integer()) {
   table <- model$table
-  roots <- c("shape", "loading", "brownian", "noise", "hazard_weight")
+  # With a random pace, a loading of zero no longer means no correlation.
+  roots <- c("shape", "brownian", "noise", "hazard_weight", "pace_shift", "pace_loading")
+  if (!model$random_pace) roots <- c(roots, "loading")
   zero <- which(table$fixed == 0 & table$block %in% roots)
   zero <- unique(c(zero, absent_effects(table, model$at), if (!model$brownian) model$at$brownian))
   equations <- hold_coordinates(model$size, c(zero, held))
@@ -115,7 +146,8 @@ progression_slopes <- function(model, parameters, directions, reported = FALSE) 
 saved_parameters <- function(model, parameters, root) {
   names <- model$table$name
   prefixes <- if (length(model$outcomes) > 1) paste0(model$outcomes, ":")
-  names[model$at$location] <- paste0(prefixes, "position")
+  subtypes <- class_prefixes(model$table$class[model$at$location])
+  names[model$at$location] <- paste0(subtypes, prefixes, "position")
   list(
     estimates = rlang::set_names(progression_to_estimates(model, parameters), names),
     root = if (!is.null(root)) progression_slopes(model, parameters, root)
@@ -148,11 +180,38 @@ rate_origin <- function(model, parameters) {
 spline_knots <- function(model, values) {
   if (model$curve == "spline") {
     steps <- outer(0:(model$slopes + 1), exp(values[model$at$rate[1, ]]))
-    `colnames<-`(sweep(steps, 2, values[model$at$location], "+"), model$outcomes)
+    `colnames<-`(sweep(steps, 2, values[model$at$location], "+"), curve_names(model))
   }
 }
 
-#' The standard deviations of a fit's shift and levels, and their correlations
+#' The name of each outcome's curve, within any subtypes
+#' @param model A model.
+#' @noRd
+curve_names <- function(model) {
+  paste0(class_prefixes(model$table$class[model$at$location]), model$outcomes)
+}
+
+#' An estimate as a start for a model with more parameters, which start at zero
+#'
+#' Each subtype starts as the one of its number, or else as the only one.
+#' @param estimate An estimate.
+#' @param model The other model.
+#' @noRd
+extend_start <- function(estimate, model) {
+  known <- estimate$model$table$name
+  source <- match(model$table$name, known)
+  source[is.na(source)] <- match(model$table$term, known)[is.na(source)]
+  model[c("direction", "knot_ranges")] <- estimate$model[c("direction", "knot_ranges")]
+  list(model = model, parameters = ifelse(is.na(source), 0, estimate$parameters[source]))
+}
+
+#' @describeIn extend_start A `model` with some fields changed, and the table that goes with them.
+#' @noRd
+revise_model <- function(model, ...) {
+  with_curve(replace(model, ...names(), list(...)), model$curve)
+}
+
+#' The standard deviations of a fit's random effects, and their correlations
 #' @param fit A fit.
 #' @noRd
 random_effects <- function(fit) {

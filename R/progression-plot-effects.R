@@ -3,7 +3,8 @@
 #' @param fit A fit.
 #' @noRd
 plot_covariate_effects <- function(fit, by, level) {
-  parts <- fit$cohort$blueprint$parts[progression_designs]
+  parts <- fit$cohort$blueprint$parts
+  parts <- parts[names(parts) %in% progression_designs]
   covariates <- part_columns(parts)
   if (length(covariates) == 0) stop_input("The fit has no covariates, so no effects to draw.")
   by <- by %||% covariates

@@ -3,7 +3,7 @@
 #' @param x A fit from [disease_progression()].
 #' @param type What to draw:
 #'   * `"timeline"`: scores against study time and against disease time, with the curve at the
-#'     average rate and level covariates (the paper's Figure 1).
+#'     average rate and level covariates (the paper's Figure 1). Each subtype has its own curve.
 #'   * `"effects"`: the typical person's curve at several values of one covariate, with confidence
 #'     bands (Figures 4 and 5). The others are held at their median or commonest baseline value.
 #'     Time is the disease time of someone with that usual value, so a stage effect shows as a
@@ -16,8 +16,8 @@
 #'     estimate.
 #'   * `"risk"`: people's risk from each of their visits, as [predict_risk()] gives it.
 #' @param by A column's name. For `"timeline"`, the groups to colour; for `"effects"`, the
-#'   covariates to vary, a panel each. The defaults are the first factor in `stage`, and all of the
-#'   covariates.
+#'   covariates to vary, a panel each. The defaults are the subtypes or else the first factor in
+#'   `stage`, and all of the covariates.
 #' @param id For `"forecast"` and `"risk"`, the ids of up to 12 people. With `newdata` the default
 #'   is all in it.
 #' @param newdata For those and `"timeline"`, visits to use in place of the fit's own.
@@ -89,6 +89,7 @@ on_both_timescales <- function(visits, people) {
 #' @param group The legend's title, or `NULL` for no legend.
 #' @noRd
 plot_timescales <- function(paths, curve, group) {
+  curve$subtype <- curve$subtype %||% rep(1L, nrow(curve))
   path <- 2 * (paths$person * nlevels(paths$measure) + as.integer(paths$measure)) +
     as.integer(paths$scale)
   alone <- !path %in% path[duplicated(path)]
@@ -101,14 +102,24 @@ plot_timescales <- function(paths, curve, group) {
       ggplot2::aes(colour = .data$group), paths[alone, ],
       alpha = 0.35, size = 0.4, show.legend = FALSE
     ) +
-    ggplot2::geom_line(data = curve, colour = "white", linewidth = 2) +
-    ggplot2::geom_line(data = curve, linewidth = 1) +
+    ggplot2::geom_line(
+      ggplot2::aes(group = .data$subtype), curve, colour = "white", linewidth = 2
+    ) +
+    ggplot2::geom_line(ggplot2::aes(group = .data$subtype), curve, linewidth = 1) +
+    (if (max(curve$subtype, 1) > 1) label_subtypes(curve)) +
     ggplot2::facet_grid(measure ~ scale, scales = "free", switch = "y") +
     scale_groups(nlevels(paths$group), group) +
     ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(alpha = 1, linewidth = 1))) +
     ggplot2::labs(x = NULL, y = NULL) +
     theme_measures() +
     ggplot2::theme(legend.position = if (is.null(group)) "none" else "bottom")
+}
+
+#' @describeIn plot_timescales A layer with each subtype's number at the end of its curve.
+#' @noRd
+label_subtypes <- function(curve) {
+  ends <- curve[!duplicated(curve[c("measure", "subtype")], fromLast = TRUE), ]
+  ggplot2::geom_label(ggplot2::aes(label = .data$subtype), ends, size = 3)
 }
 
 #' The shared look, with each row's strip standing as its axis title
@@ -151,12 +162,17 @@ default_group <- function(fit) {
 #' @describeIn plot.disease_progression One type of plot.
 #' @noRd
 plot_timeline <- function(fit, newdata, by, people, data) {
-  by <- by %||% default_group(fit)
+  by_subtype <- is.null(by) && fit$model$subtypes > 1
+  if (!by_subtype) by <- by %||% default_group(fit)
   cohort <- progression_rows(fit, newdata, with_scores = TRUE)
   visits <- data.frame(
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
     group = person_groups(cohort, data, by)[cohort$person]
   )
+  if (by_subtype) {
+    likeliest <- largest_column(subtype_probabilities(fit, cohort))
+    visits$group <- factor(likeliest, seq_len(fit$model$subtypes))[cohort$person]
+  }
   shown <- cohort$person %in% thin_evenly(seq_along(cohort$ids), people)
   scores <- by_measure(visits[shown, ], list(value = take_rows(cohort$values$outcome, shown)))
   if (all(is.na(scores$value))) stop_input("{.arg newdata} has no scores to draw.")
@@ -165,12 +181,18 @@ plot_timeline <- function(fit, newdata, by, people, data) {
   times <- timeline_grid(if (staged) visits$disease else visits$study)
   values <- list(time = times, stage = matrix(0, length(times), length(fit$model$at$stage)))
   grid <- complete_cohort(fit$model, list(visits = length(times), values = values))
-  curve <- by_measure(
-    data.frame(time = times, scale = timescale_factor("disease")),
-    list(value = forecast_cohort(fit, grid, "curve")$estimate)
-  )
+  curves <- lapply(seq_len(fit$model$subtypes), function(k) {
+    by_measure(
+      data.frame(time = times, scale = timescale_factor("disease"), subtype = k),
+      list(value = forecast_cohort(as_subtype(fit, k), grid, "curve")$estimate)
+    )
+  })
+  curves <- do.call(rbind, curves)
+  # A subtype's curve is drawn only among the scores.
+  limits <- apply(cohort$values$outcome, 2, range, na.rm = TRUE, finite = TRUE)[, curves$measure]
+  within <- fit$model$subtypes == 1 | (curves$value >= limits[1, ] & curves$value <= limits[2, ])
   paths <- on_both_timescales(scores[!is.na(scores$value), ], people)
-  plot_timescales(paths, curve[staged, ], by)
+  plot_timescales(paths, curves[staged & within, ], if (by_subtype) "Subtype" else by)
 }
 
 #' @describeIn plot.disease_progression One type of plot.

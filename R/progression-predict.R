@@ -2,7 +2,7 @@
 #'
 #' @description
 #' `type = "population"` gives the curve of a typical person with each row's covariates: one whose
-#' shift and random level are zero. Its prediction interval covers a new person's score.
+#' random effects are zero. Its prediction interval covers a new person's score.
 #'
 #' `type = "individual"` gives each person's expected score, given all the scores that `newdata`
 #' holds for them. To forecast, add rows for the future visits with the score missing. Someone with
@@ -27,7 +27,8 @@
 #' @param ... Not used.
 #' @return `predict()` gives a data frame with a row for each row of `newdata`: `estimate`; with an
 #'   interval, `sd`, `lower` and `upper`; and for individuals `scores`, the number of the person's
-#'   scores that were used.
+#'   scores that were used. With subtypes these average over them, and further columns such as
+#'   `estimate_class2` give the same within each.
 #'
 #'   `fitted()` and `residuals()` follow the rows of the data or of `newdata`, with `NA` for rows
 #'   that were not used. They give a vector, or for several outcomes a matrix.
@@ -60,9 +61,9 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
   cohort <- progression_rows(object, newdata, individual, threads, further)
 
   target <- if (interval == "prediction") "score" else if (individual) "path" else "curve"
-  forecast <- function(scale) {
+  forecast <- function(scale, fit = object) {
     forecast_cohort(
-      object, cohort, target, if (interval != "none") level, threads, scale, typical = !individual
+      fit, cohort, target, if (interval != "none") level, threads, scale, typical = !individual
     )
   }
   found <- forecast(scale)
@@ -75,6 +76,10 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
   }
   if (is.null(outcome) && length(outcomes) > 1) columns <- c(columns, outcome_columns(found))
   if (individual) columns$scores <- count_scores(cohort)[cohort$person]
+  for (k in seq_len(object$model$subtypes * (object$model$subtypes > 1))) {
+    own <- lapply(forecast(scale, as_subtype(object, k)), function(values) unname(values[, shown]))
+    columns <- c(columns, rlang::set_names(own, paste0(names(own), "_class", k)))
+  }
   to_data_rows(cohort, list2DF(columns))
 }
 
@@ -125,6 +130,7 @@ augmented_columns.disease_progression <- function(fit, newdata, ...) { # nolint:
   with_scores <- is.null(newdata) || fit$cohort$blueprint$id %in% names(newdata)
   # predict() has said what it dropped.
   cohort <- suppressMessages(progression_rows(fit, newdata, with_scores))
+  added <- added[grep("_class[0-9]+$", names(added), invert = TRUE)]
   added$.disease_time <- to_data_rows(cohort, visit_disease_times(fit, cohort))
   added
 }

@@ -13,6 +13,11 @@ upgrade_fit.disease_progression <- function(fit) {
   model[c("robust", "design_effect", "curve_code", "shape_terms")] <- list(FALSE, 1, NULL, NULL)
   fit$arguments$family <- "gaussian"
   model$families <- resolve_families("gaussian", fit$cohort)
+  model[c("random_pace", "subtypes", "known_subtype", "least_width")] <- list(FALSE, 1L, 0L, 0)
+  model$scaling$pace <- list(centre = numeric(), sd = numeric())
+  fit$arguments[c("pace", "random_pace", "classes")] <-
+    list(rlang::new_formula(NULL, 1, baseenv()), FALSE, 1L)
+  fit$cohort$values$pace <- fit$cohort$values$stage[, 0, drop = FALSE]
   model <- with_curve(model, model$curve)
   # Format 1 kept the levels' factor row by row, and had no `effects`.
   blocks <- setdiff(names(fit$model$at), "factor")
@@ -30,7 +35,7 @@ upgrade_fit.disease_progression <- function(fit) {
 summarise_people.disease_progression <- function(fit) {
   cohort <- fit$cohort
   spans <- cohort$values$time[last_visits(cohort)] - cohort$values$time[first_visits(cohort)]
-  list(follow_up = stats::median(spans[spans > 0]))
+  list(follow_up = stats::median(spans[spans > 0]), indices = class_indices(fit))
 }
 
 #' @export

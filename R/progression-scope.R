@@ -17,14 +17,16 @@ selection_scope <- function(fit, data, candidates) {
   parts <- progression_parts(arguments)
   terms <- do.call(rbind, lapply(progression_designs, function(part) {
     variables <- term_variables(parts[[part]]$terms)
-    kept <- term_keys(parts[[part]]$terms) %in% term_keys(fit$cohort$blueprint$parts[[part]]$terms)
+    kept <- term_keys(parts[[part]]$terms) %in% term_keys(stats::terms(fit$arguments[[part]]))
     list2DF(list(
       part = rep(part, length(kept)), position = seq_along(kept), kept = kept,
       label = attr(parts[[part]]$terms, "term.labels"), variables = variables
     ))
   }))
   if (all(terms$kept)) {
-    stop_input("Give {.arg stage}, {.arg rate} or {.arg level} a term that is not in the fit.")
+    stop_input(
+      "Give {.arg stage}, {.arg rate}, {.arg level} or {.arg pace} a term that is not in the fit."
+    )
   }
   cohort <- read_joint_cohort(data, parts, arguments)
   model <- progression_model(cohort, arguments)

@@ -13,6 +13,10 @@ search_progression <- function(model, visits, running) {
   if (!is.null(model$events)) {
     return(search_with_events(model, visits, running))
   }
+  if (!is_plain_model(model)) {
+    search <- if (model$subtypes > 1) search_subtypes else search_with_pace
+    return(search(model, visits, running))
+  }
   pilot <- search_pilot(model, visits)
   opening <- open_search(model, visits, pilot, running)
   best <- close_search(opening, model$brownian, visits, pilot, running)
@@ -28,6 +32,12 @@ search_progression <- function(model, visits, running) {
   }
   nested$model$brownian <- TRUE
   conclude_search(nested, visits, running)
+}
+
+#' @describeIn search_progression Whether a model has neither subtypes nor a random pace.
+#' @noRd
+is_plain_model <- function(model) {
+  model$subtypes == 1 && !model$random_pace
 }
 
 #' @describeIn search_progression The pilot sample.
@@ -47,7 +57,10 @@ open_search <- function(model, visits, pilot, running) {
   exponential <- NULL
   # Knots are laid with the Brownian motion, so that a spline without it is nested in one with it.
   if (model$curve == "spline") model$brownian <- TRUE
-  if (model$curve != "exponential") {
+  if (model$curve == "change_point") {
+    # With time counted to death or diagnosis, people are nearly in line already.
+    timelines <- c(lapply(c(0.2, 0.6), unshifted_timeline, pilot), timelines[2])
+  } else if (model$curve != "exponential") {
     exponential <- search_progression(with_curve(model, "exponential"), visits, running)
     timelines <- c(list(fitted_timeline(exponential, pilot, running)), timelines)
   }
@@ -102,7 +115,8 @@ without_brownian <- function(estimate) {
 is_plain <- function(estimate) {
   at <- estimate$model$at
   estimate$curved && is_identified(estimate) &&
-    all(is.na(progression_boundaries(estimate)[-c(at$shape, at$brownian)]))
+    all(is.na(progression_boundaries(estimate)[-c(at$shape, at$rate, at$brownian)])) &&
+    !any(is_straight(estimate))
 }
 
 #' @describeIn is_plain Whether it has a Brownian motion that the data do not clearly need.
@@ -144,7 +158,12 @@ conclude_search <- function(start, visits, running, exponential = NULL) {
   if (best$model$curve == "exponential") {
     return(c(best, curved = has_curvature(best, visits, running)))
   }
-  exponential <- exponential %||%
-    search_progression(with_curve(best$model, "exponential"), visits, running)
-  c(best, curved = bends_given_exponential(best, exponential))
+  bends <- ask_curve(best$model, "bends", best)
+  if (is.null(bends)) {
+    plain <- revise_model(best$model, subtypes = 1L, random_pace = FALSE)
+    exponential <-
+      exponential %||% search_progression(with_curve(plain, "exponential"), visits, running)
+    bends <- bends_given_exponential(best, exponential)
+  }
+  c(best, curved = bends)
 }

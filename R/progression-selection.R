@@ -12,7 +12,7 @@
 #' The fit's constraints and survey design hold throughout; see [cogtraj_likelihood] on AIC there.
 #'
 #' @param fit A fit from [disease_progression()].
-#' @param stage,rate,level One-sided formulas of the terms that may be added to each parameter.
+#' @param stage,rate,level,pace One-sided formulas of the terms that may be added to each parameter.
 #' @param threads The number of threads.
 #' @inheritParams compare_timescales
 #' @param x The result.
@@ -28,10 +28,10 @@
 #' @concept progression
 #' @export
 select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
-                              threads = getOption("cogtraj.threads", 2), data = NULL) {
+                              threads = getOption("cogtraj.threads", 2), data = NULL, pace = ~1) {
   fit <- check_fit(fit, "disease_progression")
   threads <- resolve_threads(threads)
-  candidates <- list(stage = stage, rate = rate, level = level)
+  candidates <- list(stage = stage, rate = rate, level = level, pace = pace)
   scope <- selection_scope(fit, source_data(fit, data), candidates)
   running <- execution(threads, "Selecting covariates")
 
@@ -124,6 +124,7 @@ print.covariate_selection <- function(x, ...) {
   ))
   cat("\nChosen model:\n")
   formulas <- x$fit$arguments[progression_designs]
+  if (length(x$fit$model$at$pace) == 0) formulas$pace <- NULL
   print_wrapped(paste(names(formulas), "=", vapply(formulas, deparse1, "")), indent = 2)
   print_fit_notes(x$fit)
   invisible(x)

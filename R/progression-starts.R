@@ -60,6 +60,12 @@ new_timeline <- function(offsets, visits, shrink) {
   )
 }
 
+#' @describeIn new_timeline One on which people keep their times, but may be so far apart.
+#' @noRd
+unshifted_timeline <- function(shift, visits) {
+  list(stage = numeric(ncol(visits$stage)), shift = shift, time = visits$time)
+}
+
 #' The timeline of an estimate
 #' @param estimate An estimate.
 #' @param visits The result of `pilot_visits()`.
@@ -150,6 +156,10 @@ scatter_starts <- function(starts, round) {
     noise <- function(positions, sd) stats::rnorm(length(positions), sd = sd)
     moved <- c(at$loading, if (model$table$reported[at$location[1]]) c(at$location, at$rate[1, ]))
     parameters[moved] <- parameters[moved] + noise(moved, 0.6)
+    # A bend that is as sharp as can be could not widen.
+    if (model$curve == "change_point") {
+      parameters[at$rate[1, ]] <- pmax(parameters[at$rate[1, ]], log(1.2 * model$least_width))
+    }
     # A standard deviation or a slope that is at zero could not leave it.
     lifted <- c(at$shift, at$factor, if (model$brownian) at$brownian)
     parameters[lifted] <- pmax(abs(parameters[lifted]), 0.2) * exp(noise(lifted, 0.5))

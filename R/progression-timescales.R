@@ -139,7 +139,7 @@ fit_cubics <- function(visits, time, group, name) {
   fixed <- powers[, row(kept)[kept], drop = FALSE] * outer(as.integer(group), col(kept)[kept], `==`)
   colnames(fixed) <- seq_len(ncol(fixed))
   line <- visits$study - mean(visits$study)
-  found <- linear_mixed_model(list(visits = counts, values = list(
+  found <- linear_mixed_model(linear_mixed_cohort(counts, list(
     outcome = cbind(value = visits$value), fixed = fixed, weights = visits$weight[cumsum(counts)],
     random = cbind(level = rep(1, length(line)), slope = if (stats::sd(visits$study) > 0) line)
   )))

@@ -13,8 +13,8 @@ bootstrap_lrt(
 )
 }
 \arguments{
-\item{smaller, larger}{Fits from \code{\link[=growth_mixture]{growth_mixture()}} to the same rows. \code{larger} has one more class,
-and \code{smaller} is nested in it.}
+\item{smaller, larger}{Fits from \code{\link[=growth_mixture]{growth_mixture()}}, or from \code{\link[=disease_progression]{disease_progression()}}, to the same
+rows. \code{larger} has one more class, and \code{smaller} is nested in it.}
 
 \item{replicates}{The number of cohorts to draw.}
 
@@ -46,6 +46,9 @@ With \code{survival}, events are drawn too and visits stop at them, as in \code{
 A replicate fails if either model has no proper solution for it. The p-value is then conditional
 on there being one, as there was for the data. Replicates run on the \code{\link[future:plan]{future::plan()}} if one is
 set, and otherwise on threads; the result is the same.
+
+For progression fits, which must differ only in their number of subtypes, each replicate gets the
+whole search of both models, and there is no correction for bias.
 }
 \examples{
 few <- subset(simulated_autopsy, id <= 150)

@@ -22,8 +22,9 @@ compare_classes(
 
 \item{...}{Not used.}
 
-\item{fit}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}, which gives the model, the seed and the size of the
-search. Its own number of classes is searched again too. A constraint on a class applies
+\item{fit}{A fit from \code{\link[=growth_mixture]{growth_mixture()}} or \code{\link[=disease_progression]{disease_progression()}}, which gives the model, the
+seed and the size of the search. Its own number of classes is searched again too. A constraint
+on a class applies
 wherever there is a class of that number.}
 
 \item{classes}{The numbers of classes.}
@@ -65,6 +66,9 @@ reported. If a number of classes has no proper solution, its row is empty and a 
 \details{
 Classes of a Gaussian score may only describe its skew. So if BIC prefers several, one class with
 a spline link (see \link{score_families}) is fitted too, and a note says if that does as well.
+
+For a progression fit the classes are subtypes. Each is searched afresh, BIC counts visits, the
+searches are single starts, and there is no \code{"lmr"} test.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 1, random = ~time)

@@ -62,6 +62,8 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

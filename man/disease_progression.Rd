@@ -30,7 +30,10 @@ disease_progression(
   hazard_by_class = "separate",
   after_event = "drop",
   hazard_knots = NULL,
-  origin = 0
+  origin = 0,
+  pace = ~1,
+  random_pace = FALSE,
+  classes = 1
 )
 }
 \arguments{
@@ -46,8 +49,9 @@ for the reference level of each factor and a value of zero for each number.}
 
 \item{rate, level}{Covariates on the rate and the level.}
 
-\item{curve}{\code{"exponential"}; \code{"logistic"}, a generalised logistic curve that levels off; or
-\code{"spline"}, a monotone cubic spline that starts flat.}
+\item{curve}{\code{"exponential"}; \code{"logistic"}, a generalised logistic curve that levels off;
+\code{"spline"}, a monotone cubic spline that starts flat; or \code{"change_point"}, a line that bends
+into another.}
 
 \item{brownian}{Whether to include the Brownian motion.}
 
@@ -76,8 +80,8 @@ number of people.}
 \item{cluster, strata}{The names of the columns that hold each person's primary sampling unit and
 its stratum. They give design-based standard errors: see \link{cogtraj_likelihood}.}
 
-\item{standard_errors}{\code{"information"} (observed) or \code{"sandwich"}. The default is the first, and
-under \code{weights}, \code{cluster} or \code{strata} the second.}
+\item{standard_errors}{\code{"information"} (observed) or \code{"sandwich"}. The default is the second
+under \code{weights}, \code{cluster} or \code{strata}, or with \code{pace} covariates but no \code{random_pace}.}
 
 \item{constraints}{Values at which to hold coefficients, named as by \code{\link[=coef]{coef()}}. For instance,
 \code{c("cor:shift,level" = 0)} makes the shift independent of the level. See \link{cogtraj_likelihood}.}
@@ -91,7 +95,7 @@ or \code{NULL} for none. See \link{events}.}
 \item{hazard}{The form of each baseline hazard: \code{"weibull"}, \code{"piecewise"} (constant between
 knots) or \code{"spline"} (cubic).}
 
-\item{hazard_by_class}{It has no effect here, since the model has no classes.}
+\item{hazard_by_class}{It has no effect here, since any subtypes share their hazards.}
 
 \item{after_event}{Whether to \code{"drop"} or \code{"keep"} scores that come after the event.}
 
@@ -99,6 +103,12 @@ knots) or \code{"spline"} (cubic).}
 with the two ends. By default there are up to five, at quantiles of the events' times.}
 
 \item{origin}{The time at which a Weibull hazard's clock starts. Nobody may enter before it.}
+
+\item{pace}{Covariates on the log of how fast disease time runs, such as a trial's arm.}
+
+\item{random_pace}{Whether each person also has a pace of their own.}
+
+\item{classes}{The number of subtypes.}
 }
 \value{
 A fit. See \code{\link[=summary.disease_progression]{summary.disease_progression()}}, \code{\link[=predict.disease_progression]{predict.disease_progression()}},
@@ -130,9 +140,12 @@ start with its name, as in \code{adas:scale}.\tabular{ll}{
    \code{scale} \tab l, negative for a falling score. For the logistic curve, the end less the start \cr
    \code{inflection}, \code{asymmetry} \tab Logistic: disease time of steepest change, and shape (1 is even) \cr
    \code{slope:1}, ... \tab Spline: slopes in score per unit of time, from early to late \cr
+   \code{change_point}, \code{slope:before}, \code{slope:after} \tab The disease time of the bend, and the lines \cr
    \verb{rate:} terms \tab g, the log of the time taken to grow e-fold: \strong{higher is slower} \cr
    \verb{level:} terms \tab v, the score before the disease \cr
    \verb{stage:} terms \tab s, in units of time \cr
+   \verb{pace:} terms \tab The log of the pace: \strong{higher is faster}, and \code{log(0.75)} a quarter slower \cr
+   \code{sd:pace}, \verb{cor:shift,pace}, \verb{cor:level,pace} \tab The log of the random pace \cr
    \code{sd:shift}, \code{sd:level}, \verb{cor:shift,level} \tab The random effects \cr
    \code{sd:brownian}, \code{sd:noise} \tab The first is per square root of a unit of time \cr
 }
@@ -146,9 +159,38 @@ Only a curve that bends can tell a late stage from a poor level. If the data sho
 fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages. Likewise, a group whose scores do not follow the
 curve could be anywhere on its flat part: the fit warns, and that group's stage is \code{NA}.
 
-The limits are 12 outcomes, 20 spline slopes and 600 parameters.
+The limits are 12 outcomes, 20 spline slopes, 8 subtypes and 600 parameters.
 \code{vignette("methods-progression")} has the curves, the algorithm and the validation.
 }
+\section{Pace}{
+
+In the paper's model everybody's disease time runs at one speed. With a pace, it runs \code{exp(p)}
+times as fast from the person's first scored visit on, where p is the sum of the \code{pace} terms and
+any random pace. That is what a treatment does after randomisation, so use \code{pace = ~ arm} for a
+trial, and not \code{rate}. \code{\link[=time_saved]{time_saved()}} puts the effect into units of time, and \code{\link[=trial_power]{trial_power()}}
+plans a trial. A covariate's value at one visit holds until the next. The pace is 1 at the
+reference level of each factor, at zero for a 0/1 column, and at the mean of any other number.
+}
+
+\section{Change points}{
+
+With \code{curve = "change_point"}, the shift makes the bend each person's own, and \code{\link[=disease_time]{disease_time()}}
+gives its time. With time counted to death or diagnosis, this is the usual model of terminal
+decline. The level is the first line's height at the bend. The bend lasts for \code{exp(g)} on each
+side, which is at least a quarter of the usual time between visits. If decline speeds up
+steadily,
+the bend is long and its middle uncertain. \code{constraints = c("rate:(Intercept)" = 0)} holds it to
+one unit of time on each side.
+}
+
+\section{Subtypes}{
+
+With \code{classes}, each subtype has its own curves and its own \code{rate} and \code{level} coefficients,
+named as \code{class2:scale}. With several outcomes they show which fails first. All else is shared.
+Subtypes are numbered by decreasing size. See \code{\link[=membership]{membership()}}, \code{\link[=compare_classes]{compare_classes()}} and
+\code{\link[=bootstrap_lrt]{bootstrap_lrt()}}. Differences in pace can pass for subtypes, so try \code{random_pace} as well.
+}
+
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, id = "id", stage = ~status)
 fit
@@ -166,6 +208,8 @@ Other progression:
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

@@ -8,7 +8,8 @@ disease_time(
   fit,
   newdata = NULL,
   level = 0.95,
-  threads = getOption("cogtraj.threads", 2)
+  threads = getOption("cogtraj.threads", 2),
+  at = NULL
 )
 }
 \arguments{
@@ -20,17 +21,27 @@ only the stage covariates.}
 \item{level}{The interval's coverage.}
 
 \item{threads}{The number of threads.}
+
+\item{at}{When: a time, each person's \code{"first"} or \code{"last"} row, or all their \code{"visits"}.
+Covariates keep their values from the row before, or else from the first.}
 }
 \value{
 A data frame with a row per person: \code{id}, \code{estimate} (the posterior mean), \code{sd}, \code{lower},
 \code{upper}, and \code{scores}, the number of scores used. If the fit found no curvature, the estimates
-are \code{NA}, with a warning. If it has no standard errors, the intervals are.
+are \code{NA}, with a warning. If it has no standard errors, the intervals are. Unless it is for
+time
+zero, it also has the \code{time}. For \code{"visits"} it has a row per visit.
+
+A fit with a pace adds \code{pace}, \code{pace_lower} and \code{pace_upper}, where 2 is twice as fast as
+usual.
+The estimate is a geometric mean. A change point adds \code{change_point}, \code{change_point_lower} and
+\code{change_point_upper}: the time at which the person reaches the bend, with any outcome's name
+after each.
 }
 \description{
-Gives each person's disease time at time zero, which is their baseline when time counts from it.
-That is their stage effect plus their shift, given their scores. Add a visit's time to get its
-disease time, or see \link[=augment.disease_progression]{augment()}, which does. A stage covariate that
-changes between visits is taken from the person's first row.
+Gives each person's disease time, given their scores. By default that is at time zero, which is
+their baseline when time counts from it, and is then their stage effect plus their shift. If zero
+is far from the data, as it is for age, the default is their first visit.
 }
 \details{
 New people can be staged from their stage covariates alone, from one score, or from a history.
@@ -58,6 +69,8 @@ Other progression:
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

@@ -23,7 +23,7 @@
 \item{type}{What to draw:
 \itemize{
 \item \code{"timeline"}: scores against study time and against disease time, with the curve at the
-average rate and level covariates (the paper's Figure 1).
+average rate and level covariates (the paper's Figure 1). Each subtype has its own curve.
 \item \code{"effects"}: the typical person's curve at several values of one covariate, with confidence
 bands (Figures 4 and 5). The others are held at their median or commonest baseline value.
 Time is the disease time of someone with that usual value, so a stage effect shows as a
@@ -38,8 +38,8 @@ estimate.
 }}
 
 \item{by}{A column's name. For \code{"timeline"}, the groups to colour; for \code{"effects"}, the
-covariates to vary, a panel each. The defaults are the first factor in \code{stage}, and all of the
-covariates.}
+covariates to vary, a panel each. The defaults are the subtypes or else the first factor in
+\code{stage}, and all of the covariates.}
 
 \item{id}{For \code{"forecast"} and \code{"risk"}, the ids of up to 12 people. With \code{newdata} the default
 is all in it.}
@@ -79,6 +79,8 @@ Other progression:
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

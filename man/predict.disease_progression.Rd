@@ -48,7 +48,8 @@
 \value{
 \code{predict()} gives a data frame with a row for each row of \code{newdata}: \code{estimate}; with an
 interval, \code{sd}, \code{lower} and \code{upper}; and for individuals \code{scores}, the number of the person's
-scores that were used.
+scores that were used. With subtypes these average over them, and further columns such as
+\code{estimate_class2} give the same within each.
 
 \code{fitted()} and \code{residuals()} follow the rows of the data or of \code{newdata}, with \code{NA} for rows
 that were not used. They give a vector, or for several outcomes a matrix.
@@ -58,7 +59,7 @@ data. Several outcomes get a column each, such as \code{.fitted_mmse}.
 }
 \description{
 \code{type = "population"} gives the curve of a typical person with each row's covariates: one whose
-shift and random level are zero. Its prediction interval covers a new person's score.
+random effects are zero. Its prediction interval covers a new person's score.
 
 \code{type = "individual"} gives each person's expected score, given all the scores that \code{newdata}
 holds for them. To forecast, add rows for the future visits with the score missing. Someone with
@@ -94,6 +95,8 @@ Other progression:
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

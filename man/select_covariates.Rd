@@ -11,7 +11,8 @@ select_covariates(
   rate = ~1,
   level = ~1,
   threads = getOption("cogtraj.threads", 2),
-  data = NULL
+  data = NULL,
+  pace = ~1
 )
 
 \method{print}{covariate_selection}(x, ...)
@@ -19,7 +20,7 @@ select_covariates(
 \arguments{
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
-\item{stage, rate, level}{One-sided formulas of the terms that may be added to each parameter.}
+\item{stage, rate, level, pace}{One-sided formulas of the terms that may be added to each parameter.}
 
 \item{threads}{The number of threads.}
 
@@ -61,6 +62,8 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
 \code{\link{simulated_clinic}},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

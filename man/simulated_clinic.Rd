@@ -52,7 +52,9 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
-\code{\link{summary.disease_progression}()}
+\code{\link{summary.disease_progression}()},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}
 \keyword{datasets}

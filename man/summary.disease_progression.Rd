@@ -36,10 +36,12 @@
 \item{sigma}{It belongs to nlme's generic, and must stay 1.}
 }
 \value{
-\code{summary()} gives an object whose \code{coefficients} are the table from \code{\link[=tidy]{tidy()}}.
+\code{summary()} gives an object whose \code{coefficients} are the table from \code{\link[=tidy]{tidy()}}. It also
+tries a random pace on a sample of the people, and says if that fits clearly better.
 
 \code{fixef()} gives the coefficients of the curve and the covariates. \code{ranef()} gives each person's
-shift and random levels, as posterior means. \code{VarCorr()} gives their covariance matrix, with
+random effects, as posterior means. The pace's is a log. \code{VarCorr()} gives their covariance
+matrix, with
 the attributes \code{stddev} and \code{correlation}, and the standard deviations \code{brownian} and \code{noise}.
 
 \code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates or
@@ -63,6 +65,8 @@ Other progression:
 \code{\link{predict.disease_progression}()},
 \code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
-\code{\link{simulated_clinic}}
+\code{\link{simulated_clinic}},
+\code{\link{time_saved}()},
+\code{\link{trial_power}()}
 }
 \concept{progression}

@@ -566,6 +566,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// progression_scores
+Rcpp::List progression_scores(const Rcpp::List& cohorts, const Rcpp::List& start, int position, int max_iterations, double tolerance, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_progression_scores(SEXP cohortsSEXP, SEXP startSEXP, SEXP positionSEXP, SEXP max_iterationsSEXP, SEXP toleranceSEXP, SEXP executionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cohorts(cohortsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< int >::type position(positionSEXP);
+    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
+    rcpp_result_gen = Rcpp::wrap(progression_scores(cohorts, start, position, max_iterations, tolerance, execution));
+    return rcpp_result_gen;
+END_RCPP
+}
 // progression_forecast
 Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters, SEXP root, int target, double z, int power, const Rcpp::List& execution);
 RcppExport SEXP _cogtraj_progression_forecast(SEXP visitsSEXP, SEXP modelSEXP, SEXP parametersSEXP, SEXP rootSEXP, SEXP targetSEXP, SEXP zSEXP, SEXP powerSEXP, SEXP executionSEXP) {
@@ -738,6 +753,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_progression_from_estimates", (DL_FUNC) &_cogtraj_progression_from_estimates, 2},
     {"_cogtraj_progression_likelihood", (DL_FUNC) &_cogtraj_progression_likelihood, 6},
     {"_cogtraj_progression_maximise", (DL_FUNC) &_cogtraj_progression_maximise, 7},
+    {"_cogtraj_progression_scores", (DL_FUNC) &_cogtraj_progression_scores, 6},
     {"_cogtraj_progression_forecast", (DL_FUNC) &_cogtraj_progression_forecast, 8},
     {"_cogtraj_progression_leads", (DL_FUNC) &_cogtraj_progression_leads, 5},
     {"_cogtraj_regression_maximise", (DL_FUNC) &_cogtraj_regression_maximise, 5},

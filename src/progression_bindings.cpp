@@ -19,7 +19,7 @@ Scalings read_scalings(const Rcpp::List& holder) {
     const Rcpp::List by = scaling[name];
     return {vector_view(by["centre"]), vector_view(by["sd"])};
   };
-  return {part("time"), part("outcome"), part("stage"), part("rate"), part("level")};
+  return {part("time"), part("outcome"), part("stage"), part("rate"), part("level"), part("pace")};
 }
 
 std::vector<family::Family> read_families(const Rcpp::List& holder) {
@@ -39,6 +39,8 @@ Visits read_visits(const Rcpp::List& visits) {
           {matrix_view(values["stage"]), by.stage},
           {matrix_view(values["rate"]), by.rate},
           {matrix_view(values["level"]), by.level},
+          {matrix_view(values["pace"]), by.pace},
+          vector_view(visits["marks"]),
           vector_view(visits["weights"]),
           read_families(visits),
           matrix_view(values["observed"]),
@@ -51,7 +53,10 @@ Visits read_visits(const Rcpp::List& visits) {
 Model read_model(const Rcpp::List& model) {
   const VectorView direction = vector_view(model["direction"]);
   const VectorView origin = vector_view(model["rate_origin"]);
-  Model result(read_table(model), direction.size());
+  Model result(read_table(model), direction.size(), integer_field(model, "subtypes"));
+  if (integer_field(model, "known_subtype") > 0)
+    result.known_subtype = integer_field(model, "known_subtype") - 1;
+  result.least_width = number_field(model, "least_width");
   result.curve = Rcpp::as<std::string>(model["curve"]);
   result.families = read_families(model);
   result.hazards = survival::read_hazard_scaling(model);
@@ -69,6 +74,11 @@ struct Start {
   Vector parameters;
   likelihood::Constraints constraints;
 };
+
+Start read_start(const Rcpp::List& start) {
+  return {read_model(start["model"]), vector_view(start["parameters"]),
+          likelihood::read_constraints(start["constraints"])};
+}
 
 }  // namespace
 
@@ -117,11 +127,7 @@ Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& star
   const Scalings scalings = read_scalings(visits);
   const likelihood::Stopping stopping{max_iterations, tolerance};
   std::vector<Start> jobs;
-  for (SEXP element : starts) {
-    const Rcpp::List start(element);
-    jobs.push_back({read_model(start["model"]), vector_view(start["parameters"]),
-                    likelihood::read_constraints(start["constraints"])});
-  }
+  for (SEXP start : starts) jobs.push_back(read_start(start));
   std::vector<likelihood::Estimate> estimates(jobs.size());
   run_job(execution, [&](TaskRunner& runner) {
     const Panel panel(data, runner);
@@ -142,6 +148,29 @@ Rcpp::List progression_maximise(const Rcpp::List& visits, const Rcpp::List& star
   return result;
 }
 
+// Fits each of several cohorts from one start, and gives its people's scores in one `position`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List progression_scores(const Rcpp::List& cohorts, const Rcpp::List& start, int position,
+                              int max_iterations, double tolerance, const Rcpp::List& execution) {
+  const Start from = read_start(start);
+  const Scalings scalings = read_scalings(start["model"]);
+  std::vector<Visits> data;
+  for (SEXP visits : cohorts) data.push_back(read_visits(visits));
+  std::vector<Vector> scores(data.size());
+  run_job(execution, [&](TaskRunner& runner) {
+    runner.for_each(static_cast<Index>(data.size()), [&](Index k) {
+      const Panel panel(data[k], runner);
+      const Likelihood model(panel, from.model, scalings, from.constraints, runner);
+      const likelihood::Solution found =
+          find_maximum(model, to_point(from.model, from.parameters), {max_iterations, tolerance});
+      scores[k] = model.scores(found.point).col(position - 1);
+    });
+  });
+  Rcpp::List result(cohorts.size());
+  for (Index k = 0; k < cohorts.size(); ++k) result[k] = to_r_vector(scores[k]);
+  return result;
+}
+
 // With `z` zero, only the means are found.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& model, SEXP parameters,
@@ -149,15 +178,15 @@ Rcpp::List progression_forecast(const Rcpp::List& visits, const Rcpp::List& mode
                                 const Rcpp::List& execution) {
   const Visits data = read_visits(visits);
   const Model shape = read_model(model);
-  const Parameters point(shape, vector_view(parameters));
+  const Vector point = vector_view(parameters);
   const Matrix directions = matrix_view(root);
   Forecast found;
   run_job(execution, [&](TaskRunner& runner) {
     const Panel panel(data, runner);
     if (z > 0) {
-      found = forecast(panel, point, directions, static_cast<Target>(target), z, runner);
+      found = forecast(panel, shape, point, directions, static_cast<Target>(target), z, runner);
     } else {
-      found.mean = forecast_mean(panel, point, static_cast<Target>(target), runner, power);
+      found.mean = forecast_mean(panel, {shape, point}, static_cast<Target>(target), runner, power);
     }
   });
   return Rcpp::List::create(Rcpp::Named("estimate") = to_r_matrix(found.mean),

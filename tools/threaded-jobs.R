@@ -75,6 +75,16 @@ invisible(list(
   class_outcome(update(two, survival = NULL, control = list()), Surv(entry, exit, died) ~ male)
 ))
 
+# A random pace, subtypes, a change point and trials.
+source(system.file("cohorts", "pace.R", package = "cogtraj"))
+paced <- draw_pace_cohort(100, 1, 0.25, 0.4)
+fit <- disease_progression(score ~ year, paced, "id", pace = ~arm, brownian = FALSE)
+invisible(trial_power(fit, 20, 0:2, 0.3, replicates = 2, seed = 1))
+fit <- update(fit, random_pace = TRUE, control = list(max_iterations = 1), data = paced[1:90, ])
+invisible(disease_time(fit, paced[1:9, ], at = "visits"))
+fit <- update(fit, random_pace = FALSE, curve = "change_point", classes = 2)
+invisible(list(disease_time(fit, paced[1:9, ]), simulate(fit)))
+
 community <- every(simulated_community, 25)
 for (sampler in c("hamiltonian", "gibbs")) {
   fit <- mixed_membership(

@@ -44,34 +44,10 @@ against(paste("covBM::nlmeBM", packageVersion("covBM")), covbm, 50, 150, sprintf
 
 # TMB ---------------------------------------------------------------------------------------------
 
-template <- file.path(tempdir(), "progression.cpp")
-file.copy(system.file("benchmarks", "progression-tmb.cpp", package = "cogtraj"), template)
-TMB::compile(template, "-O2", safebounds = FALSE, framework = "TMBad")
-dyn.load(TMB::dynlib(sub("[.]cpp$", "", template)))
-
-fit_tmb <- function() {
-  baseline <- cohort[!duplicated(cohort$id), ]
-  truth <- unname(clinic_truth)
-  model <- TMB::MakeADFun(
-    list(
-      score = cohort$adas, time = cohort$month, visits = tabulate(cohort$id),
-      design = model.matrix(~status, baseline)[, -1]
-    ),
-    list(
-      log_scale = log(truth[1]), rate = truth[2], level = truth[3], stage = truth[4:7],
-      log_sd = log(truth[c(8, 9, 11, 12)]), fisher_correlation = atanh(truth[10]),
-      shift = numeric(nrow(baseline))
-    ),
-    random = "shift", DLL = "progression", silent = TRUE
-  )
-  # Rough standard errors as scales save the optimiser most of its iterations.
-  scales <- c(0.07, 0.015, 0.2, rep(3, 4), rep(0.03, 4), 0.05)
-  optimum <- nlminb(model$par, model$fn, model$gr, scale = 1 / scales)
-  stopifnot(optimum$convergence == 0)
-  c(optimum, list(covariance = solve(optimHess(optimum$par, model$fn, model$gr))))
-}
-tmb <- seconds_once(fit_tmb)
-against(paste("TMB", packageVersion("TMB")), min(tmb, seconds_once(fit_tmb)), 10, 40, sprintf(
+source(system.file("benchmarks", "progression-tmb.R", package = "cogtraj"))
+laplace <- function() fit_tmb(cohort, clinic_truth)
+tmb <- seconds_once(laplace)
+against(paste("TMB", packageVersion("TMB")), min(tmb, seconds_once(laplace)), 10, 40, sprintf(
   "Laplace log-likelihood %.2f against our exact %.2f", -attr(tmb, "result")$objective, logLik(fit)
 ))
 

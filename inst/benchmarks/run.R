@@ -3,14 +3,16 @@
 #   Rscript inst/benchmarks/run.R [script ...]
 #
 # A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width";
-# "families", for scores that are not normal; "events"; "outcomes", for several at once; or
-# "ceiling", for the most that a second thread can gain on this machine.
+# "families", for scores that are not normal; "events"; "outcomes", for several at once; "pace",
+# for the progression model's extensions; or "ceiling", for the most that a second thread can gain
+# on this machine.
 # Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
 
 models <- c("mixture", "progression", "membership")
 scripts <- commandArgs(trailingOnly = TRUE)
 if (length(scripts) == 0) {
-  scripts <- c("ceiling", models, "families", "events", "outcomes", paste0(models, "-width"))
+  scripts <-
+    c("ceiling", models, "families", "events", "outcomes", "pace", paste0(models, "-width"))
 }
 
 for (script in scripts) {
@@ -23,6 +25,7 @@ figures$value <- vapply(figures$value, format, character(1), big.mark = ",", sci
 print(knitr::kable(figures))
 
 peers <- c("lme4", "lcmm", "flexmix", "OpenMx", "covBM", "TMB", "rjags", "SmoothHazard")
+peers <- c(peers, "nlme", "saemix", "segmented", "nlive")
 peers <- Filter(isNamespaceLoaded, peers)
 cat("\n", R.version.string, "\n", sep = "")
 cat(paste(peers, vapply(peers, getNamespaceVersion, character(1))), sep = ", ", fill = TRUE)

@@ -7,9 +7,9 @@ paquid$later <- ave(paquid$years, paquid$ID, FUN = rank) > 2
 last_seen <- ave(ifelse(paquid$later, -Inf, paquid$years), paquid$ID, FUN = max)
 ahead <- cut(paquid$years - last_seen, c(0, 3.5, 7.5, 12.5))
 
-progression <- function(formula, family = "auto") {
+progression <- function(formula, family = "auto", ...) {
   function(train, test) {
-    fit <- disease_progression(formula, train, "ID", stage = ~ I(age_init - 75), family = family)
+    fit <- disease_progression(formula, train, "ID", ~ I(age_init - 75), family = family, ...)
     test[test$later, c("MMSE", "IST", "BVRT")] <- NA
     found <- predict(fit, test, interval = "prediction")
     limits <- range(found[c("estimate", "lower", "upper")])
@@ -30,7 +30,11 @@ mixed_model <- function(train, test) {
 
 methods <- list(
   gaussian = progression(MMSE ~ years, "gaussian"), default = progression(MMSE ~ years),
-  "three tests" = progression(cbind(MMSE, IST, BVRT) ~ years), lme4 = mixed_model
+  "three tests" = progression(cbind(MMSE, IST, BVRT) ~ years),
+  pace = progression(MMSE ~ years, random_pace = TRUE),
+  "three tests, pace" = progression(cbind(MMSE, IST, BVRT) ~ years, random_pace = TRUE),
+  "change point" = progression(cbind(MMSE, IST, BVRT) ~ years, curve = "change_point"),
+  lme4 = mixed_model
 )
 forecasts <- lapply(methods, function(method) {
   found <- matrix(NA, nrow(paquid), 3)

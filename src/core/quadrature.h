@@ -19,6 +19,10 @@ class NormalQuadrature {
   COGTRAJ_INLINE explicit NormalQuadrature(double agreement)
       : agreement_(agreement), heights_(kFirstCount), weights_(kFirstCount) {}
 
+  // For an integral that is one term of a sum: the log height of the highest term, beside which a
+  // far lower one needs less accuracy.
+  P rival = -1e300;
+
   template <class Misfit>
   COGTRAJ_INLINE void integrate(const Misfit& misfit, Index least_count = 0) {
     lower_ = -kFirstReach;
@@ -50,6 +54,7 @@ class NormalQuadrature {
   // Each node's share of the integral.
   COGTRAJ_INLINE P weight(Index i) const { return weights_[i] * inverse_total_; }
   COGTRAJ_INLINE P log_integral() const { return top_ + log(step_ / inverse_total_); }
+  COGTRAJ_INLINE P top() const { return top_; }
   // False if the finest grid was still too coarse for some lane.
   COGTRAJ_INLINE bool resolved() const { return resolved_; }
 
@@ -67,7 +72,7 @@ class NormalQuadrature {
   COGTRAJ_INLINE bool move_to_mass() {
     const Index end = count_ - 1;
     const P width = static_cast<double>(end);
-    const P floor = top_ - kDepth;
+    const P floor = max(top_, rival) - kDepth;
     P first = width;
     P last = 0.0;
     P sharpest = 0.0;
@@ -81,6 +86,10 @@ class NormalQuadrature {
       first = select(margin, first, min(first, P(static_cast<double>(i - 1))));
       last = select(margin, last, P(static_cast<double>(i + 1)));
     }
+    // With no mass that matters, the grid stays.
+    const P empty = last - 0.5;
+    first = select(empty, P(0.0), first);
+    last = select(empty, width, last);
     // A wider grid could step over a sharp peak, so a finer one must show its height first.
     const P bluntness = kSharp - sharpest;
     const P cut_off = max(heights_[0], heights_[end]) - floor;
@@ -104,7 +113,7 @@ class NormalQuadrature {
   // matter.
   COGTRAJ_INLINE P rise(Index end, Index inner) const {
     const P x = node(end);
-    return min(heights_[end] - heights_[inner], -0.5 * x * x - (top_ - kDepth));
+    return min(heights_[end] - heights_[inner], -0.5 * x * x - (max(top_, rival) - kDepth));
   }
 
   // Returns whether the two half grids agree. Their means are compared as well as their sums, since
@@ -127,7 +136,7 @@ class NormalQuadrature {
     const P mean = moment * inverse_total_;
     const P variance = max(square * inverse_total_ - mean * mean, P(1.0));
     const P tilt = moment_gap - mean * gap;
-    const P allowed = agreement_ * total;
+    const P allowed = agreement_ * total * exp(min(0.5 * max(rival - top_, P(0.0)), P(20.0)));
     return !any_negative(allowed * allowed - gap * gap - 0.1 * tilt * tilt / variance);
   }
 

@@ -68,7 +68,10 @@ Vector FeasibleSet::nonlinear_gaps(const Vector& point) const {
   const Vector estimates = model_.estimates(point);
   return Vector::NullaryExpr(static_cast<Index>(all.size()), [&](Index i) {
     const auto& [row, value, on_log_scale] = all[i];
-    return on_log_scale ? std::log(estimates[row] / value) : estimates[row] - value;
+    if (!on_log_scale) return estimates[row] - value;
+    // From far above, Newton's step on the log of an SD would jump past zero. So it goes straight.
+    const double ratio = estimates[row] / value;
+    return ratio < 2 ? std::log(ratio) : std::log(2.0) + (ratio - 2) / 2;
   });
 }
 

@@ -10,11 +10,16 @@ namespace cogtraj::progression {
 
 namespace {
 
-// Calls `visitor(curve, outcome)` for each outcome.
+// Calls `visitor(curve, given, outcome)` for each outcome of each subtype, whose parameters are
+// `given`.
 template <class Visitor>
-void for_each_curve(const Parameters& parameters, const Visitor& visitor) {
-  for (Index k = 0; k < parameters.model.outcomes; ++k) {
-    Curve(parameters, k).visit([&](const auto& curve) { visitor(curve, k); });
+void for_each_curve(const Model& model, const Vector& values, const Visitor& visitor) {
+  for (Index subtype = 0; subtype < model.subtypes; ++subtype) {
+    const Model own = model.of_subtype(subtype);
+    const Parameters given(own, values);
+    for (Index k = 0; k < model.outcomes; ++k) {
+      Curve(given, k).visit([&](const auto& curve) { visitor(curve, given, k); });
+    }
   }
 }
 
@@ -29,40 +34,57 @@ void rescale(Eigen::Ref<Vector> values, const Scaling& design, double unit, doub
   values = values.cwiseProduct(design.sd) / unit;
 }
 
-// Where the table keeps each entry of the covariance of the shift and the levels, or of its factor.
-Index effect_at(const Model& model, Index row, Index column) {
-  if (row == 0) return model.shift;
-  return column == 0 ? model.at[row - 1].loading : model.at[row - 1].factor[column - 1];
-}
+// The random effects are any pace, the shift, and then the levels.
+struct Effects {
+  Effects(const Model& shape, const Scalings& scalings)
+      : model(shape),
+        before(model.random_pace ? 1 : 0),
+        count(before + 1 + model.outcomes),
+        units(Vector::Ones(count)) {
+    units[before] = scalings.time.sd[0];
+    units.tail(model.outcomes) = scalings.outcome.sd;
+  }
 
-double effect_unit(const Scalings& scalings, Index row) {
-  return row == 0 ? scalings.time.sd[0] : scalings.outcome.sd[row - 1];
-}
+  // Where the table keeps an entry of their covariance, or of its factor.
+  Index at(Index row, Index column) const {
+    if (row < before) return model.pace_sd;
+    if (row == before) return column < before ? model.pace_shift : model.shift;
+    const Model::Positions& level = model.at[row - before - 1];
+    if (column < before) return level.pace_loading;
+    return column == before ? level.loading : level.factor[column - before - 1];
+  }
+
+  const Model& model;
+  Index before, count;
+  Vector units;
+};
 
 }  // namespace
 
 Vector to_point(const Model& model, const Vector& parameters) {
   Vector point = parameters;
-  for_each_curve({model, parameters},
-                 [&](const auto& curve, Index k) { curve.to_point(model, k, point); });
+  for_each_curve(model, parameters, [&](const auto& curve, const Parameters& own, Index k) {
+    curve.to_point(own.model, k, point);
+  });
   return point;
 }
 
 Linearised from_point(const Model& model, const Vector& point) {
   Linearised result{point, Matrix::Identity(model.size, model.size)};
-  for_each_curve({model, point},
-                 [&](const auto& curve, Index k) { curve.from_point(model, k, result); });
+  for_each_curve(model, point, [&](const auto& curve, const Parameters& own, Index k) {
+    curve.from_point(own.model, k, result);
+  });
   return result;
 }
 
 Vector to_estimates(const Model& model, const Scalings& scalings, const Vector& parameters,
                     bool reported) {
-  const Parameters given(model, parameters);
   const double time = scalings.time.sd[0];
   Vector values = parameters;
   values.segment(model.stage, model.stage_terms).array() *= time / scalings.stage.sd.array();
-  for_each_curve(given, [&](const auto& curve, Index k) {
-    const Model::Positions& at = model.at[k];
+  values.segment(model.pace, model.pace_terms).array() /= scalings.pace.sd.array();
+  for_each_curve(model, parameters, [&](const auto& curve, const Parameters& given, Index k) {
+    const Model::Positions& at = given.model.at[k];
     const double unit = scalings.outcome.sd[k];
     unscale(values.segment(at.rate, model.rate_terms), scalings.rate, 1, std::log(time));
     unscale(values.segment(at.level, model.level_terms), scalings.level, unit,
@@ -81,16 +103,17 @@ Vector to_estimates(const Model& model, const Scalings& scalings, const Vector& 
   });
 
   if (model.hazards) {
-    model.hazards->to_estimates(model.hazards_at, parameters, given.mean_lead(), values);
+    model.hazards->to_estimates(model.hazards_at, parameters,
+                                Parameters(model, parameters).mean_lead(), values);
   }
-  Matrix factor = Matrix::Zero(model.outcomes + 1, model.outcomes + 1);
-  for (Index row = 0; row <= model.outcomes; ++row) {
-    for (Index k = 0; k <= row; ++k) factor(row, k) = given[effect_at(model, row, k)];
-    values[effect_at(model, row, row)] = effect_unit(scalings, row) * factor.row(row).norm();
+  const Effects effects(model, scalings);
+  Matrix factor = Matrix::Zero(effects.count, effects.count);
+  for (Index row = 0; row < effects.count; ++row) {
+    for (Index k = 0; k <= row; ++k) factor(row, k) = parameters[effects.at(row, k)];
+    values[effects.at(row, row)] = effects.units[row] * factor.row(row).norm();
     factor.row(row).normalize();
-    for (Index k = 0; k < row; ++k) {
-      values[effect_at(model, row, k)] = std::clamp(factor.row(row).dot(factor.row(k)), -1.0, 1.0);
-    }
+    for (Index k = 0; k < row; ++k)
+      values[effects.at(row, k)] = std::clamp(factor.row(row).dot(factor.row(k)), -1.0, 1.0);
   }
   return values;
 }
@@ -99,8 +122,9 @@ Vector from_estimates(const Model& model, const Scalings& scalings, const Vector
   const double time = scalings.time.sd[0];
   Vector values = estimates;
   values.segment(model.stage, model.stage_terms).array() *= scalings.stage.sd.array() / time;
-  for_each_curve({model, estimates}, [&](const auto& curve, Index k) {
-    const Model::Positions& at = model.at[k];
+  values.segment(model.pace, model.pace_terms).array() *= scalings.pace.sd.array();
+  for_each_curve(model, estimates, [&](const auto& curve, const Parameters& given, Index k) {
+    const Model::Positions& at = given.model.at[k];
     const double unit = scalings.outcome.sd[k];
     rescale(values.segment(at.rate, model.rate_terms), scalings.rate, 1, std::log(time));
     rescale(values.segment(at.level, model.level_terms), scalings.level, unit,
@@ -108,24 +132,24 @@ Vector from_estimates(const Model& model, const Scalings& scalings, const Vector
     const CurveUnits units{model.direction[k], unit, std::exp(estimates[at.rate]), 0};
     Index j = 0;
     for (const Index row : at.shape) values[row] = curve.shape_from_user(j++, values[row], units);
-    values[at.brownian] *= std::sqrt(time) / unit;
-    values[at.noise] /= unit;
-    auto link = values.segment(at.link, model.families[k].start.size());
-    link = model.families[k].link->to_coordinates(link);
+    values[at.brownian] = given[at.brownian] * std::sqrt(time) / unit;
+    values[at.noise] = given[at.noise] / unit;
+    values.segment(at.link, given.link(k).size()) =
+        model.families[k].link->to_coordinates(given.link(k));
   });
 
   if (model.hazards) {
     model.hazards->to_point(model.hazards_at, estimates, Parameters(model, values).mean_lead(),
                             values);
   }
-  const Index effects = model.outcomes + 1;
+  const Effects effects(model, scalings);
   const Matrix factor =
-      covariance_factor(Matrix::NullaryExpr(effects, effects, [&](Index row, Index k) {
-        return row > k ? estimates[effect_at(model, row, k)] : 1.0;
+      covariance_factor(Matrix::NullaryExpr(effects.count, effects.count, [&](Index row, Index k) {
+        return row > k ? estimates[effects.at(row, k)] : 1.0;
       }));
-  for (Index row = 0; row < effects; ++row) {
-    const double sd = estimates[effect_at(model, row, row)] / effect_unit(scalings, row);
-    for (Index k = 0; k <= row; ++k) values[effect_at(model, row, k)] = sd * factor(row, k);
+  for (Index row = 0; row < effects.count; ++row) {
+    const double sd = estimates[effects.at(row, row)] / effects.units[row];
+    for (Index k = 0; k <= row; ++k) values[effects.at(row, k)] = sd * factor(row, k);
   }
   return values;
 }

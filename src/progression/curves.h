@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "progression/curves/change_point.h"
 #include "progression/curves/exponential.h"
 #include "progression/curves/logistic.h"
 #include "progression/curves/spline.h"
@@ -30,6 +31,6 @@ class AnyCurve {
   std::variant<std::monostate, Kinds...> curve_;
 };
 
-using Curve = AnyCurve<ExponentialCurve, LogisticCurve, SplineCurve>;
+using Curve = AnyCurve<ExponentialCurve, LogisticCurve, SplineCurve, ChangePointCurve>;
 
 }  // namespace cogtraj::progression

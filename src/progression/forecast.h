@@ -1,17 +1,26 @@
 #pragma once
 
 #include "core/task_runner.h"
-#include "progression/model.h"
 #include "progression/panel.h"
+#include "progression/subtypes.h"
 
 namespace cogtraj::progression {
 
+// R's `forecast_targets` lists these in the same order.
 enum class Target {
-  // A row per person: the disease time at time zero,
+  // A row per person: the disease time at their marked visit or, with none, their stage plus shift;
   kStage,
-  // and each outcome's random level.
+  // the log of their pace there or, with none, its random part;
+  kPace,
+  // their probability of each subtype;
+  kSubtype,
+  // each outcome's random level;
   kLevel,
-  // A row per visit and a column per outcome: the curve with no random effects,
+  // and the time at which each outcome's curve is read at zero, which is a change point.
+  kChange,
+  // A row per visit: its disease time;
+  kTime,
+  // and, for each outcome, the curve with no random effects,
   kCurve,
   // the person's own path given their scores,
   kPath,
@@ -19,8 +28,11 @@ enum class Target {
   kScore
 };
 
-constexpr bool is_by_person(Target target) {
-  return target == Target::kStage || target == Target::kLevel;
+constexpr bool is_by_person(Target target) { return target < Target::kTime; }
+
+inline Index count_columns(const Model& model, Target target) {
+  if (target == Target::kSubtype) return model.subtypes;
+  return target < Target::kSubtype || target == Target::kTime ? 1 : model.outcomes;
 }
 
 struct Forecast {
@@ -32,12 +44,12 @@ struct Forecast {
 
 // A `power` of 1 or 2 gives the mean of the score, or of its square, that goes with a curve or
 // path.
-Matrix forecast_mean(const Panel& panel, const Parameters& parameters, Target target,
+Matrix forecast_mean(const Panel& panel, const Subtypes& subtypes, Target target,
                      TaskRunner& runner, int power = 0);
 
 // With intervals that cover as `z` standard deviations do. They include the uncertainty of the
 // parameters, whose covariance is `root * root'`, by the delta method.
-Forecast forecast(const Panel& panel, const Parameters& parameters, const Matrix& root,
+Forecast forecast(const Panel& panel, const Model& model, const Vector& values, const Matrix& root,
                   Target target, double z, TaskRunner& runner);
 
 // Each person's posterior of their lead, as the user's hazards count it, on `count` nodes, at each

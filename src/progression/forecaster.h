@@ -1,63 +1,100 @@
 #pragma once
 
+#include <algorithm>
+
 #include "progression/forecast.h"
-#include "progression/posterior.h"
+#include "progression/person_integral.h"
 
 namespace cogtraj::progression {
 
-// The mean and variance of each target quantity, given the scores and each node's shift. Quantities
-// run over a person's rows of the result within its columns.
+// The posterior of each target quantity, as a mixture of normal parts: one for each subtype, pace
+// and shift. Quantities run over a person's rows of the result within its columns.
 template <class P>
 class Forecaster {
  public:
-  COGTRAJ_INLINE Forecaster(const Model& model, Target target, Index most_visits)
-      : model_(model), target_(target), heights_(model.outcomes * most_visits) {}
+  // `spread` says whether more than the posterior means is wanted.
+  COGTRAJ_INLINE Forecaster(const Model& model, Target target, bool spread, Index most_visits)
+      : model_(model), target_(target), spread_(spread), heights_(model.outcomes * most_visits) {}
 
-  // With no `least_nodes` only the posterior means are wanted. Without intervals each quantity is
-  // linear in the shift and the curve's heights, so their posterior means serve as a single node.
-  COGTRAJ_INLINE void compute(ShiftPosterior<P>& posterior, Index least_nodes) {
-    const Index visits = posterior.window.visits;
-    const bool of_curve = target_ == Target::kCurve, intervals = posterior.latent.has_intervals;
-    count_ = target_ == Target::kStage ? 1 : model_.outcomes * (is_by_person(target_) ? 1 : visits);
-    if (!of_curve) posterior.integrate(least_nodes);
-    const bool averaged = !of_curve && least_nodes == 0 && !intervals;
-    nodes_ = of_curve || averaged ? 1 : posterior.grid.count();
-    variance_stride_ = intervals ? count_ : 0;
-    means_.resize(nodes_ * count_);
-    variances_.assign(intervals ? nodes_ * count_ : count_, P(0.0));
-    for (Index node = 0; node < nodes_; ++node) {
-      P x = nodes_ == 1 ? P(0.0) : posterior.grid.node(node);
-      for (Index i = 0; averaged && i < posterior.grid.count(); ++i) {
-        x += posterior.grid.weight(i) * posterior.grid.node(i);
+  COGTRAJ_INLINE void compute(PersonIntegral<P>& integral, const Subtypes& subtypes,
+                              const Panel::Window<P>& window, const LeastNodes& least) {
+    count_ = count_columns(model_, target_) * (is_by_person(target_) ? 1 : window.visits);
+    parts.clear();
+    if (target_ != Target::kCurve) integral.run(window, least, *this);
+    for (Index k = 0; target_ == Target::kCurve && k < subtypes.count(); ++k) {
+      integral.posteriors[k].load(window);
+      add(k, integral.posteriors[k], 0.0);
+    }
+    P share = 0.0;
+    for (Part& part : parts) {
+      if (part.first)
+        share = target_ == Target::kCurve ? P(subtypes.prior.shares[part.subtype])
+                                          : integral.share(part.subtype, part.log_weight);
+      part.weight *= share;
+    }
+  }
+
+  // Without intervals most quantities are linear in the shift and the curve's heights, so their
+  // posterior means serve as a single part.
+  COGTRAJ_INLINE void add(Index k, ShiftPosterior<P>& posterior, const P& log_weight) {
+    const NormalQuadrature<P>& grid = posterior.grid;
+    const bool of_scores = target_ > Target::kCurve || target_ == Target::kLevel;
+    const bool varies = of_scores && posterior.latent.has_intervals;
+    const bool constant =
+        target_ == Target::kCurve || target_ == Target::kPace || target_ == Target::kSubtype;
+    const bool averaged = constant || !(spread_ || varies || target_ == Target::kChange);
+    for (Index node = 0; node < (averaged ? 1 : grid.count()); ++node) {
+      const std::size_t first = parts.size() * count_;
+      parts.push_back({averaged ? P(1.0) : grid.weight(node), log_weight, k, node == 0});
+      means_.resize(std::max(means_.size(), first + count_));
+      variances_.resize(means_.size());
+      P x = averaged ? P(0.0) : grid.node(node);
+      for (Index i = 0; averaged && !constant && i < grid.count(); ++i)
+        x += grid.weight(i) * grid.node(i);
+      if (target_ == Target::kCurve) posterior.curve_residuals(x);
+      if (of_scores) averaged ? average_residuals(posterior, x) : posterior.residuals_at(x);
+      of_scores ? condition_on(posterior, x, &means_[first])
+                : read_timeline(posterior, k, x, &means_[first]);
+      if (node > 0 && !varies) {
+        std::copy_n(&variances_[first - count_], count_, &variances_[first]);
+        continue;
       }
-      if (of_curve) {
-        posterior.curve_residuals(x);
-      } else if (target_ != Target::kStage) {
-        averaged ? average_residuals(posterior, x) : posterior.residuals_at(x);
-      }
-      condition_on(posterior, x, &means_[node * count_]);
-      for (Index k = 0; (intervals || node == 0) && k < model_.outcomes; ++k) {
-        find_variances(posterior, k, &variances_[node * variance_stride_]);
+      std::fill_n(&variances_[first], count_, P(0.0));
+      for (Index outcome = 0; of_scores && outcome < model_.outcomes; ++outcome) {
+        find_variances(posterior, outcome, &variances_[first]);
       }
     }
   }
 
   COGTRAJ_INLINE Index count() const { return count_; }
-  // One per node, count() apart.
-  COGTRAJ_INLINE const P* means(Index quantity) const { return &means_[quantity]; }
-
-  // The posterior mean of `function` of a quantity's mean and variance given the shift.
-  template <class Function>
-  COGTRAJ_INLINE P average(const NormalQuadrature<P>& grid, Index quantity,
-                           const Function& function) const {
-    P total = 0.0;
-    for (Index node = 0; node < nodes_; ++node) {
-      const P weight = nodes_ == 1 ? P(1.0) : grid.weight(node);
-      total += weight * function(means_[node * count_ + quantity],
-                                 variances_[node * variance_stride_ + quantity]);
-    }
-    return total;
+  COGTRAJ_INLINE const P& mean(std::size_t part, Index quantity) const {
+    return means_[part * count_ + quantity];
   }
+
+  // The posterior mean of `function` of a quantity's mean and variance within a part.
+  template <class Function>
+  COGTRAJ_INLINE P average(Index quantity, const Function& function) const {
+    P total = 0.0, least = 1e300, most = -1e300;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      // A far pace has no weight, and may have a mean that is too large to hold.
+      const P matters = 1e-14 - parts[i].weight;
+      if (!any_negative(matters)) continue;
+      const P value = function(mean(i, quantity), variances_[i * count_ + quantity]);
+      total += select(matters, parts[i].weight * value, P(0.0));
+      least = select(matters, min(least, value), least);
+      most = select(matters, max(most, value), most);
+    }
+    // Rounding must not take a mean score past its bound.
+    return select(least - most - 1.0, min(max(total, least), most), total);
+  }
+
+  struct Part {
+    P weight, log_weight;
+    Index subtype;
+    // Whether it is the first of its pace.
+    bool first;
+  };
+  AlignedArray<Part> parts;
 
  private:
   // As residuals_at(), but averaged over the posterior, whose mean is `mean_x`.
@@ -85,25 +122,48 @@ class Forecaster {
     }
   }
 
+  // For the targets that the shift and the pace settle.
+  COGTRAJ_INLINE void read_timeline(const ShiftPosterior<P>& posterior, Index k, const P& x,
+                                    P* means) const {
+    const Parameters& parameters = posterior.parameters;
+    const Panel::Window<P>& window = posterior.window;
+    const PaceClock<P>& clock = posterior.clock;
+    const P shift = parameters[model_.shift] * x;
+    const auto disease_time = [&](Index v) COGTRAJ_KERNEL {
+      return window(v, Columns::kTime) + posterior.stage(v) + parameters.centre + clock.gain(v) +
+             shift;
+    };
+    const P lead = posterior.stage(0) + clock.shift() + shift;
+    if (target_ == Target::kStage || target_ == Target::kPace) {
+      const P unmarked = target_ == Target::kStage ? lead + (parameters.centre - model_.mean_time)
+                                                   : parameters.of_pace(model_.pace_sd) * clock.y;
+      means[0] = unmarked;
+      for (Index v = 0; v < window.visits; ++v) {
+        means[0] += window(v, Columns::kMark) *
+                    (target_ == Target::kStage ? disease_time(v) - unmarked : clock.log_pace(v));
+      }
+    }
+    for (Index i = 0; i < count_; ++i) {
+      if (target_ == Target::kSubtype) means[i] = i == k ? 1.0 : 0.0;
+      if (target_ == Target::kTime) means[i] = disease_time(i);
+      if (target_ == Target::kCurve) means[i] = posterior.cells[i].score - posterior.series[i];
+      if (target_ != Target::kChange) continue;
+      const auto& cell = posterior.cells[i * window.visits];
+      means[i] = clock.time_when(-cell.position / cell.speed - shift) + model_.mean_time;
+    }
+  }
+
   COGTRAJ_INLINE void condition_on(ShiftPosterior<P>& posterior, const P& x, P* means) const {
     const Parameters& parameters = posterior.parameters;
     const Index visits = posterior.window.visits;
     P* const solved = posterior.series.data();
-    if (target_ == Target::kStage) {
-      means[0] = posterior.stage(0) + (parameters.centre - model_.mean_time) +
-                 parameters[model_.shift] * x;
-      return;
-    }
-    if (target_ == Target::kCurve) {
-      for (Index i = 0; i < count_; ++i) means[i] = posterior.cells[i].score - solved[i];
-      return;
-    }
     posterior.covariance.solve(solved);
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) {
       P path =
           parameters[model_.at[outcome].loading] * x + posterior.covariance.level_mean(outcome);
       if (target_ == Target::kLevel) {
-        means[outcome] = path;
+        means[outcome] =
+            path + parameters.of_pace(model_.at[outcome].pace_loading) * posterior.clock.y;
         continue;
       }
       P later = posterior.covariance.solved_total(outcome);
@@ -121,7 +181,7 @@ class Forecaster {
     const ScoreCovariance<P>& covariance = posterior.covariance;
     const P level_variance = covariance.level_covariance(outcome, outcome);
     if (target_ == Target::kLevel) variances[outcome] = level_variance;
-    if (is_by_person(target_) || target_ == Target::kCurve) return;
+    if (target_ == Target::kLevel) return;
 
     const Index visits = posterior.window.visits;
     const double brownian = posterior.parameters.brownian_variance(outcome);
@@ -143,9 +203,8 @@ class Forecaster {
 
   const Model& model_;
   Target target_;
+  bool spread_;
   Index count_ = 0;
-  Index nodes_ = 0;
-  Index variance_stride_ = 0;
   AlignedArray<P> means_;
   AlignedArray<P> variances_;
   AlignedArray<P> heights_;

@@ -83,11 +83,11 @@ class LatentScores {
         });
       }
       // A node far below the best one needs less accuracy.
-      const P depth = min(max(misfit + x * x - best_, P(0.0)), P(100.0));
+      const P depth = min(max(misfit + x * x + outer_misfit - best_, P(0.0)), P(100.0));
       const P allowed = min(tolerance * exp(0.25 * depth), P(0.3));
       if (!any_negative(allowed - error) || sweep == kMostSweeps) {
         misfit = max(misfit, P(0.0));
-        best_ = min(best_, misfit + x * x);
+        best_ = min(best_, misfit + x * x + outer_misfit);
         return misfit;
       }
       // Sites that move together can overshoot, so late sweeps are damped.
@@ -106,6 +106,8 @@ class LatentScores {
   P least_determinant = 0.0;
   // For the largest error in a moment. The log-likelihood's is about its square.
   double tolerance = 3e-3;
+  // What any random pace adds to every node's misfit.
+  P outer_misfit = 0.0;
 
  private:
   static constexpr int kMostSweeps = 40;
@@ -128,7 +130,9 @@ class LatentScores {
     site.next_score = select(test, mean + sd * found.on_mean() * inverse, site.score);
     site.next_variance = site.interval * variance * (inverse - 1.0);
     site.on_upper = site.interval * found.on_upper * inverse_sd;
-    const P gap = abs(found.on_mean() - sd * solved) + abs(shrinkage - variance * precision);
+    // Far along the curve its slope is about its height, and the gradient has that times `solved`.
+    const P gap = abs(found.on_mean() - sd * solved) * max(0.2 * abs(site.mean), P(1.0)) +
+                  abs(shrinkage - variance * precision);
     error = max(error, site.interval * gap);
     return site.interval * (2.0 * found.exponent + solved * solved * total +
                             log(kTwoPi * total * found.mass * found.mass));

@@ -4,7 +4,7 @@
 
 #include "core/packed_triangle.h"
 #include "progression/coordinates.h"
-#include "progression/scores.h"
+#include "progression/person_likelihood.h"
 
 namespace cogtraj::progression {
 
@@ -21,28 +21,22 @@ struct Likelihood::Sums {
   }
 };
 
-Likelihood::Sums Likelihood::sum_people(const Parameters& parameters, bool with_products,
+Likelihood::Sums Likelihood::sum_people(const Subtypes& subtypes, bool with_products,
                                         Matrix* scores) const {
   const Index size = model_.size;
   const Index count = 1 + size + (with_products ? triangle_size(size) : 0);
-  const std::vector<family::Limits> limits = panel_.limits(parameters);
+  const std::vector<family::Limits> limits = panel_.limits(subtypes.parameters[0]);
   return runner.sum_ranges(panel_.tasks(), 1, [&](Index task, Index /*end*/) {
     Sums result{Vector(count)};
     vectorised([&](auto lanes) COGTRAJ_KERNEL {
       using P = decltype(lanes);
-      ShiftPosterior<P> posterior(parameters, panel_, limits, panel_.most_visits(task), runner);
-      PersonScores<P> person_scores(model_, panel_.columns(), panel_.most_visits(task));
+      PersonLikelihood<P> person(subtypes, panel_, limits, panel_.most_visits(task), runner,
+                                 least_nodes);
       AlignedArray<P> sums(count);
       for_each_pack<P>(panel_, task, runner, [&](const Panel::Window<P>& window) COGTRAJ_KERNEL {
-        posterior.load(window);
-        posterior.latent.tolerance = least_nodes > 0 ? 1e-8 : 3e-3;
-        posterior.integrate(least_nodes);
-        // The gradient's error is of the first order.
-        posterior.latent.tolerance /= 30;
-        result.nodes += P::width * posterior.grid.count();
-        const AlignedArray<P>& own = person_scores.compute(posterior);
-        if (!person_scores.resolved) ++result.unresolved;
-        sums[0] += window.weight * posterior.log_likelihood();
+        sums[0] += window.weight * person.run(window);
+        if (!person.integral.resolved) ++result.unresolved;
+        const AlignedArray<P>& own = person.scores;
         for (Index row = 0, cell = size + 1; row < size; ++row) {
           const P score = window.weight * own[row];
           sums[row + 1] += score;
@@ -51,6 +45,7 @@ Likelihood::Sums Likelihood::sum_people(const Parameters& parameters, bool with_
           for (Index k = 0; with_products && k <= row; ++k) sums[cell++] += score * own[k];
         }
       });
+      result.nodes = person.integral.nodes;
       for (Index i = 0; i < count; ++i) result.totals[i] = sum(sums[i]);
     });
     return result;
@@ -67,7 +62,8 @@ likelihood::Evaluation Likelihood::evaluate(const Vector& point, bool with_score
     products = jacobian.transpose() *
                unpack_symmetric(totals.tail(triangle_size(model_.size)), model_.size) * jacobian;
   }
-  const auto usual_nodes = static_cast<double>(100 * padded(panel_.layout().people()));
+  const auto usual_nodes = static_cast<double>((model_.random_pace ? 5000 : 100) * model_.subtypes *
+                                               padded(panel_.layout().people()));
   return {totals[0], jacobian.transpose() * totals.segment(1, model_.size), products,
           std::max(1.0, static_cast<double>(nodes) / usual_nodes), unresolved == 0};
 }

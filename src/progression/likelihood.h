@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "likelihood/person_model.h"
-#include "progression/model.h"
 #include "progression/panel.h"
+#include "progression/subtypes.h"
 
 namespace cogtraj::progression {
 
@@ -11,7 +14,7 @@ class Likelihood final : public likelihood::PersonModel {
  public:
   Likelihood(const Panel& panel, const Model& model, const Scalings& scalings,
              const likelihood::Constraints& held, TaskRunner& tasks)
-      : PersonModel(held, {3, 2, 1e-8, 1e-3, 1, 2e-3, false, 0}, tasks),
+      : PersonModel(held, tune(panel, model), tasks),
         panel_(panel),
         model_(model),
         scalings_(scalings) {}
@@ -24,9 +27,15 @@ class Likelihood final : public likelihood::PersonModel {
   Index least_nodes = 0;
 
  private:
+  // The grids over a random pace move in small jumps, and intervals make those larger.
+  static likelihood::Tuning tune(const Panel& panel, const Model& model) {
+    const double roughness = model.random_pace ? (panel.has_families() ? 1e-3 : 1e-4) : 0;
+    return {3, 2, 1e-8, 1e-3, 1, std::max(2e-3, 2 * std::sqrt(roughness)), false, roughness};
+  }
+
   struct Sums;
   // Given a matrix of scores with a row for every lane, it fills that too.
-  Sums sum_people(const Parameters& parameters, bool with_products, Matrix* scores) const;
+  Sums sum_people(const Subtypes& subtypes, bool with_products, Matrix* scores) const;
 
   const Panel& panel_;
   const Model& model_;

@@ -17,6 +17,11 @@ namespace cogtraj::progression {
 // an independent normal vector with a triangular factor. Standard deviations carry a sign, which
 // makes zero an ordinary point of the likelihood and not an edge.
 //
+// With a random pace, its log is `pace_sd * y` for another standard normal y. The shift then gains
+// `pace_shift * y`, and the levels `pace_loading * y`.
+//
+// Each subtype has its own curves, rates and levels. A Model holds the positions of one subtype's.
+//
 // At disease time T a curve is read at (T - O) exp(-g) - (centre - O) exp(-g0) + location. Here g0
 // is the rate at the mean covariates and `centre` the cohort's mean disease time, so that the
 // origin of time and of the stage covariates does not affect the search. The rate covariates
@@ -24,39 +29,63 @@ namespace cogtraj::progression {
 struct Model {
   // Where an outcome's parameters start in the table. `factor` is its row of that factor.
   struct Positions {
-    Index location, rate, level, loading, brownian, noise, link;
+    Index location, rate, level, loading, pace_loading, brownian, noise, link;
     std::vector<Index> shape, factor;
   };
 
-  Model(const ParameterTable& table, Index outcome_count)
+  Model(const ParameterTable& table, Index outcome_count, Index subtype_count)
       : outcomes(outcome_count),
+        subtypes(subtype_count),
         size(table.size()),
         stage_terms(table.count("stage")),
         rate_terms(table.count("rate")),
         level_terms(table.count("level")),
+        pace_terms(table.count("pace")),
         stage(table.first("stage")),
+        pace(table.first("pace")),
         shift(table.first("shift")),
+        pace_sd(table.first("pace_sd")),
+        pace_shift(table.first("pace_shift")),
+        membership(table.first("membership", 1)),
+        random_pace(table.count("pace_sd") > 0),
+        of_subtypes(subtypes),
         hazards_at(table, 1) {
-    for (Index k = 0; k < outcomes; ++k) {
-      const auto first = [&](const char* block) { return table.first(block, 0, k); };
-      at.push_back({first("location"),
-                    first("rate"),
-                    first("level"),
-                    first("loading"),
-                    first("brownian"),
-                    first("noise"),
-                    first("link"),
-                    table.positions("shape", 0, k),
-                    {}});
-      for (Index j = 0; j < k; ++j) {
-        at[k].factor.push_back(table.first("correlation", 0, j) + k - j - 1);
+    for (Index subtype = 0; subtype < subtypes; ++subtype) {
+      for (Index k = 0; k < outcomes; ++k) {
+        const auto first = [&](const char* block) { return table.first(block, subtype, k); };
+        Positions own{first("location"),
+                      first("rate"),
+                      first("level"),
+                      first("loading"),
+                      first("pace_loading"),
+                      first("brownian"),
+                      first("noise"),
+                      first("link"),
+                      table.positions("shape", subtype, k),
+                      {}};
+        for (Index j = 0; j < k; ++j)
+          own.factor.push_back(table.first("correlation", 0, j) + k - j - 1);
+        own.factor.push_back(first("factor"));
+        of_subtypes[subtype].push_back(own);
       }
-      at[k].factor.push_back(first("factor"));
     }
+    at = of_subtypes[0];
   }
 
-  Index outcomes, size, stage_terms, rate_terms, level_terms, stage, shift;
+  Model of_subtype(Index subtype) const {
+    Model other = *this;
+    other.at = of_subtypes[subtype];
+    return other;
+  }
+  bool has_pace() const { return random_pace || pace_terms > 0; }
+
+  Index outcomes, subtypes, size, stage_terms, rate_terms, level_terms, pace_terms;
+  Index stage, pace, shift, pace_sd, pace_shift, membership;
+  bool random_pace;
   std::vector<Positions> at;
+  std::vector<std::vector<Positions>> of_subtypes;
+  // If it is set, everybody is taken to be of this subtype.
+  std::optional<Index> known_subtype;
   survival::HazardLayout hazards_at;
   // A person's lead is their stage at their first visit, less the mean, plus their shift.
   std::optional<survival::HazardScaling> hazards;
@@ -67,6 +96,8 @@ struct Model {
   Vector direction;
   IntVector uncorrelated;
   double mean_time = 0;
+  // The least that exp(rate) may be, for a change point.
+  double least_width = 0;
   Vector mean_stage;
   // The same, from where the user's baseline hazards hold. That is zero, unless zero is far away.
   Vector hazard_stage;
@@ -98,6 +129,8 @@ struct Parameters {
     return model.hazard_stage.dot(values.segment(model.stage, model.stage_terms));
   }
   double operator[](Index position) const { return values.data()[position]; }
+  // For a parameter of the random pace, which is zero if there is none.
+  double of_pace(Index position) const { return model.random_pace ? (*this)[position] : 0; }
   double brownian_variance(Index outcome) const { return square(model.at[outcome].brownian); }
   double noise_variance(Index outcome) const {
     return square(model.at[outcome].noise) + kSquareFloor;

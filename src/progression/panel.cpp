@@ -14,7 +14,8 @@ Columns arrange_columns(const Visits& visits) {
   columns.stage = columns.codes + 2 * static_cast<Index>(visits.families.size());
   columns.rate = columns.stage + visits.stage.cols();
   columns.level = columns.rate + visits.rate.cols();
-  columns.count = columns.level + visits.level.cols();
+  columns.pace = columns.level + visits.level.cols();
+  columns.count = columns.pace + visits.pace.cols();
   return columns;
 }
 
@@ -96,6 +97,7 @@ void Panel::copy_person(const Visits& source, Index group, Index lane) {
     to[Columns::kTime] = time;
     to[Columns::kStep] = std::max(time - clock, 0.0);
     to[Columns::kLead] = std::max(origin - time, 0.0);
+    if (source.marks.size() > 0 && visit < count) to[Columns::kMark] = source.marks[row];
     clock = std::max(clock, time);
     for (Index outcome = 0; outcome < source.scores.cols(); ++outcome) {
       if (visit >= count || std::isnan(source.scores.values(row, outcome))) continue;
@@ -112,6 +114,7 @@ void Panel::copy_person(const Visits& source, Index group, Index lane) {
     copy(source.stage, columns_.stage);
     copy(source.rate, columns_.rate);
     copy(source.level, columns_.level);
+    copy(source.pace, columns_.pace);
   }
 }
 

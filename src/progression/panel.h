@@ -17,7 +17,7 @@ struct Scaling {
 };
 
 struct Scalings {
-  Scaling time, outcome, stage, rate, level;
+  Scaling time, outcome, stage, rate, level, pace;
 };
 
 // Columns that are centred and scaled as they are read.
@@ -38,6 +38,9 @@ struct Visits {
   ScaledView stage;
   ScaledView rate;
   ScaledView level;
+  ScaledView pace;
+  // Empty, or one at the visit for which each person is to be staged.
+  VectorView marks;
   VectorView weights;
   // Unless all are to be taken as Gaussian, `scores` are stand-ins for these.
   std::vector<family::Family> families;
@@ -56,9 +59,10 @@ struct Columns {
   static constexpr Index kStep = 1;
   // How long before that start the visit is.
   static constexpr Index kLead = 2;
-  static constexpr Index kScored = 3;
+  static constexpr Index kMark = 3;
+  static constexpr Index kScored = 4;
   // `codes` has two for each outcome that has a family: its score's code, and one for an interval.
-  Index scores, codes, stage, rate, level, count;
+  Index scores, codes, stage, rate, level, pace, count;
 };
 
 // The visits, rearranged so that one vector instruction serves a group of neighbouring people.
@@ -73,6 +77,7 @@ class Panel {
   // For each rate covariate, 1 if it changes within anybody and 0 if not.
   const Vector& rate_changes() const { return rate_changes_; }
 
+  bool has_families() const { return !observed_.empty(); }
   // For each outcome, on its scaled latent scale; or none if all are taken as Gaussian.
   std::vector<family::Limits> limits(const Parameters& parameters) const;
   const Scaling& scaling() const { return scaling_; }

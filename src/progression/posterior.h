@@ -8,10 +8,13 @@
 #include "progression/covariance.h"
 #include "progression/curves.h"
 #include "progression/latent_scores.h"
+#include "progression/pace_clock.h"
 #include "progression/shift_events.h"
 #include "progression/split.h"
 
 namespace cogtraj::progression {
+
+constexpr double kLogTwoPi = 1.8378770664093453;
 
 // Whether the curves are exponential, with rates that are constant within each person. A curve at
 // any shift is then a multiple of the curve at none, so a node's cost does not grow with the
@@ -19,6 +22,8 @@ namespace cogtraj::progression {
 inline bool is_separable(const Panel& panel, const Parameters& parameters) {
   const Model& model = parameters.model;
   for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
+    // The shortcut's gradient divides rounding errors by the square of this variance.
+    if (parameters.noise_variance(outcome) < 1e-4) return false;
     for (Index k = 1; k < model.rate_terms; ++k) {
       if (panel.rate_changes()[k] * parameters[model.at[outcome].rate + k] != 0) return false;
     }
@@ -26,13 +31,16 @@ inline bool is_separable(const Panel& panel, const Parameters& parameters) {
   return model.curve == ExponentialCurve::kName;
 }
 
-// The posterior of the standardised shift x, for one pack of people at a time.
+// The posterior of the standardised shift x, given the subtype and any random pace, for one pack of
+// people at a time.
 template <class P>
 class ShiftPosterior {
  public:
   // One outcome at one visit. Its curve is read at `position + speed * shift * x`.
   struct Cell {
     P score, level, position, speed;
+    // Those two at a pace of one.
+    P usual_level, usual_position;
     // The curve's height at the x last given to residuals_at(), or else at zero.
     P height;
   };
@@ -52,6 +60,7 @@ class ShiftPosterior {
         growths(model.outcomes),
         latent(limits, model.outcomes * most_visits),
         events(point, panel, agreement(point)),
+        clock(point, panel.columns(), most_visits),
         can_separate_(is_separable(panel, point)),
         columns_(panel.columns()),
         runner_(runner) {
@@ -73,6 +82,7 @@ class ShiftPosterior {
         cell.speed = model.rate_terms > 1 ? mean_speed * exp(-slowing) : P(mean_speed);
         cell.position = time * cell.speed + parameters.past_origin * (cell.speed - mean_speed) +
                         parameters[model.at[outcome].location];
+        cell.usual_level = cell.level, cell.usual_position = cell.position;
       }
     }
     covariance.factorise(window, parameters);
@@ -83,6 +93,23 @@ class ShiftPosterior {
         cells[i].score = latent.sites[i].score;
     }
     separable = can_separate_ && !latent.has_intervals;
+    clock.load(window);
+    if (model.pace_terms > 0) set_pace(0.0);
+  }
+
+  // Takes the standardised random pace as y.
+  COGTRAJ_INLINE void set_pace(const P& y) {
+    clock.set(y);
+    latent.outer_misfit = y * y;
+    events.pace = y;
+    for (Index visit = 0; visit < window.visits; ++visit) {
+      const P gain = clock.gain(visit);
+      for (Index outcome = 0; outcome < model.outcomes; ++outcome) {
+        Cell& cell = cells[outcome * window.visits + visit];
+        cell.level = cell.usual_level + parameters.of_pace(model.at[outcome].pace_loading) * y;
+        cell.position = cell.usual_position + cell.speed * gain;
+      }
+    }
   }
 
   COGTRAJ_INLINE void integrate(Index least_nodes = 0) {
@@ -104,13 +131,11 @@ class ShiftPosterior {
         least_nodes);
   }
 
-  // With delayed entry, it holds only once the events are concluded.
-  COGTRAJ_INLINE P log_likelihood() const {
-    constexpr double kLogTwoPi = 1.8378770664093453;
+  // What the grid's integral leaves out of the log-likelihood. It does not depend on the pace.
+  COGTRAJ_INLINE P log_constant() const {
     const P determinant =
         latent.has_intervals ? latent.least_determinant : covariance.log_determinant();
-    return grid.log_integral() + latent.log_jacobian + events.log_constant -
-           0.5 * (determinant + kLogTwoPi);
+    return latent.log_jacobian + events.log_constant - 0.5 * (determinant + kLogTwoPi);
   }
 
   // Fills `series` with the scores less their mean given x. Intervals first get their pseudo-scores
@@ -167,6 +192,7 @@ class ShiftPosterior {
   AlignedArray<P> growths;
   LatentScores<P> latent;
   ShiftEvents<P> events;
+  PaceClock<P> clock;
   bool separable = false;
   std::vector<Curve> curves;
 

@@ -7,8 +7,8 @@
 
 namespace cogtraj::progression {
 
-// Each person's gradient of the log-likelihood: the posterior mean of the gradient given their
-// shift.
+// Each person's gradient of the log-likelihood given their subtype and pace: the posterior mean of
+// the gradient given their shift too.
 template <class P>
 class PersonScores {
  public:
@@ -17,6 +17,7 @@ class PersonScores {
         columns_(columns),
         scores_(model.size),
         derivatives_(model.outcomes * most_visits),
+        on_times_(most_visits),
         moments_(model.outcomes),
         variances_(model.outcomes) {}
 
@@ -30,24 +31,22 @@ class PersonScores {
     }
     for (Index k = 0; posterior.separable && k < model_.outcomes; ++k)
       differentiate_moments(posterior, k);
+    std::fill_n(on_times_.begin(), posterior.window.visits, P(0.0));
     for (Index outcome = 0; outcome < model_.outcomes; ++outcome) chain(posterior, outcome);
+    if (model_.has_pace()) posterior.clock.differentiate(on_times_.data(), scores_.data());
     if (!posterior.latent.has_intervals) {
       variances_.finish(posterior.covariance, posterior.parameters, 1.0, scores_.data());
     }
     if (!posterior.latent.sites.empty())
       out_of_line<P>([&]() COGTRAJ_KERNEL { chain_links(posterior); });
-    resolved = posterior.grid.resolved();
     if (posterior.events.present()) {
       out_of_line<P>([&]() COGTRAJ_KERNEL {
-        resolved &= posterior.events.conclude(posterior.grid, posterior.window, columns_.stage,
-                                              scores_.data());
+        posterior.events.differentiate(posterior.grid, posterior.window, columns_.stage,
+                                       scores_.data());
       });
     }
     return scores_;
   }
-
-  // Whether every integral of the last people reached its accuracy.
-  bool resolved = true;
 
  private:
   // Posterior means of the derivative in one cell's level, in its position, that times x, and
@@ -209,6 +208,9 @@ class PersonScores {
       add_terms(visit, columns_.level, model_.at[outcome].level, model_.level_terms,
                 derivative.level);
       scores_[model_.shift] += on_shift;
+      on_times_[visit] += derivative.position * cell.speed;
+      if (model_.random_pace)
+        scores_[model_.at[outcome].pace_loading] += derivative.level * posterior.clock.y;
       on_location += derivative.position;
       on_centre += derivative.position * (cell.speed - mean_speed);
     }
@@ -223,6 +225,8 @@ class PersonScores {
   const Columns& columns_;
   AlignedArray<P> scores_;
   AlignedArray<Derivatives> derivatives_;
+  // The derivative in each visit's disease time.
+  AlignedArray<P> on_times_;
   AlignedArray<Moments<P>> moments_;
   VarianceScores<P> variances_;
 };

@@ -7,13 +7,14 @@ test_that("every method refuses an argument that it does not know", {
     bootstrap_lrt(one, fits$mixture, 2), select_covariates(progression, level = ~sex),
     quietly(compare_timescales(progression, ~cdr)), membership_priors(), ordinal_score(),
     membership(fits$membership), predictive_check(fits$membership, replicates = 3),
-    compare_profiles(fits$membership, 2, replicates = 3), class_predictors(fits$mixture, ~male)
+    compare_profiles(fits$membership, 2, replicates = 3), class_predictors(fits$mixture, ~male),
+    trial_power(progression, 20, c(0, 6, 12), 0.2, replicates = 2)
   ))
   methods <- getNamespaceInfo("cogtraj", "S3methods")
   # emmeans passes every option of its own to its two, and the rest are not for users to call.
   exempt <- paste0(
     "^[[$]|^(recover_data|emm_basis|upgrade_fit|possibilities)$|",
-    "_(people|arguments|kinds|columns|scores|events|cohort)$"
+    "_(people|arguments|kinds|columns|scores|events|cohort|indices|refitter|design)$"
   )
   methods <- paste(methods[, 1], methods[, 2], sep = ".")[!grepl(exempt, methods[, 1])]
   expect_gt(length(methods), 70)

@@ -117,14 +117,15 @@ test_that("the unit and origin of time and the scale of the outcome only rescale
     other <- do.call(fit_clinic, c(list(moved), arguments))
     expect_equal(c(logLik(other)) + nobs(plain) * log(1000), c(logLik(plain)), tolerance = 1e-8)
     expect_equal(fitted(other), 5000 - 1000 * fitted(plain), tolerance = 1e-5)
-    expect_equal(disease_time(other)[2:5], 30 * disease_time(plain)[2:5], tolerance = 1e-3)
+    staged <- disease_time(other, at = 0)[2:5]
+    expect_equal(staged, 30 * disease_time(plain)[2:5], tolerance = 1e-3)
   }
 })
 
 test_that("a scale that underflows is noted, and does no harm", {
   far <- fit_clinic(transform(clinic, month = month + 1e5))
   expect_output(print(far), "scale is too extreme")
-  expect_equal(disease_time(far), disease_time(fit), tolerance = 1e-4)
+  expect_equal(disease_time(far, at = 0), disease_time(fit), tolerance = 1e-4)
 })
 
 test_that("repeating every person doubles the likelihood and keeps the estimates", {

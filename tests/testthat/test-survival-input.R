@@ -107,7 +107,7 @@ test_that("arguments about events are checked, and none is ignored", {
   expect_input_error(one(data, hazard = "spline", hazard_knots = c(75, 80, 90)), "first entry")
   expect_input_error(one(data, hazard = "spline", hazard_knots = c(70, 90, 80)), "must increase")
   expect_input_error(one(data, constraints = c("hazard:shape" = 0)), "must lie")
-  expect_input_error(joint_timeline(data, hazard_by_class = "proportional"), "no classes")
+  expect_input_error(joint_timeline(data, hazard_by_class = "proportional"), "share their hazards")
   expect_input_error(quick_joint(hazard_by_class = "proportional"), "share no parameters")
   expect_input_error(predict_risk(one(data, NULL, origin = 0), data, 80), "no events")
   expect_error(one(data, hazard = "spline", hazard_knots = 60:90), class = "cogtraj_error_limit")

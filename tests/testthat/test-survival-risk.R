@@ -57,7 +57,8 @@ test_that("a progression model's risks, stages and forecasts equal a dense grid'
       )
     }
     expect_equal(
-      disease_time(fit, new)$estimate, weighted.mean(person$leads, free(78)), tolerance = 1e-4
+      disease_time(fit, new, at = 0)$estimate, weighted.mean(person$leads, free(78)),
+      tolerance = 1e-4
     )
     expected <- c(
       weighted.mean(person$forecasts[1, ], free(78)), weighted.mean(person$forecasts[4, ], free(86))

@@ -43,6 +43,12 @@ struct CurveDefaults {
   static void to_point(const Model& /*model*/, Index /*outcome*/, Vector& /*values*/) {}
   static void from_point(const Model& /*model*/, Index /*outcome*/, Linearised& /*values*/) {}
 
+  // One if a curve's coordinates may take in the loading. One that is held at zero, or that
+  // subtypes share, stays a coordinate of its own.
+  static double shear(const Model& model, Index outcome) {
+    return model.subtypes > 1 ? 0 : 1 - model.uncorrelated[outcome];
+  }
+
   static double shape_to_user(Index /*j*/, double value, const CurveUnits& /*units*/) {
     return value;
   }

@@ -72,9 +72,9 @@ class ExponentialCurve : public CurveDefaults {
   static constexpr double kLeastCurvature = 1e-3;
 
   // Along the ridge, a lone outcome's shift grows as the square root of exp(rate).
-  static double shift_power(const Model& model) { return model.outcomes == 1 ? 0.5 : 0; }
-  // A loading that is held at zero stays a coordinate of its own.
-  static double shear(const Model& model, Index outcome) { return 1 - model.uncorrelated[outcome]; }
+  static double shift_power(const Model& model) {
+    return model.outcomes * model.subtypes == 1 ? 0.5 : 0;
+  }
 
   double direction_;
 };

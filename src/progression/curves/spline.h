@@ -1,6 +1,7 @@
 #pragma once
 
 #include "progression/curves/curve.h"
+#include "progression/curves/ramp.h"
 
 namespace cogtraj::progression {
 
@@ -54,25 +55,6 @@ class SplineCurve : public CurveDefaults {
  private:
   COGTRAJ_INLINE double bend(Index m) const {
     return direction_ * (shape_[m] * shape_[m] - (m > 0 ? shape_[m - 1] * shape_[m - 1] : 0));
-  }
-
-  // max(x, 0), with the corner rounded between -1 and 1.
-  template <class P>
-  COGTRAJ_INLINE static P ramp(const P& x) {
-    const P near = positive_part(1.0 - abs(x));
-    return positive_part(x) + (1.0 / 6) * near * near * near;
-  }
-
-  template <class P>
-  COGTRAJ_INLINE static P ramp_slope(const P& x) {
-    const P near = positive_part(1.0 - abs(x));
-    const P half_square = 0.5 * near * near;
-    return select(x, half_square, 1.0 - half_square);
-  }
-
-  template <class P>
-  COGTRAJ_INLINE static P positive_part(const P& x) {
-    return 0.5 * (x + abs(x));
   }
 
   Index first_, terms_;

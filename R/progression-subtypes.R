@@ -1,0 +1,134 @@
+most_subtypes <- 8
+
+#' Find the maximum of a model with subtypes, from that of one without
+#'
+#' Rounds of scattered starts run on a pilot sample until three have reached the best value.
+#' @inheritParams search_progression
+#' @param single The estimate with one subtype.
+#' @return As from `search_progression()`, with the `runs` that `describe_runs()` would give.
+#' @noRd
+search_subtypes <- function(model, visits, running,
+                            single = search_progression(one_subtype(model), visits, running)) {
+  base <- extend_start(replace(single, "parameters", list(leave_boundaries(single))), model)
+  pilot <- pilot_visits(visits, thin_evenly(seq_along(visits$counts), 600 + 20 * model$size))
+  found <- list()
+  for (round in 1:4) {
+    starts <- with_fixed_seed(round, replicate(4 * model$subtypes, scatter_subtypes(base), FALSE))
+    found <- c(found, maximise_progression(pilot, starts, running, rough = TRUE))
+    values <- vapply(found, `[[`, numeric(1), "log_likelihood")
+    reached <- values > max(values) - 0.1
+    if (sum(reached, na.rm = TRUE) >= 3) break
+  }
+  maxima <- lapply(utils::head(distinct_maxima(found), 3), function(x) {
+    replace(
+      x, "parameters", list(replace(x$parameters, model$at$link, base$parameters[model$at$link]))
+    )
+  })
+  if (length(maxima) > 1) maxima <- distinct_maxima(maximise_progression(visits, maxima, running))
+  best <- conclude_extension(sort_subtypes(maxima[[1]]), single, visits, running)
+  sorted <- sort_subtypes(best)
+  if (!identical(sorted$parameters, best$parameters)) {
+    best <- conclude_extension(sorted, single, visits, running)
+  }
+  c(best, list(runs = c(reached = sum(reached, na.rm = TRUE), total = length(found))))
+}
+
+#' @describeIn search_subtypes The model with one.
+#' @noRd
+one_subtype <- function(model) {
+  revise_model(model, subtypes = 1L)
+}
+
+#' A start whose subtypes' curves are moved apart at random
+#' @param start One in which they are the same.
+#' @noRd
+scatter_subtypes <- function(start) {
+  model <- start$model
+  at <- model$at
+  parameters <- start$parameters
+  reach <- stats::runif(1, 0.3, 1.2)
+  noise <- function(positions, sd) stats::rnorm(length(positions), sd = reach * sd)
+  scaled <- if (model$curve == "logistic") at$shape[1, ] else at$shape
+  parameters[scaled] <- parameters[scaled] * exp(noise(scaled, 0.4))
+  if (model$curve != "spline") {
+    # A move of about a unit of scaled time.
+    speeds <- exp(-parameters[at$rate[1, ]])
+    parameters[at$location] <- parameters[at$location] + noise(speeds, pmin(speeds, 1.5))
+  }
+  if (model$curve %in% c("exponential", "logistic")) {
+    parameters[at$rate[1, ]] <- parameters[at$rate[1, ]] + noise(at$location, 0.3)
+  }
+  parameters[at$level[1, ]] <- parameters[at$level[1, ]] + noise(at$location, 0.15)
+  parameters[at$membership] <- noise(at$membership, 0.7)
+  list(model = model, parameters = parameters)
+}
+
+#' An estimate with its subtypes in order of size, unless constraints tell them apart
+#' @param estimate An estimate.
+#' @noRd
+sort_subtypes <- function(estimate) {
+  table <- estimate$model$table
+  at <- estimate$model$at$membership
+  odds <- c(0, estimate$parameters[at])
+  order <- order(-odds)
+  if (!is.unsorted(order) || any(grepl("^class[0-9]+:", names(estimate$model$constraints)))) {
+    return(estimate)
+  }
+  own <- matrix(which(!is.na(table$class) & table$block != "membership"), ncol = length(order))
+  estimate$parameters[c(own, at)] <-
+    c(estimate$parameters[own[, order]], odds[order[-1]] - odds[order[1]])
+  estimate
+}
+
+#' A fit that takes everybody to be of one subtype
+#' @param fit A fit.
+#' @param subtype Its number.
+#' @noRd
+as_subtype <- function(fit, subtype) {
+  fit$model$known_subtype <- as.integer(subtype)
+  fit
+}
+
+#' @describeIn as_subtype The share of each.
+#' @noRd
+subtype_shares <- function(fit) {
+  c(softmax(rbind(c(0, fit$estimates[fit$model$at$membership]))))
+}
+
+#' A new fit with its people's subtypes, and a warning if those may mislead
+#' @param fit A fit.
+#' @param runs How many starts `reached` its maximum, and their `total`; or `NULL` if it had one.
+#' @noRd
+with_subtypes <- function(fit, runs) {
+  fit$people <- list(posterior = subtype_probabilities(fit, fit$cohort))
+  fit$runs <- runs
+  small <- which(colSums(fit$people$posterior) < few_people)
+  fit$cautions <- c(
+    sprintf(
+      "Subtype %d has under %d people, so it describes them and not a population.", small,
+      few_people
+    ),
+    if (isTRUE(runs[["reached"]] < 2)) {
+      sprintf(
+        "Only one of %d starts reached this maximum, so there may be a higher one.", runs[["total"]]
+      )
+    }
+  )
+  warn_sentences("These subtypes may mislead.", fit$cautions, "cogtraj_warning_search")
+  fit
+}
+
+#' @describeIn with_subtypes Each of a `cohort`'s people's probabilities.
+#' @noRd
+subtype_probabilities <- function(fit, cohort) {
+  unname(forecast_cohort(fit, cohort, "subtype")$estimate)
+}
+
+#' @rdname membership.growth_mixture
+#' @export
+membership.disease_progression <- function(fit, newdata = NULL, ...) { # nolint: object_name_linter.
+  check_dots(...)
+  fit <- check_fit(fit)
+  cohort <- if (is.null(newdata)) check_people(fit)$cohort else scored_rows(fit, newdata)
+  posterior_table(cohort, subtype_probabilities(fit, cohort), count_scores(cohort))
+}
