@@ -21,7 +21,8 @@ draw_variation <- function(visits, truth) {
     stats::ave(steps, visits$id, FUN = cumsum) + stats::rnorm(nrow(visits), 0, truth[["sd:noise"]])
 }
 
-# Those in arm 1 progress more slowly by the share `slowing`.
+# Those in arm 1 progress more slowly by the share `slowing`. As in a real study, people are not
+# seen again once they are very ill.
 draw_pace_cohort <- function(people, seed, slowing = 0, pace_sd = 0) {
   withr::local_seed(seed)
   truth <- pace_truth
@@ -30,7 +31,8 @@ draw_pace_cohort <- function(people, seed, slowing = 0, pace_sd = 0) {
   time <- visits$shift + visits$pace * visits$year
   visits$score <- truth[["level:(Intercept)"]] + draw_variation(visits, truth) +
     truth[["scale"]] * exp(time / exp(truth[["rate:(Intercept)"]]))
-  visits
+  ill <- visits$score > 60
+  visits[stats::ave(ill, visits$id, FUN = cumsum) == ill, ]
 }
 
 change_truth <- c(

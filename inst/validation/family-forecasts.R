@@ -12,7 +12,7 @@ progression <- function(formula, family = "auto", ...) {
     fit <- disease_progression(formula, train, "ID", ~ I(age_init - 75), family = family, ...)
     test[test$later, c("MMSE", "IST", "BVRT")] <- NA
     found <- predict(fit, test, interval = "prediction")
-    limits <- range(found[c("estimate", "lower", "upper")])
+    limits <- range(found[c("estimate", "lower", "upper")], na.rm = TRUE)
     stopifnot(family == "gaussian" || (limits[1] >= 0 && limits[2] <= 30))
     cbind(found$estimate, found$lower, found$upper)
   }

@@ -44,6 +44,8 @@ class Run {
       flaw_ = model.flaw(point());
       used += allowed;
       const bool stalled = best_.iterations < allowed && best_.value < before + 1e-4;
+      // A value that cannot be computed accurately has no maximum to close in on.
+      if (!last_.accurate && best_.value < before + 1e-2) break;
       if (best_.converged || stalled || flaw_ != Flaw::kNone) break;
       if (exhausted() || used == stopping.max_iterations) break;
     }
