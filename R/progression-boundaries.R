@@ -6,7 +6,10 @@ nearest_boundaries <- function(estimate) {
   at <- model$at
   nearest <- rep(NA_real_, model$size)
   nearest[c(at$shift, at$factor, if (model$brownian) at$brownian, at$noise, at$pace_sd)] <- 0
-  if (model$curve == "change_point") nearest[at$rate[1, ]] <- log(model$least_width)
+  if (model$curve == "change_point") {
+    long <- exp(estimate$parameters[at$rate[1, ]]) > model$least_width + width_range / 2
+    nearest[at$rate[1, ]] <- log(model$least_width + width_range * long)
+  }
   nearest[at$shape] <- ask_curve(model, "boundaries", shape_parameters(estimate), NA)
   replace(nearest, !is.na(model$table$fixed), NA)
 }
@@ -18,7 +21,8 @@ leave_boundaries <- function(estimate) {
   boundaries <- nearest_boundaries(estimate)
   boundaries[estimate$model$table$block == "hazard_weight"] <- 0
   near <- which(abs(estimate$parameters - boundaries) < 0.02)
-  replace(estimate$parameters, near, boundaries[near] + 0.02)
+  upper <- estimate$model$table$block == "rate" & exp(boundaries) > width_range
+  replace(estimate$parameters, near, boundaries[near] + ifelse(upper[near], -0.02, 0.02))
 }
 
 #' @describeIn nearest_boundaries Its curves' shape parameters, with a column per outcome.
@@ -66,7 +70,7 @@ boundary_notes <- function(model, edges, values) {
       curve_names(model)[model$at$rate[1, ] %in% edges & model$curve == "exponential"]
     ),
     sprintf(
-      "The bend of %s is as sharp as visits can show, so its rate has no standard error.",
+      "The bend of %s is as sharp or as long as it may be, so its rate has no standard error.",
       curve_names(model)[model$at$rate[1, ] %in% edges & model$curve == "change_point"]
     ),
     if (any(edges %in% c(model$at$factor, model$at$shift[model$random_pace])) &&

@@ -1,8 +1,11 @@
+# How far the half length of a bend may pass its least, in SDs of time. See change_point.h.
+width_range <- 2
+
 #' Starting values for a change point: the best of several places for a sharp one
 #' @inheritParams guess_exponential
 #' @noRd
 guess_change_point <- function(time, score, model, k) {
-  width <- 2 * model$least_width
+  width <- min(2 * model$least_width, model$least_width + width_range / 2)
   closest_curve(lapply(stats::quantile(time, 2:9 / 10, names = FALSE), function(bend) {
     past <- (time - bend) / width
     fit <- least_squares(cbind(rep(1, length(time)), pmin(past, 0), pmax(past, 0)), score)

@@ -58,10 +58,9 @@
 #' With `curve = "change_point"`, the shift makes the bend each person's own, and [disease_time()]
 #' gives its time. With time counted to death or diagnosis, this is the usual model of terminal
 #' decline. The level is the first line's height at the bend. The bend lasts for `exp(g)` on each
-#' side, which is at least a quarter of the usual time between visits. If decline speeds up
-#' steadily,
-#' the bend is long and its middle uncertain. `constraints = c("rate:(Intercept)" = 0)` holds it to
-#' one unit of time on each side.
+#' side. That is at least a quarter of the usual time between visits, and at most two SDs of time
+#' more. If decline speeds up steadily, the bend is long and its middle uncertain.
+#' `constraints = c("rate:(Intercept)" = 0)` holds it to one unit of time on each side.
 #'
 #' @section Subtypes:
 #' With `classes`, each subtype has its own curves and its own `rate` and `level` coefficients,

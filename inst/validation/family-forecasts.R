@@ -33,7 +33,7 @@ methods <- list(
   "three tests" = progression(cbind(MMSE, IST, BVRT) ~ years),
   pace = progression(MMSE ~ years, random_pace = TRUE),
   "three tests, pace" = progression(cbind(MMSE, IST, BVRT) ~ years, random_pace = TRUE),
-  "change point" = progression(cbind(MMSE, IST, BVRT) ~ years, curve = "change_point"),
+  "three tests, change point" = progression(cbind(MMSE, IST, BVRT) ~ years, curve = "change_point"),
   lme4 = mixed_model
 )
 forecasts <- lapply(methods, function(method) {

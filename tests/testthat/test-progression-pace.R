@@ -220,3 +220,13 @@ test_that("a random pace has an accurate gradient where scores sit at a floor", 
     0.05
   )
 })
+
+test_that("a bend that is no more than a gentle curve ends at its longest", {
+  smooth <- withr::with_seed(1, transform(
+    changing, score = 20 - 0.05 * (year + 14 + shift)^2 + id %% 5 + rnorm(length(id))
+  ))
+  fit <- fit_pace(smooth, curve = "change_point", brownian = FALSE)
+  expect_true(fit$converged)
+  expect_lte(exp(coef(fit)[["rate:(Intercept)"]]), 0.26 + 2 * sd(smooth$year))
+  expect_gt(exp(coef(fit)[["rate:(Intercept)"]]), sd(smooth$year))
+})

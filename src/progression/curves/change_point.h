@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "progression/curves/curve.h"
 #include "progression/curves/ramp.h"
 
@@ -39,7 +42,7 @@ class ChangePointCurve : public CurveDefaults {
     return value * units.time / units.score;
   }
 
-  // The data say little about the bend's width, exp(rate), which is its least plus a square. So the
+  // The data say little about the bend's width, exp(rate), which swings between its limits. So the
   // optimiser moves what does not depend on that: the slopes in time, the time since the bend, and
   // the first line's height at the centre of the cohort with the whole effect of the shift there.
   static void to_point(const Model& model, Index outcome, Vector& values) {
@@ -49,7 +52,8 @@ class ChangePointCurve : public CurveDefaults {
     for (const Index row : at.shape) values[row] /= width;
     values[at.loading] += shear(model, outcome) * values[at.shape[0]] * values[model.shift];
     values[at.location] *= width;
-    values[at.rate] = std::sqrt(std::fmax(width - model.least_width, 0));
+    const double share = std::clamp((width - model.least_width) / kWidthRange, 0.0, 1.0);
+    values[at.rate] = std::asin(std::sqrt(share));
   }
 
   static void from_point(const Model& model, Index outcome, Linearised& point) {
@@ -63,8 +67,8 @@ class ChangePointCurve : public CurveDefaults {
     jacobian(at.loading, model.shift) -= shear(model, outcome) * values[before];
     values[at.loading] -= shear(model, outcome) * values[before] * values[model.shift];
 
-    const double width = model.least_width + values[at.rate] * values[at.rate];
-    const double growth = 2 * values[at.rate] / width;
+    const double width = model.least_width + kWidthRange * std::pow(std::sin(values[at.rate]), 2);
+    const double growth = kWidthRange * std::sin(2 * values[at.rate]) / width;
     values[at.rate] = std::log(width);
     jacobian(at.rate, at.rate) = growth;
     for (const Index row : at.shape) {
@@ -78,6 +82,9 @@ class ChangePointCurve : public CurveDefaults {
   }
 
  private:
+  // In SDs of time, as `width_range` in R. An ever longer bend would tend to a cubic.
+  static constexpr double kWidthRange = 2;
+
   Index first_;
   double before_, bend_;
 };
