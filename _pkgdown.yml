@@ -22,5 +22,6 @@ articles:
     contents: [switching, data-and-computing, speed]
   - title: Methods and validation
     navbar: Methods and validation
-    contents: [methods-mixture, methods-progression, methods-membership, methods-scores,
+    contents: [methods-mixture, methods-outcomes, methods-progression,
+               methods-membership, methods-scores,
       methods-events]

@@ -65,16 +65,16 @@ membership_find_modes <- function(model, data, prior, starts, execution) {
     .Call(`_cogtraj_membership_find_modes`, model, data, prior, starts, execution)
 }
 
-membership_sample <- function(model, data, prior, modes, anchors, streams, settings, execution) {
-    .Call(`_cogtraj_membership_sample`, model, data, prior, modes, anchors, streams, settings, execution)
+membership_sample <- function(model, data, prior, modes, anchors, streams, earlier, settings, execution) {
+    .Call(`_cogtraj_membership_sample`, model, data, prior, modes, anchors, streams, earlier, settings, execution)
 }
 
-membership_relabel <- function(model, probes, draws, ends_highest, execution) {
-    .Call(`_cogtraj_membership_relabel`, model, probes, draws, ends_highest, execution)
+membership_relabel <- function(model, probes, draws, execution) {
+    .Call(`_cogtraj_membership_relabel`, model, probes, draws, execution)
 }
 
-membership_log_lik <- function(model, data, draws, execution) {
-    .Call(`_cogtraj_membership_log_lik`, model, data, draws, execution)
+membership_log_lik <- function(model, data, draws, most_exact, seed, execution) {
+    .Call(`_cogtraj_membership_log_lik`, model, data, draws, most_exact, seed, execution)
 }
 
 membership_weights <- function(model, data, draws, most_exact, draw_them, seed, stream, execution) {
@@ -85,12 +85,12 @@ membership_intervals <- function(values, level, execution) {
     .Call(`_cogtraj_membership_intervals`, values, level, execution)
 }
 
-membership_curves <- function(model, draws, weights, owner, at, column, level, execution) {
-    .Call(`_cogtraj_membership_curves`, model, draws, weights, owner, at, column, level, execution)
+membership_curves <- function(model, draws, weights, owner, at, item, last, column, level, execution) {
+    .Call(`_cogtraj_membership_curves`, model, draws, weights, owner, at, item, last, column, level, execution)
 }
 
-membership_states <- function(model, terms, draw) {
-    .Call(`_cogtraj_membership_states`, model, terms, draw)
+membership_states <- function(model, terms, draw, item) {
+    .Call(`_cogtraj_membership_states`, model, terms, draw, item)
 }
 
 membership_replicate <- function(model, plan, draw, seed, stream) {

@@ -23,7 +23,7 @@ design_part <- function(formula, per = "visit", intercept = TRUE) {
 #'
 #' @param formula A two-sided formula.
 #' @param kind `"score"` gives a matrix with a named column per outcome, in which an ordered factor
-#'   has its codes; `"state"` gives an ordered factor.
+#'   has its codes; `"state"` gives an ordered factor, or for several such a matrix.
 #' @param several Whether `cbind(a, b)` is allowed. A row is then kept if it has any of them.
 #' @noRd
 outcome_part <- function(formula, kind = "score", several = FALSE) {

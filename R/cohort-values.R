@@ -10,6 +10,9 @@ learn_part <- function(part, columns, cohort) {
     raw <- evaluate_variable(code, columns, part$env, label)
     check_row_by_row(code, raw, columns, cohort, part$env, label)
     converted <- as_kind(raw, part$kind, label)
+    if (part$kind == "state" && nlevels(converted) == 0) {
+      stop_input("{.val {label}} has no values in the rows used.")
+    }
     if (nlevels(converted) == 1 && part$kind %in% c("design", "state")) {
       stop_constant(label, levels(converted))
     }
@@ -44,7 +47,7 @@ part_value <- function(part, columns, cohort) {
   if (part$kind == "design") {
     design <- build_design(part, variables, rows)
     if (is.null(part$reference)) design else design - rep(part$reference, each = rows)
-  } else if (part$outcome && part$kind != "state") {
+  } else if (part$outcome && (part$kind != "state" || length(variables) > 1)) {
     do.call(cbind, lapply(variables, as.double))
   } else {
     variables[[1]]

@@ -32,8 +32,7 @@ linear_mixed_inputs <- function(cohort) {
 #' @describeIn linear_mixed_model Its cohort.
 #' @param visits Each person's number of visits.
 #' @param values The matrices `outcome`, `fixed` (of full rank) and `random`, with named columns,
-#'   and
-#'   any `weights`.
+#'   and any `weights`.
 #' @noRd
 linear_mixed_cohort <- function(visits, values) {
   values$membership <- cbind("(Intercept)" = rep(1, length(visits)))

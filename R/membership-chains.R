@@ -1,8 +1,9 @@
 #' Keep some of a fit's chains
 #'
-#' When chains settle in different modes, summaries of them all describe none. `summary()` shows
-#' which chains are in which mode, and this gives the fit of one mode alone. The number of chains in
-#' a mode says nothing of its probability; [loo::loo()] shows which mode predicts better.
+#' Chains that cannot jump (see [mixed_membership()]) may settle in different modes. Summaries of
+#' them all describe none. `summary()` shows which chains are in which mode, and this gives the fit
+#' of one mode alone. The number of chains in a mode says nothing of its probability; [loo::loo()]
+#' shows which mode predicts better.
 #'
 #' @param fit A fit from [mixed_membership()].
 #' @param chains The numbers of the chains to keep.

@@ -6,7 +6,7 @@
 #' @param fit A fit from [mixed_membership()].
 #' @param statistic A function that takes a cohort's data frame and returns one or more numbers,
 #'   which may be named. The default counts the people ever seen in a middle state or, if there are
-#'   only two states, in the end state.
+#'   only two states, in the end state. It adds up the counts of several items.
 #' @param replicates The number of replicated cohorts.
 #' @inheritParams simulate.mixed_membership
 #' @param x A predictive check.
@@ -31,8 +31,8 @@ predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NU
   seed <- resolve_seed(seed)
   if (template$reduced) statistic <- insist_on_columns(statistic)
   values <- fit$cohort$values
-  states <- vctrs::vec_slice(overview(fit)$codes, as.integer(values$outcome))
-  real <- fill_template(template, rep(TRUE, length(states)), list(states), values)
+  states <- decode_states(overview(fit)$codes, state_codes(fit$cohort))
+  real <- fill_template(template, rep(TRUE, length(fit$cohort$rows)), states, values)
   observed <- with_fixed_seed(seed, statistic(real))
   checked <- function(value) {
     numbers <- (is.numeric(value) || is.logical(value)) && !anyNA(value)
@@ -82,15 +82,18 @@ insist_on_columns <- function(statistic) {
 #' @param template The result of `replicate_template()`.
 #' @noRd
 ever_in_middle <- function(fit, template) {
-  count <- length(fit$states)
-  middle <- if (count > 2) 2:(count - 1) else fit$end_state
-  outcome <- template$names[["outcome"]]
-  codes <- unclass(overview(fit)$codes)[middle]
-  label <- paste("people ever", paste(fit$states[middle], collapse = " or "))
+  states <- item_states(fit$cohort)
+  middles <-
+    Map(function(x, end) if (length(x) > 2) 2:(length(x) - 1) else end, states, fit$end_state)
+  codes <- Map(function(x, middle) unclass(x)[middle], overview(fit)$codes, middles)
+  label <- paste("people ever", paste(states[[1]][middles[[1]]], collapse = " or "))
+  if (has_items(fit)) label <- "people ever affected, summed over items"
   id <- fit$cohort$blueprint$id
   function(cohort) {
-    ids <- vctrs::vec_slice(cohort[[id]], unclass(cohort[[outcome]]) %in% codes)
-    stats::setNames(vctrs::vec_unique_count(ids), label)
+    counts <- Map(template$names[["outcome"]], codes, f = function(name, own) {
+      vctrs::vec_unique_count(vctrs::vec_slice(cohort[[id]], unclass(cohort[[name]]) %in% own))
+    })
+    stats::setNames(sum(unlist(counts)), label)
   }
 }
 

@@ -8,10 +8,11 @@
 read_membership_cohort <- function(data, arguments, threads = 1L) {
   check_data(data)
   parts <- list(
-    outcome = outcome_part(arguments$formula, "state"),
+    outcome = outcome_part(arguments$formula, "state", several = TRUE),
     trajectory = design_part(arguments$formula),
     membership = design_part(arguments$membership, per = "person")
   )
+  check_limit(length(parts$outcome$variables), 12, "items")
   for (name in c("trajectory", "membership")) {
     if (attr(parts[[name]]$terms, "intercept") == 0) {
       stop_input("The {name} formula needs its intercept. Remove the {.code 0} or {.code - 1}.")
@@ -19,21 +20,9 @@ read_membership_cohort <- function(data, arguments, threads = 1L) {
   }
   time <- time_request(arguments$time, "trajectory", required = TRUE)
   cohort <- read_joint_cohort(data, parts, arguments, threads, time, first_visit_enters = TRUE)
-  check_limit(nlevels(cohort$values$outcome), 20, "states")
+  check_limit(max(lengths(item_states(cohort))), 20, "states")
   if (arguments$profiles > length(cohort$ids)) {
     stop_input("{length(cohort$ids)} {?person/people} cannot carry {arguments$profiles} profiles.")
   }
   cohort
-}
-
-#' The state that people drift toward: 1 or the number of states
-#' @inheritParams part_label
-#' @noRd
-find_end_state <- function(cohort) {
-  time <- cohort$values$time
-  code <- as.integer(cohort$values$outcome)
-  centred <- time - (rowsum(time, cohort$person)[, 1] / cohort$visits)[cohort$person]
-  within <- sum(centred * (code - code[first_visits(cohort)][cohort$person]))
-  drift <- if (within != 0) within else stats::cov(time, code)
-  if (drift < 0) 1L else nlevels(cohort$values$outcome)
 }

@@ -3,13 +3,15 @@
 #' Refits a model with each number of profiles, and compares the fits by leave-one-person-out
 #' cross-validation and by [predictive_check()]. It chooses the fewest profiles that predict as well
 #' as the best: within two standard errors of the difference, or within 4 in expected log predictive
-#' density (elpd), below which that standard error is unreliable.
+#' density (elpd), below which that standard error is unreliable. Only fits that converged take part
+#' in that choice, and the printout says if it is at the edge of the range.
 #'
 #' A model with more profiles than the data hold often mixes poorly. That is shown in the table
 #' instead of by a warning, and its elpd is then less certain than its standard error says. If
 #' a fit's chains settle in different modes, its row describes the mode that predicts best.
 #'
-#' @param fit A fit from [mixed_membership()]. The other fits share its settings and its seed.
+#' @param fit A fit from [mixed_membership()]. The other fits share its settings, its seed and
+#'   whether it has persistence.
 #' @param profiles The numbers of profiles to compare.
 #' @param statistic,replicates,data As for [predictive_check()]. The statistic must be one number.
 #' @param threads The number of threads. Under a [future::plan()] the fits go to its workers.
@@ -40,8 +42,6 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
   fit <- check_people(check_fit(fit, "mixed_membership"))
   profiles <- check_counts(profiles)
   check_limit(max(profiles), 10, "profiles")
-  largest <- replace(fit$model, "profiles", max(profiles))
-  check_exact_sum(largest, fit$cohort$visits, "Leave-one-out", "Use fewer profiles or visits.")
   check <- function(x, count) {
     # A fit that comes back from another process has only the model's columns.
     x$source <- fit$source
@@ -72,8 +72,21 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
     modes = each(function(x) max(x$chain_modes)),
     converged = each(function(x) x$converged, logical(1)), row.names = NULL
   )
-  table$chosen <- profiles == min(profiles[-table$elpd_diff <= pmax(2 * table$se_diff, 4)])
+  table$chosen <- profiles %in% choose_profiles(profiles[table$converged], loos[table$converged])
   structure(table, fits = carried_fits(fits), class = c("profile_comparison", "data.frame"))
+}
+
+#' The fewest `profiles` that predict as well as the best of them, or nothing if there are none
+#' @param profiles Numbers of profiles.
+#' @param loos Their `psis_loo` objects.
+#' @noRd
+choose_profiles <- function(profiles, loos) {
+  if (length(profiles) > 0) {
+    each <- do.call(cbind, lapply(loos, function(x) x$pointwise[, "elpd_loo"]))
+    losses <- each[, which.max(colSums(each))] - each
+    errors <- sqrt(nrow(each)) * apply(losses, 2, stats::sd)
+    min(profiles[colSums(losses) <= pmax(2 * errors, 4)])
+  }
 }
 
 #' Some of the fits and their cross-validations, for `spread_tasks()`
@@ -85,7 +98,10 @@ refit_profiles <- function(tasks, threads, fit, profiles) {
   lapply(profiles[tasks], function(count) {
     if (count != fit$model$profiles) {
       fit <- suppressWarnings(
-        suppressMessages(stats::update(fit, profiles = count), "cogtraj_message_rows"),
+        suppressMessages(
+          stats::update(fit, profiles = count, persistence = fit$model$persistent),
+          "cogtraj_message_rows"
+        ),
         "cogtraj_warning_convergence"
       )
     }
@@ -138,13 +154,28 @@ print.profile_comparison <- function(x, ...) {
   unsettled <- x$profiles[x$converged %in% FALSE]
   cat("\n")
   print_wrapped(c(
-    sprintf("Chosen: %d, the fewest that predict as well as the best.", x$profiles[x$chosen]),
+    describe_choice(x),
     sprintf("With %d profiles one is spare: %s.", x$profiles[flagged], x$redundant[flagged]),
     sprintf("With %d profiles the chains split, and the best mode is shown.", split),
-    sprintf("NOT CONVERGED with %d profiles, so that row is uncertain.", unsettled),
+    sprintf(
+      "NOT CONVERGED with %d profiles, so that row is uncertain and cannot be chosen.", unsettled
+    ),
     sprintf("With %d profiles, high Pareto k makes elpd unreliable.", x$profiles[x$high_k > 0])
   ))
   invisible(x)
+}
+
+#' Sentences on the number that a comparison chose
+#' @inheritParams compare_profiles
+#' @noRd
+describe_choice <- function(x) {
+  chosen <- x$profiles[x$chosen %in% TRUE]
+  c(
+    if (!is.null(x$converged) && !any(x$converged)) "No fit converged, so none is chosen.",
+    sprintf("Chosen: %d, the fewest that predict as well as the best that converged.", chosen),
+    if (any(chosen == max(x$profiles))) "That is the most that were tried, so try more.",
+    if (any(chosen == min(x$profiles) & chosen > 1)) "That is the fewest tried, so try fewer."
+  )
 }
 
 #' @rdname compare_profiles

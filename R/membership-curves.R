@@ -11,8 +11,11 @@ mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = re
     starts <- rep_len(pmax(alive_at, fit$model$events$start), length(rows))
     return(survival_curves(fit, cohort, request, rows, weights, owner, starts))
   }
+  last <- request$last %||% last_seen(fit, NULL)
+  if (length(last$state) > 0) last <- lapply(last, take_rows, rows)
   membership_curves(
     fit$model, request$draws, weights, owner - 1L, cohort$values$trajectory[rows, -1, drop = FALSE],
+    shown_item(fit$model) - 1L, last,
     request$column - 1L, request$level, execution(resolve_threads())
   )
 }
@@ -42,6 +45,7 @@ survival_curves <- function(fit, cohort, request, rows, weights, owner, starts) 
 weighted_curves <- function(fit, cohort, request, individual) {
   if (!individual) cohort$values[c("outcome", "entry", fate_parts)] <- NULL
   data <- history_data(fit, cohort)
+  if (!request$survival) request$last <- last_seen(fit, cohort)
   alive_at <- pmax(data$last, request$alive_at)
   # Survival is a ratio, whose mean is a ratio of means over the weights given the visits alone.
   if (request$survival) data$follow_up <- NULL

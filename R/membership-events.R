@@ -27,7 +27,7 @@ refit_cohort.mixed_membership <- function(fit, cohort) {
   arguments <- fit$arguments
   knots <- fit$model$events$basis$knots
   if (!is.null(knots)) arguments$hazard_knots <- knots + arguments$origin
-  inputs <- membership_inputs(cohort, arguments)
+  inputs <- membership_inputs(cohort, arguments, fit$model$persistent)
   run <- sample_membership(inputs, membership_settings(inputs, arguments), resolve_threads())
   warn_sentences(
     "A fold's fit did not converge.", sampling_problems(run), "cogtraj_warning_convergence"

@@ -3,9 +3,8 @@
 #' The time at which each middle state is most probable, and the time at which the end state
 #' reaches a probability of one half.
 #'
-#' A trajectory that is linear in time is followed without limit, so a landmark can lie past the
-#' data. Any other is searched over the observed times, for the first crossing. A landmark that a
-#' draw does not reach counts as `Inf`, and one that it has passed already as `-Inf`.
+#' Each is the first crossing within the times that were observed. `Inf` means later than all of
+#' those, or never, and `-Inf` means earlier.
 #'
 #' @inheritParams membership_effects
 #' @param fit A fit from [mixed_membership()].
@@ -13,7 +12,7 @@
 #'   median or its commonest level.
 #' @param draws The most posterior draws to use.
 #' @return A data frame: `profile`, `state`, `landmark` (`"peak"` or `"half"`), the posterior median
-#'   `estimate`, `lower` and `upper`.
+#'   `estimate`, `lower` and `upper`. With several items it starts with the `item`.
 #' @examples
 #' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
 #' profile_landmarks(fit)
@@ -23,10 +22,8 @@
 profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
   fit <- warn_if_modes_differ(check_fit(fit, "mixed_membership"))
   fit$overview <- overview(fit)
-  model <- fit$model
   probabilities <- c(0.5, (1 + c(-1, 1) * check_level(level)) / 2)
   draws <- model_draws(fit, check_count(draws))
-  rows <- profile_rows(model)
   whose <- origin_sentence(fit, newdata)
   if (!is.null(whose)) inform_cogtraj("{whose}", "cogtraj_message_time")
   times <- overview(fit)$grid
@@ -34,16 +31,26 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
     fit$cohort$blueprint, typical_rows(fit, times, newdata), "trajectory", need_id = FALSE
   )
   design <- to_data_rows(cohort, cohort$values$trajectory)
-  straight <- has_linear_columns(design, times)
-  toward_end <- if (fit$end_state == 1) -1 else 1
+  stack_items(fit, function(one) item_landmarks(one, draws, design, times, probabilities))
+}
 
+#' One item's landmarks
+#' @param fit A fit of one item.
+#' @param draws The result of `model_draws()`.
+#' @param design The trajectory's, with a row for each of some ascending `times`.
+#' @param probabilities Those of the median and the limits.
+#' @noRd
+item_landmarks <- function(fit, draws, design, times, probabilities) {
+  model <- fit$model
+  rows <- profile_rows(model, shown_item(model))
+  toward_end <- if (fit$end_state == 1) -1 else 1
   do.call(rbind, lapply(seq_len(model$profiles), function(k) {
     own <- draws[model$table$class == k, , drop = FALSE]
     logits <- design %*% own[rows$trajectory, ]
     marks <- landmark_logits(own[rows$gap, , drop = FALSE], fit$end_state)
     limits <- apply(marks, 1, function(mark) {
       past <- toward_end * (logits - rep(mark, each = length(times)))
-      stats::quantile(crossing_times(past, times, straight), probabilities, type = 1)
+      stats::quantile(crossing_times(past, times), probabilities, type = 1)
     })
     data.frame(
       profile = k, state = fit$states[c(seq_along(rows$gap) + 1, fit$end_state)],
@@ -62,22 +69,12 @@ landmark_logits <- function(gaps, end_state) {
   unname(rbind(through - gaps / 2, colSums(gaps) * (end_state > 1)))
 }
 
-#' Whether every column is linear in time
-#' @param design A matrix.
-#' @param times A time for each row.
-#' @noRd
-has_linear_columns <- function(design, times) {
-  slopes <- diff(design) / diff(times)
-  all(abs(t(slopes) - slopes[1, ]) <= 1e-7 * colMeans(abs(slopes)))
-}
-
 #' When each column first rises through zero
 #' @param past A row per time and a column per draw.
 #' @param times Ascending times.
-#' @param straight Whether the columns are lines, which can be followed past the ends.
 #' @noRd
-crossing_times <- function(past, times, straight) {
-  after <- if (straight) rep(2L, ncol(past)) else largest_column(t(rbind(past >= 0, TRUE)))
+crossing_times <- function(past, times) {
+  after <- largest_column(t(rbind(past >= 0, TRUE)))
   inside <- pmin(pmax(after, 2L), length(times))
   before <- past[cbind(inside - 1L, seq_along(after))]
   rise <- past[cbind(inside, seq_along(after))] - before

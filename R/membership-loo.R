@@ -1,8 +1,12 @@
 #' Each person's log-likelihood, and leave-one-person-out cross-validation
 #'
-#' `log_lik()` integrates each person's weights out exactly, so leaving a person out leaves nothing
+#' `log_lik()` integrates each person's weights out, so leaving a person out leaves nothing
 #' of theirs behind. `loo()` passes the result to [loo::loo()], which uses Pareto-smoothed
-#' importance sampling. See [mixed_membership()] for the most visits that the exact sum allows.
+#' importance sampling.
+#'
+#' The integral is exact up to the numbers of visits in [mixed_membership()]. For longer series it
+#' comes from importance sampling, and `log_lik()` has each person's Monte Carlo error as its
+#' attribute `"errors"`. `loo()` says what those add up to, and counts them in its own.
 #'
 #' @param object,x A fit from [mixed_membership()].
 #' @param newdata Other people, with all of the fit's columns, or `NULL` for the fit's own.
@@ -30,15 +34,17 @@ log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) 
       if (has_events(object)) complete_follow_up(in_visit_units(read)) else read
     })
   }
-  check_exact_sum(object$model, cohort$visits, "log_lik()", "Use fewer profiles or visits.")
   draws <- model_draws(object, if (is.null(draws)) Inf else check_count(draws))
   check_memory(2 * ncol(draws) * length(cohort$ids), "A value for each draw and person")
   values <- membership_log_lik(
     object$model, membership_data(cohort, object$model, object$arguments), draws,
+    most_exact_factors(object$model$profiles), object$arguments$seed,
     execution(resolve_threads(), "Log-likelihoods", length(cohort$ids))
-  )[, cohort$id_order, drop = FALSE]
+  )
+  errors <- attr(values, "errors")[cohort$id_order]
+  values <- values[, cohort$id_order, drop = FALSE]
   colnames(values) <- format_ids(cohort$ids[cohort$id_order])
-  values
+  structure(values, errors = if (any(errors > 0)) errors)
 }
 
 #' @rdname log_lik.mixed_membership
@@ -59,7 +65,16 @@ loo.mixed_membership <- function(x, draws = NULL, ...) {
   first <- t(utils::head(values, 400))
   likelihoods <- t(exp(first - first[cbind(seq_len(nrow(first)), largest_column(first))]))
   efficiency <- loo::relative_eff(likelihoods, rep(1, nrow(likelihoods)), cores = 1)
-  loo::loo(values, r_eff = pmin(efficiency, 1, na.rm = TRUE), ...)
+  found <- loo::loo(values, r_eff = pmin(efficiency, 1, na.rm = TRUE), ...)
+  errors <- attr(values, "errors")
+  if (!is.null(errors)) {
+    found$pointwise[, "mcse_elpd_loo"] <- sqrt(found$pointwise[, "mcse_elpd_loo"]^2 + errors^2)
+    inform_cogtraj(
+      "Sampling the weights of long series adds a Monte Carlo error of
+       {signif(sqrt(sum(errors^2)), 2)} to elpd.", "cogtraj_message_sampled"
+    )
+  }
+  found
 }
 
 #' Refuse a cross-validation that would not fit in memory

@@ -8,9 +8,16 @@ membership_table <- function(model) {
   labels <- if (model$survival) hazard_labels(model$events)
   weibull <- is.null(model$events$basis)
   table <- join_blocks(lapply(seq_len(model$profiles), function(k) {
+    items <- lapply(seq_along(model$states), function(i) {
+      own <- function(labels) sprintf("%s%s", c(sprintf("%s:", model$items[i]), "")[1], labels)
+      join_blocks(list(
+        parameter_block("trajectory", own(model$term_names), k, i),
+        parameter_block("gap", own(seq_len(model$states[i] - 2)), k, i, link = "log"),
+        parameter_block("persistence", own(persistence_terms(model, i)), k, i)
+      ))
+    })
     join_blocks(list(
-      parameter_block("trajectory", model$term_names, k),
-      parameter_block("gap", seq_len(model$states - 2), k, link = "log"),
+      join_blocks(items),
       parameter_block("hazard", labels$baselines, k, link = "log"),
       parameter_block("hazard", labels$effects, k),
       parameter_block("membership", model$covariate_names, k)
@@ -28,10 +35,13 @@ membership_table <- function(model) {
 }
 
 #' @describeIn membership_table The rows that each kind of parameter takes within a profile.
+#' @param item The number of the only item to take, or `NULL`.
 #' @noRd
-profile_rows <- function(model) {
-  kinds <- sub("\\[.*", "", model$table$name[model$table$class == 1])
-  all <- c("trajectory", "gap", "shape", "scale", "baseline", "hazard", "membership")
+profile_rows <- function(model, item = NULL) {
+  first <- model$table$class == 1
+  kinds <- sub("\\[.*", "", model$table$name[first])
+  if (!is.null(item)) kinds[which(model$table$outcome[first] != item)] <- NA
+  all <- c("trajectory", "gap", "persistence", "shape", "scale", "baseline", "hazard", "membership")
   split(seq_along(kinds), factor(kinds, all))
 }
 
@@ -80,6 +90,5 @@ model_draws <- function(fit, count = Inf) {
 #' @param threads A checked thread count.
 #' @noRd
 relabel_draws <- function(whitened, inputs, threads) {
-  ends_highest <- inputs$end_state > 1
-  membership_relabel(inputs$model, inputs$probes, whitened, ends_highest, execution(threads))
+  membership_relabel(inputs$model, inputs$probes, whitened, execution(threads))
 }

@@ -1,12 +1,17 @@
 #' Mixed curves drawn between those of the profiles
 #' @inheritParams profile_curves
-#' @param curves A data frame with `time`, `estimate` and `group`.
+#' @param build A function of one item's fit, that gives its curves' `time`, `estimate` and `group`.
 #' @param state The state that they refer to, or `NULL` for the end state.
 #' @noRd
-plot_between_profiles <- function(fit, curves, given, state) {
-  profiles <- profile_curves(fit, given, state = state, interval = "none")
+plot_between_profiles <- function(fit, build, given, state) {
+  curves <- stack_items(fit, build)
+  profiles <- stack_items(fit, function(one) {
+    profile_curves(one, given, state = state, interval = "none")[c("profile", "time", "estimate")]
+  })
+  lines <- split(profiles, profiles[names(profiles) %in% c("item", "profile")])
+  shown <- if (has_items(fit)) "the end state" else state %||% fit$states[fit$end_state]
   # Each label goes where its profile is part of the way up.
-  labels <- do.call(rbind, lapply(split(profiles, profiles$profile), function(curve) {
+  labels <- do.call(rbind, lapply(lines, function(curve) {
     curve[which.min(abs(curve$estimate - 0.6 * max(curve$estimate))), ]
   }))
   # A key takes the room of about 8 characters, and a row of the legend holds 80.
@@ -19,10 +24,11 @@ plot_between_profiles <- function(fit, curves, given, state) {
     ggplot2::geom_line(ggplot2::aes(colour = .data$group, linetype = .data$group)) +
     ggplot2::geom_label(ggplot2::aes(label = .data$profile), labels, size = 3, colour = "grey30") +
     scale_groups(nlevels(curves$group)) +
+    list(if (has_items(fit)) ggplot2::facet_wrap(ggplot2::vars(.data$item))) +
     ggplot2::guides(colour = ggplot2::guide_legend(ncol = per_row)) +
     ggplot2::labs(
       x = part_label(fit$cohort, "time"),
-      y = paste("Probability of", state %||% fit$states[fit$end_state]),
+      y = paste("Probability of", shown),
       caption = origin_sentence(fit, given)
     ) +
     theme_cogtraj()

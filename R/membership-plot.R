@@ -22,6 +22,7 @@
 #'   smallest effective sizes.
 #' @param level The probability of the credible intervals.
 #' @inheritParams plot.growth_mixture
+#' @param item With several items, the name of the only one to draw. Otherwise each has its panels.
 #' @param ... Not used.
 #' @return A ggplot.
 #' @examples
@@ -36,12 +37,13 @@
 #' @concept membership
 #' @export
 plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NULL, state = NULL,
-                                  parameters = NULL, level = 0.95, horizon = NULL, ...) {
+                                  parameters = NULL, level = 0.95, horizon = NULL,
+                                  item = NULL, ...) {
   check_dots(...)
   x <- check_fit(x)
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
-    profiles = c("newdata", "level"), patterns = c("newdata", "state"),
-    individuals = c("newdata", "ids", "state"), survival = "level", simplex = NULL,
+    profiles = c("newdata", "level", "item"), patterns = c("newdata", "state", "item"),
+    individuals = c("newdata", "ids", "state", "item"), survival = "level", simplex = NULL,
     effects = "level", trace = "parameters", incidence = NULL,
     risk = c("newdata", "ids", "horizon", "level")
   )))
@@ -51,10 +53,14 @@ plot.mixed_membership <- function(x, type = "profiles", newdata = NULL, ids = NU
   if (!is.null(newdata)) check_data(newdata)
   if (type != "trace") x <- warn_if_modes_differ(x)
   x$overview <- overview(x)
+  x <- pick_item(x, item, state)
   switch(type,
     profiles = plot_profile_states(x, newdata, level),
-    patterns = plot_between_profiles(x, pattern_curves(x, newdata, state), NULL, state),
-    individuals = plot_between_profiles(x, person_curves(x, ids, newdata, state), newdata, state),
+    patterns =
+      plot_between_profiles(x, function(one) pattern_curves(one, newdata, state), NULL, state),
+    individuals = plot_between_profiles(
+      x, function(one) person_curves(one, ids, newdata, state), newdata, state
+    ),
     survival = plot_profile_survival(x, level),
     simplex = plot_simplex(x),
     effects = plot_membership_effects(x, level),
@@ -96,13 +102,21 @@ plot_banded_curves <- function(curves, fit) {
 #' @describeIn plot_banded_curves Each state's probability, a panel per profile.
 #' @noRd
 plot_profile_states <- function(fit, given, level) {
-  states <- if (fit$end_state == 1) rev(fit$states) else fit$states
-  curves <- do.call(rbind, lapply(states, function(state) {
-    cbind(profile_curves(fit, given, state = state, level = level), group = state)
-  }))
-  curves$group <- factor(curves$group, states)
+  curves <- stack_items(fit, function(one) {
+    states <- if (one$end_state == 1) rev(one$states) else one$states
+    do.call(rbind, lapply(states, function(state) {
+      found <- profile_curves(one, given, state = state, level = level)
+      cbind(found[c("profile", "time", "estimate", "lower", "upper")], group = state)
+    }))
+  })
+  curves$group <- factor(curves$group, unique(curves$group))
+  panels <- if (has_items(fit)) {
+    ggplot2::facet_grid(ggplot2::vars(.data$item), ggplot2::vars(.data$profile))
+  } else {
+    ggplot2::facet_wrap(ggplot2::vars(.data$profile))
+  }
   plot_banded_curves(curves, fit) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$profile)) +
+    panels +
     ggplot2::labs(y = "Probability", caption = origin_sentence(fit, given))
 }
 

@@ -4,6 +4,10 @@
 #' `predict()` gives the probability of each state, or of being alive, at the times in `newdata`.
 #' State probabilities are cross-sectional: they are not cumulative risks.
 #'
+#' With persistence, an individual prediction is also given the last state seen before that row. It
+#' is for a next visit at that time, so it does not depend on which other rows are asked for. The
+#' other types are for someone with no earlier visit.
+#'
 #' `fitted()` is each visit's probability of the end state, at the person's own weights.
 #' `residuals()` is 1 or 0, as that state was seen or not, less the fitted value.
 #'
@@ -27,10 +31,12 @@
 #' @param interval `"credible"` or `"none"`.
 #' @param level The probability of the pointwise central intervals.
 #' @param draws The most posterior draws to use.
+#' @param item With several items, the name of the only one to predict.
 #' @param ... Not used.
 #' @return A data frame with a row per row of `newdata`: the posterior mean `estimate`, its `lower`
 #'   and `upper` limits, and for states a column of means for each, such as `prob_MCI`. For
-#'   `type = "profile"` it starts with the `profile` and the time.
+#'   `type = "profile"` it starts with the `profile` and the time. With several items, each has
+#'   those columns with its name at the end, as in `estimate_bathing`.
 #' @examples
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
@@ -47,32 +53,43 @@
 #' @export
 predict.mixed_membership <- function(object, newdata = NULL, type = NULL, outcome = "state",
                                      state = NULL, profile = NULL, alive_at = NULL,
-                                     interval = "credible", level = 0.95, draws = 1000, ...) {
+                                     interval = "credible", level = 0.95, draws = 1000,
+                                     item = NULL, ...) {
   check_dots(...)
-  object <- check_fit(object)
+  object <- pick_item(warn_if_modes_differ(check_fit(object)), item, state)
   type <- prediction_type(type, object, newdata, c("profile", "landmarks"))
   if (type != "profile") check_idle("profile", "unless `type = \"profile\"`")
   if (type == "landmarks") {
     check_idle(c("outcome", "state", "alive_at", "interval"), "on landmarks")
     return(profile_landmarks(object, newdata, level, draws))
   }
-  request <- curve_request(warn_if_modes_differ(object), outcome, state, alive_at, draws)
+  survival <- check_choice(outcome, c("state", "survival")) == "survival"
+  if (survival) check_idle("item", "on survival")
   banded <- check_choice(interval, c("credible", "none")) == "credible"
   if (!banded) check_idle("level", "without an interval")
-  request$level <- check_level(level) * banded
-  cohort <- read_curve_rows(object, newdata, type, request$survival)
-  if (type == "profile") {
-    return(predict_profiles(object, cohort, request, profile))
-  }
-  curves <- weighted_curves(object, cohort, request, type == "individual")
-  to_data_rows(cohort, curve_table(curves, object, request))
+  cohort <- read_curve_rows(object, newdata, type, survival)
+  spread_items(if (survival) as_item(object, 1L) else object, function(fit) {
+    request <- curve_request(fit, outcome, state, alive_at, draws)
+    request$level <- check_level(level) * banded
+    if (type == "profile") {
+      return(predict_profiles(fit, cohort, request, profile))
+    }
+    curves <- weighted_curves(fit, cohort, request, type == "individual")
+    to_data_rows(cohort, curve_table(curves, fit, request))
+  }, shared = 2 * (type == "profile"))
 }
 
 #' @rdname predict.mixed_membership
 #' @export
 fitted.mixed_membership <- function(object, newdata = NULL, ...) {
   check_dots(...)
-  stats::predict(object, newdata, type = "individual", interval = "none")$estimate
+  object <- check_fit(object)
+  found <- stats::predict(object, newdata, type = "individual", interval = "none")
+  if (!has_items(object)) {
+    return(found$estimate)
+  }
+  items <- names(object$states)
+  `colnames<-`(as.matrix(found[paste0("estimate_", items)]), items)
 }
 
 #' @rdname predict.mixed_membership
@@ -80,21 +97,30 @@ fitted.mixed_membership <- function(object, newdata = NULL, ...) {
 residuals.mixed_membership <- function(object, newdata = NULL, ...) {
   check_dots(...)
   object <- check_fit(object)
-  seen <- as.integer(observed_outcome(object, newdata)) == object$end_state
-  seen - stats::fitted(object, newdata)
+  was_seen(object, newdata) - stats::fitted(object, newdata)
+}
+
+#' Whether each row has the `state`, or else the end state: a matrix if there are several items
+#' @inheritParams curve_request
+#' @noRd
+was_seen <- function(fit, newdata, state = NULL) {
+  observed <- observed_outcome(fit, newdata)
+  if (has_items(fit)) {
+    return(observed == rep(fit$end_state, each = nrow(observed)))
+  }
+  codes <- if (is.matrix(observed)) observed[, shown_item(fit$model)] else as.integer(observed)
+  fit$states[codes] == (state %||% fit$states[fit$end_state])
 }
 
 # nolint start: object_name_linter. This is a method of a generic in fit-*.R.
 
 #' @export
 augmented_columns.mixed_membership <- function(fit, newdata, ..., outcome = "state", state = NULL,
-                                               interval = "none") {
-  seen <- function() {
-    as.character(observed_outcome(fit, newdata)) == (state %||% fit$states[fit$end_state])
-  }
+                                               interval = "none", item = NULL) {
+  seen <- function() was_seen(pick_item(fit, item), newdata, state)
   predicted_columns(
     fit, newdata, if (identical(outcome, "state")) seen, ...,
-    outcome = outcome, state = state, interval = interval
+    outcome = outcome, state = state, interval = interval, item = item
   )
 }
 
@@ -129,7 +155,8 @@ read_curve_rows <- function(fit, newdata, type, survival) {
   }
   needed <- c("time", if (survival) "hazard" else "trajectory", "membership"[type != "profile"])
   if (type == "individual") {
-    lapply(fit$cohort$blueprint$parts$outcome$columns, find_column, data = check_data(newdata))
+    columns <- fit$cohort$blueprint$parts$outcome$columns
+    if (!has_states(fit, newdata)) lapply(columns, find_column, data = newdata)
     return(read_new_people(fit, newdata, needed))
   }
   read_newdata(fit$cohort$blueprint, newdata, needed, need_id = FALSE)

@@ -45,14 +45,26 @@ print_membership_heading <- function(fit) {
   count <- fit$model$profiles
   print_fit_heading(fit, cli::pluralize("Mixed membership trajectories with {count} profile{?s}"))
   print_wrapped(indent = 2, c(
-    sprintf(
-      "States: %s. Profiles go from slowest to fastest toward %s.",
-      paste(fit$states, collapse = " < "), fit$states[fit$end_state]
-    ),
+    describe_states(fit), describe_persistence(fit),
     paste("Time:", part_label(fit$cohort, "time")),
     describe_events(fit),
     if (arguments$prior_only) "DRAWS FROM THE PRIORS ALONE" else describe_sampling(fit)
   ))
+}
+
+#' @describeIn print_membership_heading Sentences on the states.
+#' @noRd
+describe_states <- function(fit) {
+  states <- item_states(fit$cohort)
+  orders <- vapply(states, paste, character(1), collapse = " < ")
+  ends <- unlist(Map(`[`, states, fit$end_state))
+  if (!has_items(fit)) {
+    return(sprintf("States: %s. Profiles go from slowest to fastest toward %s.", orders, ends))
+  }
+  c(
+    sprintf("States of %s: %s, ending in %s", names(states), orders, ends),
+    "Profiles go from slowest to fastest toward those ends."
+  )
 }
 
 #' @describeIn print_membership_heading Two sentences on the chains.
@@ -62,9 +74,10 @@ describe_sampling <- function(fit) {
   worst <- worst_diagnostics(fit)
   c(
     sprintf(
-      "%s sampler: %d x %s draws%s", if (settings$gibbs) "Gibbs" else "Hamiltonian",
+      "%s sampler: %d x %s draws%s%s", if (settings$gibbs) "Gibbs" else "Hamiltonian",
       settings$chains, format_count(settings$draws),
-      if (settings$thin > 1) sprintf(", thinned by %d", settings$thin) else ""
+      if (settings$thin > 1) sprintf(", thinned by %d", settings$thin) else "",
+      if (isTRUE(settings$jumps)) ", with jumps between modes" else ""
     ),
     sprintf(
       "Worst R-hat %.3f, bulk ESS %.0f, tail ESS %.0f; divergences: %.0f",

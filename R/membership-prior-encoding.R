@@ -6,24 +6,30 @@
 #' @noRd
 encode_priors <- function(priors, model, basis, exits) {
   rows <- profile_rows(model)
-  intercept <- rows$trajectory[1]
-  root <- diag(nrow(basis))
-  if (priors$standardise) {
-    root[intercept, rows$gap] <- -rev(seq_along(rows$gap)) / (model$states - 1)
-  } else {
-    root[-intercept, ] <- basis[-intercept, ]
+  root <- if (priors$standardise) diag(nrow(basis)) else basis
+  sds <- rep(1, nrow(basis))
+  for (item in seq_along(model$states)) {
+    own <- profile_rows(model, item)
+    intercept <- own$trajectory[1]
+    root[intercept, ] <- seq_along(sds) == intercept
+    root[intercept, own$gap] <- -priors$standardise * rev(seq_along(own$gap)) / (
+      length(own$gap) + 1
+    )
+    sds[own$trajectory] <- c(priors$intercept, rep(priors$slope, model$terms))
   }
   # A baseline's log weights are a random walk back from the last, which is near the crude rate.
   weights <- NROW(model$events$basis$taylor)
   last <- seq_along(rows$baseline) %% weights == 0
   root[cbind(rows$baseline, rows$baseline + 1)[!last, , drop = FALSE]] <- -1
   mean <- replace(numeric(nrow(basis)), rows$baseline, rep(model$events$log_rates, each = weights))
-  normal <- c(rows$trajectory, rows$gap, rows$baseline, rows$hazard, rows$membership)
-  root[normal, ] <- root[normal, ] / c(
-    rep(c(priors$intercept, priors$slope, priors$gap), c(1, model$terms, model$states - 2)),
-    ifelse(last, 3, 1), rep(priors$effect, length(rows$hazard)),
-    ifelse(seq_len(model$covariates) == 1, priors$concentration, priors$effect)
-  )
+  mean[rows$persistence] <- persistence_priors(model)[1, ]
+  sds[rows$persistence] <- persistence_priors(model)[2, ]
+  sds[rows$gap] <- priors$gap
+  sds[rows$baseline] <- ifelse(last, 3, 1)
+  sds[c(rows$hazard, rows$membership)] <- priors$effect
+  sds[utils::head(rows$membership, 1)] <- priors$concentration
+  root <- root / sds
+  normal <- setdiff(seq_along(sds), c(rows$shape, rows$scale))
   log_reference <- if (length(rows$shape) > 0) mean(log(exits)) else 0
   list(
     root = root, mean = mean, precision = crossprod(root[normal, , drop = FALSE]),

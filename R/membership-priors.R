@@ -11,6 +11,9 @@
 #'                   shape = c(shape = 1, rate = 1), scale = c(shape = 1, rate = 0.1),
 #'                   standardise = FALSE)
 #' ```
+#' The terms of any persistence always have normal priors. Their means and SDs are 2 and 2 for the
+#' intercept, 1 and 0.5 for `closeness`, and 0 and 2 for `end`.
+#'
 #' To see what priors imply, fit with `prior_only = TRUE`.
 #'
 #' @param intercept,slope The standard deviations of normal priors, with mean zero, on a

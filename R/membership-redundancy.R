@@ -1,9 +1,9 @@
 #' Whether a profile adds nothing
 #'
 #' Two profiles duplicate each other in a draw if their state probabilities over the observed visits
-#' are within a total variation distance of 0.15. A profile is nearly empty if its expected weight
-#' is under 5%, and under that of 30 people. A spare profile wanders between these, so what
-#' counts is whether any of them holds in most draws.
+#' are within a total variation distance of 0.15, in every item. A profile is nearly empty if its
+#' expected weight is under 5%, and under that of 30 people. A spare profile wanders between these,
+#' so what counts is whether any of them holds in most draws.
 #'
 #' @param inputs The result of `membership_inputs()`.
 #' @param whitened Relabelled draws, a column each.
@@ -20,8 +20,10 @@ redundant_profiles <- function(inputs, whitened) {
   data <- lapply(inputs$data[c("terms", "covariates")], some)
   membership <- profile_rows(model)$membership
   distances <- vapply(draws, function(draw) {
-    chances <- membership_states(model, data$terms, draw)
-    c(stats::dist(t(chances), "manhattan")) / (2 * nrow(data$terms))
+    by_item <- lapply(seq_along(model$states) - 1L, function(item) {
+      c(stats::dist(t(membership_states(model, data$terms, draw, item)), "manhattan"))
+    })
+    do.call(pmax, by_item) / (2 * nrow(data$terms))
   }, numeric(ncol(pairs)))
   shares <- vapply(draws, function(draw) {
     coefficients <- matrix(draw, ncol = model$profiles)[membership, , drop = FALSE]

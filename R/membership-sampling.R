@@ -15,6 +15,8 @@ membership_settings <- function(inputs, arguments) {
     max_depth = check_count(control$max_depth, upper = 15),
     starts = check_count(control$starts, upper = 1e4)
   ))
+  # Orbits that want to be longer are a sign of several modes, which jumps deal with better.
+  if (can_jump(inputs, settings) && is.null(arguments$control$max_depth)) settings$max_depth <- 4L
   size <- length(inputs$model$table$name)
   iterations <- prod(settings$warm_up, settings$thin, settings$extend)
   check_memory(size * (4 * iterations + 20 * size), "Tuning the sampler")
@@ -45,29 +47,37 @@ choose_sampler <- function(inputs, sampler) {
 
 #' Draw from the posterior, for longer if the first run shows that it is needed and would do
 #' @inheritParams find_chain_starts
+#' @param starts The result of `find_chain_starts()`, if there is one already.
 #' @return A run, as from `summarise_run()`.
 #' @noRd
-sample_membership <- function(inputs, settings, threads) {
+sample_membership <- function(inputs, settings, threads, starts = NULL) {
   if (settings$prior_only) {
     count <- settings$chains * settings$draws
     draws <- with_fixed_seed(settings$seed, draw_from_priors(inputs, count))
     return(summarise_run(draws, NULL, inputs, settings, threads))
   }
-  starts <- find_chain_starts(inputs, settings, threads)
-  run_once <- function(settings, first_stream) {
-    chains <- spread_tasks(
-      settings$chains, run_membership_chains, threads, inputs, settings, starts, first_stream
-    )
-    gather <- function(name) do.call(cbind, lapply(chains, `[[`, name))
-    summarise_run(gather("draws"), gather("statistics"), inputs, settings, threads)
+  starts <- starts %||% find_chain_starts(inputs, settings, threads)
+  run <- run_chains(inputs, settings, starts, 0L, threads)
+  if (can_jump(inputs, settings)) {
+    return(jump_until_mixed(run, inputs, threads))
   }
-  run <- run_once(settings, 0L)
   multiple <- run_length_multiple(run)
   if (multiple == 1) {
     return(run)
   }
   settings$thin <- settings$thin * multiple
-  run_once(settings, settings$chains)
+  run_chains(inputs, settings, starts, settings$chains, threads)
+}
+
+#' One run of all the chains
+#' @inheritParams run_membership_chains
+#' @noRd
+run_chains <- function(inputs, settings, starts, first_stream, threads) {
+  chains <- spread_tasks(
+    settings$chains, run_membership_chains, threads, inputs, settings, starts, first_stream
+  )
+  gather <- function(name) do.call(cbind, lapply(chains, `[[`, name))
+  summarise_run(gather("draws"), gather("statistics"), inputs, settings, threads)
 }
 
 #' Some of the chains, for `spread_tasks()`
@@ -80,7 +90,8 @@ run_membership_chains <- function(chains, threads, inputs, settings, starts, fir
   total <- length(chains) * (settings$warm_up + settings$draws)
   membership_sample(
     inputs$model, inputs$data, inputs$prior, starts$modes[, chains, drop = FALSE],
-    starts$anchors[, chains], first_stream + chains, settings, execution(threads, "Sampling", total)
+    starts$anchors[, chains], first_stream + chains, starts$earlier %||% matrix(0, 0, 0),
+    settings, execution(threads, "Sampling", total)
   )
 }
 
@@ -111,12 +122,23 @@ summarise_run <- function(whitened, statistics, inputs, settings, threads) {
 run_length_multiple <- function(run) {
   settings <- run$settings
   worst <- worst_diagnostics(run)
-  total <- settings$chains * settings$draws
-  if (has_mixed(worst) || total < 2000 || max(run$chain_modes) > 1 || anyNA(worst)) {
+  if (has_mixed(worst) || !may_extend(settings) || max(run$chain_modes) > 1 || anyNA(worst)) {
     return(1L)
   }
-  # R-hat's excess over one falls in proportion to the length of the run. Both aim past the mark,
-  # since a short run flatters itself.
-  shortfall <- max(400 / min(worst[c("ess_bulk", "ess_tail")]), (worst[["rhat"]] - 1) / 0.01)
-  if (shortfall > settings$extend) 1L else as.integer(min(ceiling(3 * shortfall), settings$extend))
+  # It aims past the mark, since a short run flatters itself.
+  multiple <- shortfall(worst)
+  if (multiple > settings$extend) 1L else as.integer(min(ceiling(3 * multiple), settings$extend))
+}
+
+#' @describeIn run_length_multiple How many times longer a run with these `worst` diagnostics had to
+#'   be. R-hat's excess over one falls in proportion to the length.
+#' @noRd
+shortfall <- function(worst) {
+  max(400 / min(worst[c("ess_bulk", "ess_tail")]), (worst[["rhat"]] - 1) / 0.01)
+}
+
+#' @describeIn run_length_multiple Whether the `settings` allow any further run.
+#' @noRd
+may_extend <- function(settings) {
+  settings$extend > 1 && settings$chains * settings$draws >= 2000
 }

@@ -13,6 +13,8 @@ upgrade_fit.mixed_membership <- function(fit) {
     fit$cohort$blueprint$follow_up <- follow_up_rules(fit$arguments, first_visit_enters = TRUE)
     fit$model$events <- event_model(fit$cohort, fit$arguments)
   }
+  fit$arguments$persistence <- FALSE
+  fit$model <- c(fit$model, persistence_model(fit$cohort, FALSE, as.integer(fit$end_state)))
   fit$model$table <- membership_table(fit$model)
   blueprint <- fit$cohort$blueprint
   column <- blueprint$parts$time$columns
@@ -37,12 +39,16 @@ summarise_people.mixed_membership <- function(fit) {
   blueprint <- fit$cohort$blueprint
   read <- names(blueprint$parts) %in% c("time", "trajectory", "membership", "hazard")
   columns <- fitted_columns(fit, blueprint$parts[read])
-  given <- fit$data[[simulated_names(fit)[["outcome"]]]]
-  outcome <- if (is.null(given)) values$outcome else vctrs::vec_slice(given, fit$cohort$rows)
-  examples <- match(seq_along(fit$states), as.integer(values$outcome))
+  codes <- state_codes(fit$cohort)
+  states <- item_states(fit$cohort)
+  examples <- function(item, name) {
+    rows <- fit$cohort$rows[match(seq_along(states[[item]]), codes[, item])]
+    given <- fit$data[[name]]
+    if (is.null(given)) ordered(states[[item]], states[[item]]) else vctrs::vec_slice(given, rows)
+  }
   list(
-    # Each state in the column's own type and coding.
-    codes = vctrs::vec_slice(outcome, examples),
+    # For each item, its states in the column's own type and coding.
+    codes = Map(examples, seq_along(states), simulated_names(fit)[["outcome"]]),
     stops_at_end = stops_at_end(fit$cohort, fit$end_state),
     typical = lapply(columns, function(x) take_rows(x, usual_row(x))),
     grid = curve_times(values$time, 80, blueprint$parts$trajectory, blueprint$time)

@@ -7,7 +7,7 @@
 #'
 #' A replicate may last longer than the real person. It then borrows the spacing of its further
 #' visits, and the length of its follow-up, from people who were followed for longer. Other columns
-#' keep their values from the last real visit.
+#' keep their values from the last real visit. An item is missing where it was in the data.
 #'
 #' With `newdata`, its rows are the planned visits, and none is added. Each person has had no event
 #' at their first row, and is followed until their last. Any states and events in it are replaced.
@@ -15,8 +15,8 @@
 #' @param object A fit from [mixed_membership()].
 #' @param nsim The number of cohorts.
 #' @param seed A whole number, or `NULL` to draw one from R's generator.
-#' @param stop_at_end Whether visits stop at the end state. By default they do if at most 5% of the
-#'   real people who reached it were seen again.
+#' @param stop_at_end Whether visits stop at the end state, of every item. By default they do if at
+#'   most 5% of the real people who reached it were seen again.
 #' @param data The data frame that was fitted, for a saved fit that no longer has all its columns.
 #' @param newdata Other people to simulate: a row per visit, with the id, the time and the
 #'   covariates. A fit from [strip_data()] needs it.
@@ -55,32 +55,45 @@ simulate.mixed_membership <- function(object, nsim = 1, seed = NULL, stop_at_end
 #' @noRd
 map_replicates <- function(fit, template, count, seed, stop_at_end, use) {
   facts <- overview(fit)
-  stop_state <- fit$end_state * check_flag(stop_at_end %||% facts$stops_at_end, "stop_at_end")
+  stops <- check_flag(stop_at_end %||% facts$stops_at_end, "stop_at_end")
   draws <- model_draws(fit)
-  stopped <- as.integer(fit$cohort$values$outcome)[last_visits(fit$cohort)] == stop_state
+  stopped <- stops & is_at_end(fit$cohort, fit$end_state)[last_visits(fit$cohort)]
   with_fixed_seed(seed, {
     chosen <- rep_len(sample.int(ncol(draws)), count)
     map_schedules(fit, template, count, stopped = stopped, function(plan) {
       data <- membership_data(plan$cohort, fit$model, NULL)
       if (has_events(fit)) data$follow_up <- planned_follow_up(fit, plan$cohort)
-      data$stop_state <- stop_state - 1L
+      data$stop_states <- as.integer(fit$end_state * stops - 1)
       function(r) {
         drawn <- membership_replicate(fit$model, data, draws[, chosen[r]], seed, r)
-        seen <- list(cohort = plan$cohort, held = drawn$states >= 0)
+        codes <- matrix(match(drawn$states, 0:max(fit$model$states)), nrow(data$states))
+        seen <- list(cohort = plan$cohort, held = rowSums(!is.na(codes)) > 0)
         if (has_events(fit)) seen <- observe_fates(fit, plan$cohort, drawn$fates, seen$held)
-        states <- vctrs::vec_slice(facts$codes, pmax(drawn$states, 0L) + 1L)
-        use(fill_template(plan, seen$held, list(states), seen$cohort$values))
+        use(fill_template(plan, seen$held, decode_states(facts$codes, codes), seen$cohort$values))
       }
     })
   })
 }
 
-#' Whether the cohort's visits stop at the end state
+#' @describeIn map_replicates A list of each item's states, from the `examples` of them that
+#'   `overview()` has and a matrix of `codes`.
+#' @noRd
+decode_states <- function(examples, codes) {
+  lapply(seq_along(examples), function(i) vctrs::vec_slice(examples[[i]], codes[, i]))
+}
+
+#' Whether the cohort's visits stop when every item is in its end state
 #' @param cohort A fit's cohort.
-#' @param end_state The end state's number.
+#' @param end_state Each item's.
 #' @noRd
 stops_at_end <- function(cohort, end_state) {
-  ended <- which(as.integer(cohort$values$outcome) == end_state)
+  ended <- which(is_at_end(cohort, end_state))
   first <- ended[!duplicated(cohort$person[ended])]
-  mean(first != last_visits(cohort)[cohort$person[first]]) <= 0.05
+  isTRUE(mean(first != last_visits(cohort)[cohort$person[first]]) <= 0.05)
+}
+
+#' @describeIn stops_at_end Whether that is so at each visit.
+#' @noRd
+is_at_end <- function(cohort, end_state) {
+  colSums(t(state_codes(cohort)) == end_state, na.rm = TRUE) == length(end_state)
 }

@@ -47,14 +47,18 @@ leading_modes <- function(inputs, data, starts, margin, threads) {
 #' As much of the data as a search for modes needs and the exact sum affords
 #' @inheritParams find_chain_starts
 #' @param gibbs Whether long series must be thinned.
+#' @param consecutive Whether to thin them to their first visits, and not evenly.
 #' @noRd
-search_data <- function(inputs, gibbs) {
+search_data <- function(inputs, gibbs, consecutive = FALSE) {
   data <- inputs$data
   data <- subset_membership_data(data, thin_evenly(seq_along(data$visits), 3000))
   size <- max(1000, 5e5 / length(data$visits))
   most <- most_exact_factors(inputs$model$profiles, size) - inputs$model$survival
   if (!gibbs || max(data$visits) <= most) {
     return(data)
+  }
+  if (consecutive) {
+    return(subset_membership_data(data, keep = sequence(data$visits) <= most))
   }
   # A visit is kept if it holds the middle of one of `most` equal parts of its series.
   width <- rep(most / data$visits, data$visits)
@@ -70,17 +74,22 @@ random_start <- function(inputs) {
   rows <- profile_rows(model)
   count <- model$profiles
   noise <- function(rows, sd) stats::rnorm(length(rows) * count, sd = sd)
-  counts <- tabulate(inputs$data$states + 1L, model$states)
-  logits <- -stats::qlogis(cumsum(counts)[-model$states] / sum(counts))
-  drift <- if (inputs$end_state == 1) -1 else 1
-
   start <- matrix(0, sum(lengths(rows)), count)
-  start[rows$trajectory, ] <- noise(rows$trajectory, 0.3)
-  start[rows$trajectory[1], ] <-
-    1.5 * logits[1] + 2 * stats::qnorm(stats::ppoints(count)) + noise(1, 1)
-  start[rows$trajectory[-1], ] <- start[rows$trajectory[-1], ] +
-    outer(drift * inputs$time_slopes, stats::runif(count, 0, 2.5))
-  start[rows$gap, ] <- -1.5 * diff(logits) * exp(noise(rows$gap, 0.5))
+  for (item in seq_along(model$states)) {
+    own <- profile_rows(model, item)
+    counts <- tabulate(inputs$data$states[, item] + 1L, model$states[item])
+    logits <- -stats::qlogis(cumsum(counts)[-length(counts)] / sum(counts))
+    drift <- if (inputs$end_state[item] == 1) -1 else 1
+    # Every item has the same profiles late.
+    late <- drift * sign(inputs$end_state[1] - 1.5) * stats::qnorm(stats::ppoints(count))
+    start[own$trajectory, ] <- noise(own$trajectory, 0.3)
+    start[own$trajectory[1], ] <- 1.5 * logits[1] + 2 * late + noise(1, 1)
+    start[own$trajectory[-1], ] <- start[own$trajectory[-1], ] +
+      outer(drift * inputs$time_slopes, stats::runif(count, 0, 2.5))
+    start[own$gap, ] <- -1.5 * diff(logits) * exp(noise(own$gap, 0.5))
+  }
+  start[rows$persistence, ] <-
+    persistence_priors(model)[1, ] + persistence_priors(model)[2, ] * noise(rows$persistence, 0.5)
   start[rows$shape, ] <- exp(0.7 + noise(rows$shape, 0.3))
   start[rows$scale, ] <- inputs$prior$log_reference + 0.2 + noise(rows$scale, 0.1)
   start[rows$baseline, ] <- inputs$prior$mean[rows$baseline] + noise(rows$baseline, 0.3)
@@ -88,14 +97,16 @@ random_start <- function(inputs) {
   start
 }
 
-#' For each profile, the threshold that the visits say most about, counted from 0
+#' For each item within profile, the threshold that the visits say most about, counted from 0
 #' @param parameters One draw.
 #' @param model A fit's model.
 #' @param terms The trajectory's design, without its intercept.
 #' @noRd
 best_anchors <- function(parameters, model, terms) {
-  apply(membership_states(model, terms, parameters), 2, function(chances) {
-    below <- matrix(chances, nrow(terms)) %*% upper.tri(diag(model$states))[, -1]
-    which.max(colSums(below * (1 - below))) - 1L
-  })
+  do.call(rbind, lapply(seq_along(model$states), function(item) {
+    apply(membership_states(model, terms, parameters, item - 1L), 2, function(chances) {
+      below <- matrix(chances, nrow(terms)) %*% upper.tri(diag(model$states[item]))[, -1]
+      which.max(colSums(below * (1 - below))) - 1L
+    })
+  }))
 }

@@ -80,13 +80,19 @@ summary.profile_membership <- function(object, ...) {
 #' @noRd
 read_new_people <- function(fit, newdata, needed) {
   blueprint <- fit$cohort$blueprint
-  scored <- all(blueprint$parts$outcome$columns %in% names(check_data(newdata)))
+  scored <- has_states(fit, newdata)
   # A state says nothing without its time, so the columns for that must be there too.
   sources <- setdiff(blueprint$parts$trajectory$columns, following_columns(blueprint$time))
   if (scored) lapply(c(sources, blueprint$time$column), find_column, data = newdata)
   optional <- c(if (scored) c("outcome", "time", "trajectory"), fate_parts)
   if (scored || all(blueprint$parts$exit$columns %in% names(newdata))) needed <- c(needed, "hazard")
   read_newdata(blueprint, newdata, needed, optional, need_id = scored)
+}
+
+#' @describeIn read_new_people Whether they have the columns of any item.
+#' @noRd
+has_states <- function(fit, newdata) {
+  has_scores(replace(fit$cohort$blueprint, "id", names(check_data(newdata))[1]), newdata)
 }
 
 #' What informs people's weights, as the C++ code reads it
@@ -97,10 +103,11 @@ read_new_people <- function(fit, newdata, needed) {
 history_data <- function(fit, cohort) {
   rows <- length(cohort$rows)
   values <- cohort$values
-  values$outcome <- values$outcome %||% rep(NA, rows)
+  values$outcome <- values$outcome %||% matrix(NA, rows, length(fit$model$states))
   values$trajectory <- values$trajectory %||% matrix(NA_real_, rows, fit$model$terms + 1)
-  scored <- !is.na(values$outcome) & !is.na(rowSums(values$trajectory))
-  unusable <- sum(!is.na(values$outcome) & !scored)
+  given <- rowSums(cbind(!is.na(values$outcome))) > 0
+  scored <- given & !is.na(rowSums(values$trajectory))
+  unusable <- sum(given & !scored)
   if (unusable > 0) {
     inform_cogtraj("Left out {unusable} state{?s} with missing terms.", "cogtraj_message_rows")
   }
@@ -112,7 +119,7 @@ history_data <- function(fit, cohort) {
     if (informed) cohort <- known_follow_up(fit, cohort)
   }
   data <- membership_data(cohort, fit$model, fit$arguments)
-  data <- subset_membership_data(data, keep = !is.na(cohort$values$outcome))
+  data <- subset_membership_data(data, keep = rowSums(data$states >= 0) > 0)
   c(data, list(last = scored_time(cohort)))
 }
 

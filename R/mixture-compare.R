@@ -12,8 +12,7 @@
 #'
 #' @param fit A fit from [growth_mixture()] or [disease_progression()], which gives the model, the
 #'   seed and the size of the search. Its own number of classes is searched again too. A constraint
-#'   on a class applies
-#'   wherever there is a class of that number.
+#'   on a class applies wherever there is a class of that number.
 #' @param classes The numbers of classes.
 #' @inheritParams growth_mixture
 #' @param test A test of each number of classes against one fewer:

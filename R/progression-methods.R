@@ -10,8 +10,8 @@
 #'
 #'   `fixef()` gives the coefficients of the curve and the covariates. `ranef()` gives each person's
 #'   random effects, as posterior means. The pace's is a log. `VarCorr()` gives their covariance
-#'   matrix, with
-#'   the attributes `stddev` and `correlation`, and the standard deviations `brownian` and `noise`.
+#'   matrix, with the attributes `stddev` and `correlation`, and the standard deviations `brownian`
+#'   and `noise`.
 #'
 #'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates or
 #'   constraints, with the same exponential or logistic curve and the same standard deviations held

@@ -21,14 +21,12 @@
 #' @return A data frame with a row per person: `id`, `estimate` (the posterior mean), `sd`, `lower`,
 #'   `upper`, and `scores`, the number of scores used. If the fit found no curvature, the estimates
 #'   are `NA`, with a warning. If it has no standard errors, the intervals are. Unless it is for
-#'   time
-#'   zero, it also has the `time`. For `"visits"` it has a row per visit.
+#'   time zero, it also has the `time`. For `"visits"` it has a row per visit.
 #'
 #'   A fit with a pace adds `pace`, `pace_lower` and `pace_upper`, where 2 is twice as fast as
-#'   usual.
-#'   The estimate is a geometric mean. A change point adds `change_point`, `change_point_lower` and
-#'   `change_point_upper`: the time at which the person reaches the bend, with any outcome's name
-#'   after each.
+#'   usual. The estimate is a geometric mean. A change point adds `change_point`,
+#'   `change_point_lower` and `change_point_upper`: the time at which the person reaches the bend,
+#'   with any outcome's name after each.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' head(disease_time(fit))

@@ -12,9 +12,8 @@ trial_analyses <- c("progression", "slope", "last_visit")
 #'
 #' @section The analyses:
 #' * `"progression"`: the fit's own model with all its outcomes, fitted again to each trial. The
-#' test
-#'   is the score test of `pace = ~ arm`, with a variance that holds even if the entry rule or the
-#'   curve does not suit the model. For speed, it takes the scores of every family as points.
+#'   test is the score test of `pace = ~ arm`, with a variance that holds even if the entry rule or
+#'   the curve does not suit the model. For speed, it takes the scores of every family as points.
 #' * `"slope"`: a linear mixed model with a random level and slope, and a test of the difference
 #'   between the arms' slopes with a sandwich standard error.
 #' * `"last_visit"`: the score at the last visit of those who reach it, adjusted for the first.
@@ -26,8 +25,8 @@ trial_analyses <- c("progression", "slope", "last_visit")
 #' @param visits The times of the visits, counted from the first, in the fit's units.
 #' @param slowing The share by which the treatment slows disease time: 0.25 is a quarter slower.
 #' @param entry `NULL` to take everybody, or a rule such as `~ mmse >= 22 & status == "LMCI"`. It
-#'   may
-#'   use the scores at the first visit, the columns of the fit's data, and the true `disease_time`.
+#'   may use the scores at the first visit, the columns of the fit's data, and the true
+#'   `disease_time`.
 #' @param dropout The share who leave, at random, before the last visit.
 #' @param replicates The number of trials of each size.
 #' @param outcome The outcome of the last two analyses. The default is the first.

@@ -24,8 +24,7 @@ compare_classes(
 
 \item{fit}{A fit from \code{\link[=growth_mixture]{growth_mixture()}} or \code{\link[=disease_progression]{disease_progression()}}, which gives the model, the
 seed and the size of the search. Its own number of classes is searched again too. A constraint
-on a class applies
-wherever there is a class of that number.}
+on a class applies wherever there is a class of that number.}
 
 \item{classes}{The numbers of classes.}
 

@@ -20,7 +20,8 @@ compare_profiles(
 \method{plot}{profile_comparison}(x, ...)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=mixed_membership]{mixed_membership()}}. The other fits share its settings and its seed.}
+\item{fit}{A fit from \code{\link[=mixed_membership]{mixed_membership()}}. The other fits share its settings, its seed and
+whether it has persistence.}
 
 \item{profiles}{The numbers of profiles to compare.}
 
@@ -51,7 +52,8 @@ been saved and read back, they are as from \code{\link[=strip_data]{strip_data()
 Refits a model with each number of profiles, and compares the fits by leave-one-person-out
 cross-validation and by \code{\link[=predictive_check]{predictive_check()}}. It chooses the fewest profiles that predict as well
 as the best: within two standard errors of the difference, or within 4 in expected log predictive
-density (elpd), below which that standard error is unreliable.
+density (elpd), below which that standard error is unreliable. Only fits that converged take part
+in that choice, and the printout says if it is at the edge of the range.
 }
 \details{
 A model with more profiles than the data hold often mixes poorly. That is shown in the table

@@ -177,10 +177,9 @@ reference level of each factor, at zero for a 0/1 column, and at the mean of any
 With \code{curve = "change_point"}, the shift makes the bend each person's own, and \code{\link[=disease_time]{disease_time()}}
 gives its time. With time counted to death or diagnosis, this is the usual model of terminal
 decline. The level is the first line's height at the bend. The bend lasts for \code{exp(g)} on each
-side, which is at least a quarter of the usual time between visits. If decline speeds up
-steadily,
-the bend is long and its middle uncertain. \code{constraints = c("rate:(Intercept)" = 0)} holds it to
-one unit of time on each side.
+side. That is at least a quarter of the usual time between visits, and at most two SDs of time
+more. If decline speeds up steadily, the bend is long and its middle uncertain.
+\code{constraints = c("rate:(Intercept)" = 0)} holds it to one unit of time on each side.
 }
 
 \section{Subtypes}{

@@ -29,14 +29,12 @@ Covariates keep their values from the row before, or else from the first.}
 A data frame with a row per person: \code{id}, \code{estimate} (the posterior mean), \code{sd}, \code{lower},
 \code{upper}, and \code{scores}, the number of scores used. If the fit found no curvature, the estimates
 are \code{NA}, with a warning. If it has no standard errors, the intervals are. Unless it is for
-time
-zero, it also has the \code{time}. For \code{"visits"} it has a row per visit.
+time zero, it also has the \code{time}. For \code{"visits"} it has a row per visit.
 
 A fit with a pace adds \code{pace}, \code{pace_lower} and \code{pace_upper}, where 2 is twice as fast as
-usual.
-The estimate is a geometric mean. A change point adds \code{change_point}, \code{change_point_lower} and
-\code{change_point_upper}: the time at which the person reaches the bend, with any outcome's name
-after each.
+usual. The estimate is a geometric mean. A change point adds \code{change_point},
+\code{change_point_lower} and \code{change_point_upper}: the time at which the person reaches the bend,
+with any outcome's name after each.
 }
 \description{
 Gives each person's disease time, given their scores. By default that is at time zero, which is

@@ -23,9 +23,14 @@
 person, in order of id. \code{loo()} gives a \code{psis_loo} object.
 }
 \description{
-\code{log_lik()} integrates each person's weights out exactly, so leaving a person out leaves nothing
+\code{log_lik()} integrates each person's weights out, so leaving a person out leaves nothing
 of theirs behind. \code{loo()} passes the result to \code{\link[loo:loo]{loo::loo()}}, which uses Pareto-smoothed
-importance sampling. See \code{\link[=mixed_membership]{mixed_membership()}} for the most visits that the exact sum allows.
+importance sampling.
+}
+\details{
+The integral is exact up to the numbers of visits in \code{\link[=mixed_membership]{mixed_membership()}}. For longer series it
+comes from importance sampling, and \code{log_lik()} has each person's Monte Carlo error as its
+attribute \code{"errors"}. \code{loo()} says what those add up to, and counts them in its own.
 }
 \examples{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)

@@ -49,6 +49,9 @@ that time is in years:
                   standardise = FALSE)
 }\if{html}{\out{</div>}}
 
+The terms of any persistence always have normal priors. Their means and SDs are 2 and 2 for the
+intercept, 1 and 0.5 for \code{closeness}, and 0 and 2 for \code{end}.
+
 To see what priors imply, fit with \code{prior_only = TRUE}.
 }
 \examples{

@@ -25,12 +25,13 @@ mixed_membership(
   hazard = "weibull",
   hazard_by_class = "separate",
   after_event = "drop",
-  hazard_knots = NULL
+  hazard_knots = NULL,
+  persistence = "auto"
 )
 }
 \arguments{
-\item{formula}{The state on the left: an ordered factor, a logical or whole-number codes. On the
-right are time and any further terms, which may vary by visit.}
+\item{formula}{The state on the left: an ordered factor, a logical or whole-number codes; or
+several in \code{cbind()}. On the right are time and any further terms, which may vary by visit.}
 
 \item{data}{A data frame with one row per visit. Incomplete rows are dropped, with a message.}
 
@@ -69,9 +70,9 @@ result. Under a \code{\link[future:plan]{future::plan()}} the chains go to its w
 \itemize{
 \item \code{warm_up}: the draws discarded from each chain (200).
 \item \code{thin}: the iterations per draw (1 for Hamiltonian and 4 for Gibbs sampling).
-\item \code{extend}: the largest factor by which a second run is lengthened (8); 1 allows none.
+\item \code{extend}: the largest factor by which a further run is lengthened (8); 1 allows none.
 \item \code{acceptance}: the rate that the step size is tuned to (0.8).
-\item \code{max_depth}: the most doublings of a no-U-turn orbit (8).
+\item \code{max_depth}: the most doublings of a no-U-turn orbit (4 if jumps can follow, or else 8).
 \item \code{starts}: the number of searches for modes (6 for each profile, and at least 24).
 }}
 
@@ -88,11 +89,14 @@ knots) or \code{"spline"} (cubic).}
 
 \item{hazard_knots}{For a piecewise or spline hazard, the number of knots or all their positions,
 with the two ends. By default there are up to five, at quantiles of the events' times.}
+
+\item{persistence}{Whether each state depends on the last. \code{FALSE} is the paper's model, which
+\code{"auto"} keeps unless the data clearly need more. The fit prints which it used.}
 }
 \value{
 A fit of class \code{mixed_membership}. Its parameters are \code{trajectory[term,k]}, \code{gap[m,k]},
-\code{shape[k]}, \code{scale[k]}, \code{hazard[term,k]} and \code{membership[term,k]}, for profile \code{k}. A piecewise
-or spline hazard has \code{baseline[weight1,k]} and so on.
+\code{persistence[term,k]}, \code{shape[k]}, \code{scale[k]}, \code{hazard[term,k]} and \code{membership[term,k]}, for
+profile \code{k}. A piecewise or spline hazard has \code{baseline[weight1,k]} and so on.
 }
 \description{
 Fits a few canonical profiles of decline through ordered states, such as normal, mild cognitive
@@ -110,6 +114,21 @@ The \emph{end state} is the lowest or the highest state, whichever people drift 
 numbered from slowest to fastest, by their mean state over the observed visits.
 }
 
+\section{Persistence}{
+In the paper's model, a person's visits are independent given their weights. Real states last
+longer than that allows. With persistence, each state also depends on the last one seen, and more
+so when the visits are close. Under a profile, the odds ratio between the two is
+\code{1 + exp(intercept + closeness * log(usual / elapsed) + end)}, where \code{usual} is the median time
+between visits, and \code{end} counts after a visit in the end state. If nobody leaves the end state,
+it is absorbing. That needs 30 visits after it, or else none, as with death.
+}
+
+\section{Several items}{
+With \code{cbind(bathing, dressing, walking)} on the left, the items share each person's weights. Each
+has its own states, curves and persistence, and may be missing at any visit. Parameters are named
+as \code{trajectory[bathing:age,1]}.
+}
+
 \section{Time}{
 The fit finds which column of \code{formula} is time, and prints it. If that is unclear, it asks for
 \code{time}. \code{vignette("data-and-computing")} has the rule. The formula may use functions of it, such
@@ -119,16 +138,18 @@ that column itself.
 
 \section{Convergence}{
 A fit has converged if every parameter has R-hat below 1.01 and bulk and tail effective sizes of
-at least 400, and no transition diverged. If a longer run would get there, and there are at least
-2,000 draws in all, the chains are run once more with thinning. A fit that still falls short
-gives a warning, which also says if chains settled in different modes.
+at least 400, and no transition diverged. A first run that falls short is followed by others, if
+there are at least 2,000 draws in all. With two to five profiles and the Hamiltonian sampler,
+those jump between the modes that earlier runs found. The summaries then span all the modes, each
+by its probability, so read the intervals and not just the medians. Otherwise the chains are run
+once more with thinning, if that would do. A fit that still falls short gives a warning.
 }
 
 \section{Limits}{
-At most 10 profiles, 20 states and 1,000 parameters. The Hamiltonian sampler and \code{\link[=log_lik]{log_lik()}} sum
-exactly over each person's weights, which is possible for up to about 900 visits with two
-profiles, 225 with three, 80 with four, 45 with five and 30 with six. The Gibbs sampler has no
-such limit.
+At most 10 profiles, 12 items, 20 states and 1,000 parameters. The Hamiltonian sampler and
+\code{\link[=log_lik]{log_lik()}} sum exactly over each person's weights, which is possible for up to about 900 visits
+with two profiles, 225 with three, 80 with four, 45 with five and 30 with six. The Gibbs sampler
+has no such limit, and past it \code{log_lik()} samples.
 }
 
 \examples{

@@ -13,6 +13,7 @@
   parameters = NULL,
   level = 0.95,
   horizon = NULL,
+  item = NULL,
   ...
 )
 }
@@ -46,6 +47,8 @@ smallest effective sizes.}
 \item{level}{The probability of the credible intervals.}
 
 \item{horizon}{For \code{"risk"}, the length of time that each risk covers.}
+
+\item{item}{With several items, the name of the only one to draw. Otherwise each has its panels.}
 
 \item{...}{Not used.}
 }

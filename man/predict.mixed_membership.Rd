@@ -17,6 +17,7 @@
   interval = "credible",
   level = 0.95,
   draws = 1000,
+  item = NULL,
   ...
 )
 
@@ -57,16 +58,23 @@ origin.}
 
 \item{draws}{The most posterior draws to use.}
 
+\item{item}{With several items, the name of the only one to predict.}
+
 \item{...}{Not used.}
 }
 \value{
 A data frame with a row per row of \code{newdata}: the posterior mean \code{estimate}, its \code{lower}
 and \code{upper} limits, and for states a column of means for each, such as \code{prob_MCI}. For
-\code{type = "profile"} it starts with the \code{profile} and the time.
+\code{type = "profile"} it starts with the \code{profile} and the time. With several items, each has
+those columns with its name at the end, as in \code{estimate_bathing}.
 }
 \description{
 \code{predict()} gives the probability of each state, or of being alive, at the times in \code{newdata}.
 State probabilities are cross-sectional: they are not cumulative risks.
+
+With persistence, an individual prediction is also given the last state seen before that row. It
+is for a next visit at that time, so it does not depend on which other rows are asked for. The
+other types are for someone with no earlier visit.
 
 \code{fitted()} is each visit's probability of the end state, at the person's own weights.
 \code{residuals()} is 1 or 0, as that state was seen or not, less the fitted value.

@@ -24,14 +24,14 @@ predictive_check(
 
 \item{statistic}{A function that takes a cohort's data frame and returns one or more numbers,
 which may be named. The default counts the people ever seen in a middle state or, if there are
-only two states, in the end state.}
+only two states, in the end state. It adds up the counts of several items.}
 
 \item{replicates}{The number of replicated cohorts.}
 
 \item{seed}{A whole number, or \code{NULL} to draw one from R's generator.}
 
-\item{stop_at_end}{Whether visits stop at the end state. By default they do if at most 5\% of the
-real people who reached it were seen again.}
+\item{stop_at_end}{Whether visits stop at the end state, of every item. By default they do if at
+most 5\% of the real people who reached it were seen again.}
 
 \item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
 

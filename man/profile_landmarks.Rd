@@ -18,16 +18,15 @@ median or its commonest level.}
 }
 \value{
 A data frame: \code{profile}, \code{state}, \code{landmark} (\code{"peak"} or \code{"half"}), the posterior median
-\code{estimate}, \code{lower} and \code{upper}.
+\code{estimate}, \code{lower} and \code{upper}. With several items it starts with the \code{item}.
 }
 \description{
 The time at which each middle state is most probable, and the time at which the end state
 reaches a probability of one half.
 }
 \details{
-A trajectory that is linear in time is followed without limit, so a landmark can lie past the
-data. Any other is searched over the observed times, for the first crossing. A landmark that a
-draw does not reach counts as \code{Inf}, and one that it has passed already as \code{-Inf}.
+Each is the first crossing within the times that were observed. \code{Inf} means later than all of
+those, or never, and \code{-Inf} means earlier.
 }
 \examples{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)

@@ -15,9 +15,10 @@ select_chains(fit, chains)
 The fit with those chains, and with its estimates and diagnostics computed from them.
 }
 \description{
-When chains settle in different modes, summaries of them all describe none. \code{summary()} shows
-which chains are in which mode, and this gives the fit of one mode alone. The number of chains in
-a mode says nothing of its probability; \code{\link[loo:loo]{loo::loo()}} shows which mode predicts better.
+Chains that cannot jump (see \code{\link[=mixed_membership]{mixed_membership()}}) may settle in different modes. Summaries of
+them all describe none. \code{summary()} shows which chains are in which mode, and this gives the fit
+of one mode alone. The number of chains in a mode says nothing of its probability; \code{\link[loo:loo]{loo::loo()}}
+shows which mode predicts better.
 }
 \examples{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)

@@ -21,8 +21,8 @@
 
 \item{seed}{A whole number, or \code{NULL} to draw one from R's generator.}
 
-\item{stop_at_end}{Whether visits stop at the end state. By default they do if at most 5\% of the
-real people who reached it were seen again.}
+\item{stop_at_end}{Whether visits stop at the end state, of every item. By default they do if at
+most 5\% of the real people who reached it were seen again.}
 
 \item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
 
@@ -42,7 +42,7 @@ stop at the end state if the real ones did.
 
 A replicate may last longer than the real person. It then borrows the spacing of its further
 visits, and the length of its follow-up, from people who were followed for longer. Other columns
-keep their values from the last real visit.
+keep their values from the last real visit. An item is missing where it was in the data.
 
 With \code{newdata}, its rows are the planned visits, and none is added. Each person has had no event
 at their first row, and is followed until their last. Any states and events in it are replaced.

@@ -41,8 +41,8 @@ tries a random pace on a sample of the people, and says if that fits clearly bet
 
 \code{fixef()} gives the coefficients of the curve and the covariates. \code{ranef()} gives each person's
 random effects, as posterior means. The pace's is a log. \code{VarCorr()} gives their covariance
-matrix, with
-the attributes \code{stddev} and \code{correlation}, and the standard deviations \code{brownian} and \code{noise}.
+matrix, with the attributes \code{stddev} and \code{correlation}, and the standard deviations \code{brownian}
+and \code{noise}.
 
 \code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates or
 constraints, with the same exponential or logistic curve and the same standard deviations held

@@ -31,8 +31,8 @@ trial_power(
 \item{slowing}{The share by which the treatment slows disease time: 0.25 is a quarter slower.}
 
 \item{entry}{\code{NULL} to take everybody, or a rule such as \code{~ mmse >= 22 & status == "LMCI"}. It
-may
-use the scores at the first visit, the columns of the fit's data, and the true \code{disease_time}.}
+may use the scores at the first visit, the columns of the fit's data, and the true
+\code{disease_time}.}
 
 \item{dropout}{The share who leave, at random, before the last visit.}
 
@@ -69,9 +69,8 @@ are taken as true, so try other values of \code{slowing} and other fits too.
 
 \itemize{
 \item \code{"progression"}: the fit's own model with all its outcomes, fitted again to each trial. The
-test
-is the score test of \code{pace = ~ arm}, with a variance that holds even if the entry rule or the
-curve does not suit the model. For speed, it takes the scores of every family as points.
+test is the score test of \code{pace = ~ arm}, with a variance that holds even if the entry rule or
+the curve does not suit the model. For speed, it takes the scores of every family as points.
 \item \code{"slope"}: a linear mixed model with a random level and slope, and a test of the difference
 between the arms' slopes with a sandwich standard error.
 \item \code{"last_visit"}: the score at the last visit of those who reach it, adjusted for the first.

@@ -203,8 +203,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // membership_sample
-Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP modes, SEXP anchors, SEXP streams, const Rcpp::List& settings, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_sample(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP modesSEXP, SEXP anchorsSEXP, SEXP streamsSEXP, SEXP settingsSEXP, SEXP executionSEXP) {
+Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& prior, SEXP modes, SEXP anchors, SEXP streams, SEXP earlier, const Rcpp::List& settings, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_sample(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP, SEXP modesSEXP, SEXP anchorsSEXP, SEXP streamsSEXP, SEXP earlierSEXP, SEXP settingsSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -213,36 +213,38 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type modes(modesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type anchors(anchorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type earlier(earlierSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_sample(model, data, prior, modes, anchors, streams, settings, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_sample(model, data, prior, modes, anchors, streams, earlier, settings, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // membership_relabel
-Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes, SEXP draws, bool ends_highest, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_relabel(SEXP modelSEXP, SEXP probesSEXP, SEXP drawsSEXP, SEXP ends_highestSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes, SEXP draws, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_relabel(SEXP modelSEXP, SEXP probesSEXP, SEXP drawsSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type probes(probesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< bool >::type ends_highest(ends_highestSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_relabel(model, probes, draws, ends_highest, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_relabel(model, probes, draws, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // membership_log_lik
-Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List& data, SEXP draws, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_log_lik(SEXP modelSEXP, SEXP dataSEXP, SEXP drawsSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List& data, SEXP draws, int most_exact, int seed, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_log_lik(SEXP modelSEXP, SEXP dataSEXP, SEXP drawsSEXP, SEXP most_exactSEXP, SEXP seedSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type most_exact(most_exactSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_log_lik(model, data, draws, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_log_lik(model, data, draws, most_exact, seed, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -276,8 +278,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // membership_curves
-Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP at, int column, double level, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP atSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP at, int item, const Rcpp::List& last, int column, double level, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP atSEXP, SEXP itemSEXP, SEXP lastSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -285,22 +287,25 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
     Rcpp::traits::input_parameter< SEXP >::type at(atSEXP);
+    Rcpp::traits::input_parameter< int >::type item(itemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type last(lastSEXP);
     Rcpp::traits::input_parameter< int >::type column(columnSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, weights, owner, at, column, level, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, weights, owner, at, item, last, column, level, execution));
     return rcpp_result_gen;
 END_RCPP
 }
 // membership_states
-Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw);
-RcppExport SEXP _cogtraj_membership_states(SEXP modelSEXP, SEXP termsSEXP, SEXP drawSEXP) {
+Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw, int item);
+RcppExport SEXP _cogtraj_membership_states(SEXP modelSEXP, SEXP termsSEXP, SEXP drawSEXP, SEXP itemSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draw(drawSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_states(model, terms, draw));
+    Rcpp::traits::input_parameter< int >::type item(itemSEXP);
+    rcpp_result_gen = Rcpp::wrap(membership_states(model, terms, draw, item));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -726,13 +731,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_family_scores", (DL_FUNC) &_cogtraj_family_scores, 6},
     {"_cogtraj_membership_density", (DL_FUNC) &_cogtraj_membership_density, 5},
     {"_cogtraj_membership_find_modes", (DL_FUNC) &_cogtraj_membership_find_modes, 5},
-    {"_cogtraj_membership_sample", (DL_FUNC) &_cogtraj_membership_sample, 8},
-    {"_cogtraj_membership_relabel", (DL_FUNC) &_cogtraj_membership_relabel, 5},
-    {"_cogtraj_membership_log_lik", (DL_FUNC) &_cogtraj_membership_log_lik, 4},
+    {"_cogtraj_membership_sample", (DL_FUNC) &_cogtraj_membership_sample, 9},
+    {"_cogtraj_membership_relabel", (DL_FUNC) &_cogtraj_membership_relabel, 4},
+    {"_cogtraj_membership_log_lik", (DL_FUNC) &_cogtraj_membership_log_lik, 6},
     {"_cogtraj_membership_weights", (DL_FUNC) &_cogtraj_membership_weights, 8},
     {"_cogtraj_membership_intervals", (DL_FUNC) &_cogtraj_membership_intervals, 3},
-    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 8},
-    {"_cogtraj_membership_states", (DL_FUNC) &_cogtraj_membership_states, 3},
+    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 10},
+    {"_cogtraj_membership_states", (DL_FUNC) &_cogtraj_membership_states, 4},
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 3},
     {"_cogtraj_mixture_searches", (DL_FUNC) &_cogtraj_mixture_searches, 7},

@@ -1,5 +1,6 @@
 // Fitting. Each function takes the `model` and `data` of R/membership-model.R.
 
+#include <optional>
 #include <vector>
 
 #include "membership/chain.h"
@@ -50,7 +51,8 @@ Rcpp::NumericMatrix membership_find_modes(const Rcpp::List& model, const Rcpp::L
   Matrix modes(from.rows() + 1, from.cols());
   run_job(execution, [&](TaskRunner& runner) {
     runner.for_each(from.cols(), [&](Index start) {
-      Posterior posterior(panel, priors, IntVector::Zero(panel.model.profiles), runner);
+      Posterior posterior(panel, priors,
+                          IntVector::Zero(panel.model.profiles * panel.model.item_count()), runner);
       const Mode mode = find_mode(posterior, panel.model.parameters(from, start));
       modes.col(start) << flatten(mode.parameters), mode.log_mass;
     });
@@ -58,11 +60,13 @@ Rcpp::NumericMatrix membership_find_modes(const Rcpp::List& model, const Rcpp::L
   return to_r_matrix(modes);
 }
 
-// `streams` has an element, and `modes` and `anchors` a column, for each chain.
+// `streams` has an element, and `modes` and `anchors` a column, for each chain. With `earlier`
+// draws, the chains jump between their regions.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
                              const Rcpp::List& prior, SEXP modes, SEXP anchors, SEXP streams,
-                             const Rcpp::List& settings, const Rcpp::List& execution) {
+                             SEXP earlier, const Rcpp::List& settings,
+                             const Rcpp::List& execution) {
   const Panel panel = read_panel(model, data);
   const Prior priors = read_prior(prior);
   const MatrixView starts = matrix_view(modes);
@@ -73,13 +77,25 @@ Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
                            integer_field(settings, "max_depth")};
   const auto run = integer_field(settings, "gibbs") != 0 ? run_gibbs : run_hamiltonian;
   const RandomStream root(integer_field(settings, "seed"));
-  const Index profiles = panel.model.profiles;
+  const Index each = panel.model.profiles * panel.model.item_count();
   std::vector<Chain> chains(stream.size());
+  Matrix known = matrix_view(earlier);
   run_job(execution, [&](TaskRunner& runner) {
+    std::optional<Atlas> atlas;
+    if (known.size() > 0) {
+      const Posterior posterior(panel, priors, anchor.head(each), runner);
+      for (Index j = 0; j < known.cols(); ++j) {
+        const MatrixView draw(&known(0, j), panel.model.rows, panel.model.profiles);
+        known.col(j) = flatten(posterior.to_coordinates(draw));
+      }
+      atlas.emplace(known, panel.model.profiles, runner);
+    }
     runner.for_each(stream.size(), [&](Index c) {
-      Posterior posterior(panel, priors, anchor.segment(c * profiles, profiles), runner);
+      Posterior posterior(panel, priors, anchor.segment(c * each, each), runner);
       RandomStream random = root.child(stream[c]);
-      chains[c] = run(posterior, panel.model.parameters(starts, c), plan, random, runner);
+      const Matrix start = panel.model.parameters(starts, c);
+      chains[c] = atlas ? run_jumping(posterior, *atlas, start, plan, random, runner)
+                        : run(posterior, start, plan, random, runner);
     });
   });
   Rcpp::List result(stream.size());
@@ -92,13 +108,11 @@ Rcpp::List membership_sample(const Rcpp::List& model, const Rcpp::List& data,
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_relabel(const Rcpp::List& model, const Rcpp::List& probes,
-                                       SEXP draws, bool ends_highest, const Rcpp::List& execution) {
+                                       SEXP draws, const Rcpp::List& execution) {
   const Model shape = read_model(model);
   const Probes places{matrix_view(probes["terms"]), vector_view(probes["times"])};
   const MatrixView given = matrix_view(draws);
   Matrix sorted;
-  run_job(execution, [&](TaskRunner& runner) {
-    sorted = relabel(shape, places, given, ends_highest, runner);
-  });
+  run_job(execution, [&](TaskRunner& runner) { sorted = relabel(shape, places, given, runner); });
   return to_r_matrix(sorted);
 }

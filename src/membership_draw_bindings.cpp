@@ -10,13 +10,16 @@ using namespace cogtraj::membership;
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_log_lik(const Rcpp::List& model, const Rcpp::List& data, SEXP draws,
-                                       const Rcpp::List& execution) {
+                                       int most_exact, int seed, const Rcpp::List& execution) {
   const Panel panel = read_panel(model, data);
   const MatrixView given = matrix_view(draws);
   Rcpp::NumericMatrix result(static_cast<int>(given.cols()), static_cast<int>(panel.people));
   const Eigen::Map<Matrix> target(result.begin(), result.nrow(), result.ncol());
-  run_job(execution,
-          [&](TaskRunner& runner) { person_log_likelihoods(panel, given, runner, target); });
+  Vector errors;
+  run_job(execution, [&](TaskRunner& runner) {
+    errors = person_log_likelihoods(panel, given, most_exact, RandomStream(seed), runner, target);
+  });
+  result.attr("errors") = to_r_vector(errors);
   return result;
 }
 
@@ -45,11 +48,13 @@ Rcpp::NumericMatrix membership_intervals(SEXP values, double level, const Rcpp::
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner,
-                                      SEXP at, int column, double level,
-                                      const Rcpp::List& execution) {
+                                      SEXP at, int item, const Rcpp::List& last, int column,
+                                      double level, const Rcpp::List& execution) {
   const Model shape = read_model(model);
   const MatrixView given = matrix_view(draws);
-  const Mixtures mixtures{matrix_view(weights), int_vector_view(owner), matrix_view(at)};
+  const Mixtures mixtures{
+      matrix_view(weights),           int_vector_view(owner),       matrix_view(at),           item,
+      int_vector_view(last["state"]), vector_view(last["spacing"]), matrix_view(last["terms"])};
   Matrix result;
   run_job(execution, [&](TaskRunner& runner) {
     result = mixed_curves(shape, given, mixtures, column, level, runner);
@@ -58,17 +63,17 @@ Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP 
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw) {
+Rcpp::NumericMatrix membership_states(const Rcpp::List& model, SEXP terms, SEXP draw, int item) {
   const Model shape = read_model(model);
-  return to_r_matrix(
-      state_probabilities(shape, matrix_view(terms), shape.parameters(matrix_view(draw), 0)));
+  return to_r_matrix(state_probabilities(shape.items[item], matrix_view(terms),
+                                         shape.parameters(matrix_view(draw), 0)));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List membership_replicate(const Rcpp::List& model, const Rcpp::List& plan, SEXP draw,
                                 int seed, int stream) {
   const Model shape = read_model(model);
-  const Plan visits{read_observations(plan), integer_field(plan, "stop_state")};
+  const Plan visits{read_observations(plan), int_vector_view(plan["stop_states"])};
   RandomStream random = RandomStream(seed).child(stream);
   const Replicate cohort =
       replicate_cohort(shape, visits, shape.parameters(matrix_view(draw), 0), random);

@@ -85,6 +85,20 @@ invisible(disease_time(fit, paced[1:9, ], at = "visits"))
 fit <- update(fit, random_pace = FALSE, curve = "change_point", classes = 2)
 invisible(list(disease_time(fit, paced[1:9, ]), simulate(fit)))
 
+# Several items with persistence, jumps between modes, and sampled weights.
+source(system.file("cohorts", "items.R", package = "cogtraj"))
+fit <- mixed_membership(
+  cbind(walking, bathing) ~ time, draw_item_cohort(12), "id", 2, chains = 2, draws = 20,
+  persistence = TRUE, control = list(warm_up = 20, max_depth = 2, starts = 2)
+)
+invisible(list(predict(fit, draws = 20), simulate(fit)))
+local(envir = list2env(list(fit = fit), parent = asNamespace("cogtraj")), {
+  inputs <- membership_inputs(fit$cohort, fit$arguments)
+  run <- sample_membership(inputs, fit$settings, 2L)
+  run_chains(inputs, fit$settings, jump_starts(run$whitened, run, inputs), 2L, 2L)
+  invisible(membership_log_lik(inputs$model, inputs$data, run$whitened, 0L, 1L, execution(2)))
+})
+
 community <- every(simulated_community, 25)
 for (sampler in c("hamiltonian", "gibbs")) {
   fit <- mixed_membership(

@@ -5,8 +5,8 @@
 # A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width";
 # "families", for scores that are not normal; "events"; "outcomes", for several at once; "pace",
 # for the progression model's extensions; or "ceiling", for the most that a second thread can gain
-# on this machine.
-# Needs the installed package and the peers: tools/benchmark.R installs them and runs this.
+# on this machine. Needs the installed package and the peers: tools/benchmark.R installs them and
+# runs this.
 
 models <- c("mixture", "progression", "membership")
 scripts <- commandArgs(trailingOnly = TRUE)

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/leapfrog.h"
+#include "membership/atlas.h"
 #include "membership/posterior.h"
 
 namespace cogtraj::membership {
@@ -47,6 +48,10 @@ Chain run_hamiltonian(Posterior& posterior, const Matrix& mode, const ChainSetti
                       RandomStream& random, TaskRunner& runner);
 Chain run_gibbs(Posterior& posterior, const Matrix& mode, const ChainSettings& settings,
                 RandomStream& random, TaskRunner& runner);
+
+// Every profile must have the same anchors, which the atlas's draws had too.
+Chain run_jumping(Posterior& posterior, const Atlas& atlas, const Matrix& start,
+                  const ChainSettings& settings, RandomStream& random, TaskRunner& runner);
 
 // A point about one standard deviation from `centre` in each direction, but nearer if the density
 // there is much lower than a normal one would be.

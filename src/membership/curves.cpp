@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/simd.h"
-#include "membership/ordinal.h"
+#include "membership/persistence.h"
 
 namespace cogtraj::membership {
 
@@ -57,13 +57,19 @@ Matrix pad_rows(const Values& values) {
 void add_profile(const Model& model, const Matrix& draws, const Mixtures& mixtures, Index row,
                  Index k, Matrix& sums) {
   const Matrix weights = pad_rows(mixtures.weights.col(mixtures.owner[row] * model.profiles + k));
+  const bool follows = mixtures.last_state.size() > 0;
   const auto at = mixtures.at.row(row);
+  const auto last_at = (follows ? mixtures.last_at : mixtures.at).row(row);
+  const LastSeen last{follows ? mixtures.last_state[row] : -1,
+                      follows ? model.closeness(mixtures.spacing[row]) : 0};
   vectorised([&](auto lanes) COGTRAJ_KERNEL {
     using P = decltype(lanes);
     for (Index i = 0; i < draws.rows(); i += P::width) {
       const P weight = P::load(&weights(i));
-      for_each_state<P>(
-          model, [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(i, k * model.rows + j)); }, at,
+      for_each_next_state<P>(
+          model.items[mixtures.item],
+          [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(i, k * model.rows + j)); }, at, last,
+          last_at,
           [&](Index state, const P& probability) COGTRAJ_KERNEL {
             (P::load(&sums(i, state)) + weight * probability).store(&sums(i, state));
           });
@@ -75,28 +81,28 @@ void add_profile(const Model& model, const Matrix& draws, const Mixtures& mixtur
 
 Matrix mixed_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
                     Index column, double level, TaskRunner& runner) {
+  const Index states = model.items[mixtures.item].states;
   const Matrix by_draw = pad_rows(draws.transpose());
-  Matrix result = Matrix::Zero(mixtures.at.rows(), model.states + 2);
+  Matrix result = Matrix::Zero(mixtures.at.rows(), states + 2);
   for_each_row(result.rows(), runner, [&](Index row) {
-    Matrix sums = Matrix::Zero(by_draw.rows(), model.states);
+    Matrix sums = Matrix::Zero(by_draw.rows(), states);
     for (Index k = 0; k < model.profiles; ++k) add_profile(model, by_draw, mixtures, row, k, sums);
-    for (Index m = 0; m < model.states; ++m) result(row, m) = sums.col(m).head(draws.cols()).mean();
+    for (Index m = 0; m < states; ++m) result(row, m) = sums.col(m).head(draws.cols()).mean();
     set_interval(&sums(0, column), draws.cols(), level, result, row);
   });
   return result;
 }
 
-Matrix state_probabilities(const Model& model, const MatrixView& terms,
-                           const MatrixView& profiles) {
+Matrix state_probabilities(const Item& item, const MatrixView& terms, const MatrixView& profiles) {
   const Matrix design = pad_rows(terms);
-  Matrix own(design.rows(), model.states);
-  Matrix result(terms.rows() * model.states, profiles.cols());
+  Matrix own(design.rows(), item.states);
+  Matrix result(terms.rows() * item.states, profiles.cols());
   for (Index k = 0; k < profiles.cols(); ++k) {
     vectorised([&](auto lanes) COGTRAJ_KERNEL {
       using P = decltype(lanes);
       for (Index i = 0; i < design.rows(); i += P::width) {
         for_each_state<P>(
-            model, profiles.col(k), [&](Index t) COGTRAJ_KERNEL { return P::load(&design(i, t)); },
+            item, profiles.col(k), [&](Index t) COGTRAJ_KERNEL { return P::load(&design(i, t)); },
             [&](Index state, const P& value) COGTRAJ_KERNEL { value.store(&own(i, state)); });
       }
     });

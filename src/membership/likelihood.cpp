@@ -13,12 +13,16 @@ constexpr double kWidestLogConcentration = 100;
 }  // namespace
 
 Likelihood::Likelihood(const Panel& panel, const TaskRunner& runner)
-    : panel_(panel), runner_(runner), visits_(panel), survival_(panel), work_(panel) {}
+    : panel_(panel), runner_(runner), survival_(panel), work_(panel) {
+  for (Index i = 0; i < panel.model.item_count(); ++i) items_.emplace_back(panel, i);
+}
 
 bool Likelihood::set(const Matrix& parameters) {
   coefficients_ = parameters.middleRows(panel_.model.membership, panel_.model.covariates);
   survival_.set(parameters);
-  return visits_.set(parameters) && parameters.allFinite();
+  bool usable = parameters.allFinite();
+  for (VisitFactors& item : items_) usable = item.set(parameters) && usable;
+  return usable;
 }
 
 void Likelihood::set_concentrations(const Block& block) {
@@ -54,8 +58,8 @@ Workspace& Likelihood::open(const Block& block, Factors factors) {
   runner_.checkpoint();
   work_.factors = panel_.factors(block);
   set_concentrations(block);
-  if (factors == Factors::kUsed) {
-    visits_.fill(block, work_);
+  if (factors != Factors::kUnused) {
+    for (VisitFactors& item : items_) item.fill(block, work_, factors == Factors::kUsed);
     survival_.fill(block, work_);
   }
   return work_;
@@ -77,9 +81,10 @@ double Likelihood::evaluate(const Matrix& parameters, const Mixer& mixer, Factor
     if (factors == Factors::kUnused) survival_.open(block);
     condition_on_entry(block);
     value += total(work_.log_likelihood);
+    if (factors == Factors::kValueOnly) continue;
     add_membership_gradient(block);
     if (factors == Factors::kUnused) continue;
-    visits_.add_gradient(block, work_);
+    for (VisitFactors& item : items_) item.add_gradient(block, work_);
     survival_.add_gradient(block, work_);
   }
   std::transform(work_.gradient.begin(), work_.gradient.end(), gradient.data(), total);

@@ -14,7 +14,7 @@ class Likelihood {
  public:
   // Adds a block's mixed log likelihood to the workspace, with the shares and scores it implies.
   using Mixer = std::function<void(Index block, Workspace& work)>;
-  enum class Factors { kUsed, kUnused };
+  enum class Factors { kUsed, kUnused, kValueOnly };
 
   Likelihood(const Panel& panel, const TaskRunner& runner);
 
@@ -35,7 +35,7 @@ class Likelihood {
   const Panel& panel_;
   const TaskRunner& runner_;
   Matrix coefficients_;
-  VisitFactors visits_;
+  std::vector<VisitFactors> items_;
   SurvivalFactor survival_;
   Workspace work_;
 };

@@ -2,23 +2,42 @@
 
 #include <algorithm>
 
+#include "membership/persistence.h"
+
 namespace cogtraj::membership {
 
 namespace {
 
-void add_person(Block& block, Index lane, const Model& model, const Observations& data) {
-  const Index person = block.first_person + lane;
-  for (Index visit = 0; visit < data.layout.visits(person); ++visit) {
-    const Index row = data.layout.first_row(person) + visit;
+void add_series(ItemSeries& series, Index lane, Index person, Index i, const Model& model,
+                const Observations& data) {
+  const Item& item = model.items[i];
+  const auto states = data.states.segment(i * data.layout.rows(), data.layout.rows());
+  const auto copy = [&](SeenStates& to, Index visit, Index row) {
     for (Index term = 0; term < model.terms; ++term) {
-      block.terms[visit * model.terms + term].person[lane] = data.terms(row, term);
+      to.terms[visit * model.terms + term].person[lane] = data.terms(row, term);
     }
-    for (Index state = 0; state <= data.states[row]; ++state) {
-      block.reached[visit * model.states + state].person[lane] = 1;
+    for (Index state = 0; state <= states[row]; ++state) {
+      to.reached[visit * item.states + state].person[lane] = 1;
     }
-  }
-  for (Index covariate = 0; covariate < model.covariates; ++covariate) {
-    block.covariates[covariate].person[lane] = data.covariates(person, covariate);
+  };
+  for (Index visit = 0, last = -1; visit < data.layout.visits(person); ++visit) {
+    const Index row = data.layout.first_row(person) + visit;
+    if (states[row] < 0) continue;
+    if (last >= 0 && states[last] == item.absorbing) {
+      if (states[row] != item.absorbing) {
+        series.fixed[visit].person[lane] = kLeastChance;
+        series.unbroken = false;
+      }
+    } else {
+      copy(series.now, visit, row);
+      if (last >= 0) {
+        copy(series.last, visit, last);
+        series.unbroken = series.unbroken && last == row - 1;
+        series.from_end[visit].person[lane] = states[last] == item.end ? 1 : 0;
+        series.closeness[visit].person[lane] = model.closeness(data.times[row] - data.times[last]);
+      }
+    }
+    if (model.persistent) last = row;
   }
 }
 
@@ -27,10 +46,27 @@ Block make_block(Index first_person, const Model& model, const Observations& dat
   block.first_person = first_person;
   block.people = std::min(kLanes, data.layout.people() - first_person);
   block.visits = data.layout.most_visits(first_person, kLanes);
-  block.terms.resize(block.visits * model.terms);
-  block.reached.resize(block.visits * model.states);
+  for (Index i = 0; i < model.item_count(); ++i) {
+    ItemSeries& series = block.items.emplace_back();
+    series.now.terms.resize(block.visits * model.terms);
+    series.now.reached.resize(block.visits * model.items[i].states);
+    if (model.persistent) {
+      series.last = series.now;
+      series.closeness.resize(block.visits);
+      series.from_end.resize(block.visits);
+      series.fixed.resize(block.visits);
+      for (Lanes& factor : series.fixed) factor.person.fill(1);
+    }
+    for (Index lane = 0; lane < block.people; ++lane) {
+      add_series(series, lane, first_person + lane, i, model, data);
+    }
+  }
   block.covariates.resize(model.covariates);
-  for (Index lane = 0; lane < block.people; ++lane) add_person(block, lane, model, data);
+  for (Index c = 0; c < model.covariates; ++c) {
+    for (Index lane = 0; lane < block.people; ++lane) {
+      block.covariates[c].person[lane] = data.covariates(first_person + lane, c);
+    }
+  }
   return block;
 }
 

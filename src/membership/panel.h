@@ -12,20 +12,36 @@ namespace cogtraj::membership {
 // A cohort as R holds it.
 struct Observations {
   CohortLayout layout;
-  IntVectorView states;   // by visit, from 0
+  IntVectorView states;   // by visit within item: from 0, or -1 if it is missing
+  VectorView times;       // by visit, and empty without persistence
   MatrixView terms;       // by visit
   MatrixView covariates;  // by person
   std::optional<survival::FollowUp> follow_up;
 };
 
-// Up to kLanes people, side by side. A missing visit or person is a factor of one under every
+// Some visits' states of one item.
+struct SeenStates {
+  LaneArray terms;    // visit by visit
+  LaneArray reached;  // visit by visit: for each state, 1 if the visit's is that or a higher one
+};
+
+struct ItemSeries {
+  SeenStates now;
+  // With persistence: what was last seen, and how close that was. A visit that follows an absorbing
+  // state counts as missing, and its factor is `fixed`.
+  SeenStates last;
+  LaneArray closeness, from_end, fixed;
+  // Whether whatever was last seen is in `now`, at the visit just before.
+  bool unbroken = true;
+};
+
+// Up to kLanes people, side by side. A missing visit, item or person is a factor of one under every
 // profile, which changes nothing because the weights sum to one.
 struct Block {
   Index first_person = 0;
   Index people = 0;
   Index visits = 0;
-  LaneArray terms;    // visit by visit
-  LaneArray reached;  // visit by visit: for each state, 1 if the visit's is that or a higher one
+  std::vector<ItemSeries> items;
   LaneArray covariates;
 };
 

@@ -5,6 +5,7 @@
 #include "membership/exact_sum.h"
 #include "membership/indicators.h"
 #include "membership/likelihood.h"
+#include "membership/sampled_sum.h"
 
 namespace cogtraj::membership {
 
@@ -18,7 +19,7 @@ constexpr int kSweepsPerDraw = 10;
 class WeightSampler {
  public:
   WeightSampler(Index profiles, Index factors, bool exact)
-      : weights(profiles), expected(profiles), counts_(profiles) {
+      : weights(profiles), expected(profiles), counts(profiles) {
     for (Lanes& weight : weights) weight.person.fill(1);
     if (exact) sum_.emplace(profiles, factors, ExactSum::Wanted::kGradient);
   }
@@ -26,12 +27,12 @@ class WeightSampler {
   void update(Workspace& work, bool draw_them, RandomStream& random) {
     if (sum_) {
       sum_->integrate(work);
-      if (draw_them) sum_->draw_counts(work, random, counts_);
+      if (draw_them) sum_->draw_counts(work, random, counts);
     } else {
-      draw_indicators(work, weights.data(), sweeps_, random, counts_.data());
+      draw_indicators(work, weights.data(), sweeps_, random, counts.data());
       sweeps_ = kSweepsPerDraw;
     }
-    if (draw_them || !sum_) draw_weights(work, counts_.data(), random, weights.data());
+    if (draw_them || !sum_) draw_weights(work, counts.data(), random, weights.data());
     expected = work.concentration;
     for_each_slice([&](auto slice) COGTRAJ_KERNEL {
       for (Index j = 0; j < work.factors; ++j) {
@@ -44,9 +45,9 @@ class WeightSampler {
 
   LaneArray weights;
   LaneArray expected;  // the concentrations plus the expected counts
+  LaneArray counts;
 
  private:
-  LaneArray counts_;
   std::optional<ExactSum> sum_;
   int sweeps_ = kFirstSweeps;
 };
@@ -72,27 +73,53 @@ void weigh_block(const Panel& panel, const Block& block, const MatrixView& draws
   }
 }
 
+// Its points follow the weights' posterior, over all the draws.
+SampledSum place_points(const Panel& panel, const Block& block, const MatrixView& draws,
+                        Likelihood& likelihood, RandomStream random) {
+  SampledSum sum(panel.model.profiles);
+  WeightSampler sampler(panel.model.profiles, panel.factors(block), false);
+  for (Index m = 0; m < SampledSum::kPoints; ++m) {
+    likelihood.set(panel.model.parameters(draws, m * draws.cols() / SampledSum::kPoints));
+    Workspace& work = likelihood.open(block);
+    sampler.update(work, true, random);
+    sum.add_point(work, sampler.counts, random);
+  }
+  return sum;
+}
+
 }  // namespace
 
-void person_log_likelihoods(const Panel& panel, const MatrixView& draws, TaskRunner& runner,
-                            Eigen::Map<Matrix> result) {
+Vector person_log_likelihoods(const Panel& panel, const MatrixView& draws, Index most_exact,
+                              const RandomStream& random, TaskRunner& runner,
+                              Eigen::Map<Matrix> result) {
   const auto blocks = static_cast<Index>(panel.blocks.size());
+  Vector errors = Vector::Zero(panel.people);
   runner.for_each(blocks, [&](Index task) {
     // The longest first, so that the threads finish together.
     const Block& block = panel.blocks[blocks - 1 - task];
     Likelihood likelihood(panel, runner);
-    ExactSum sum(panel.model.profiles, panel.factors(block), ExactSum::Wanted::kValue);
-    for (Index draw = 0; draw < draws.cols(); ++draw) {
-      likelihood.set(panel.model.parameters(draws, draw));
-      Workspace& work = likelihood.open(block);
-      sum.integrate(work);
-      likelihood.condition_on_entry(block);
-      for (Index lane = 0; lane < block.people; ++lane) {
-        result(draw, block.first_person + lane) = work.log_likelihood.person[lane];
+    const auto fill = [&](auto&& sum) {
+      for (Index draw = 0; draw < draws.cols(); ++draw) {
+        likelihood.set(panel.model.parameters(draws, draw));
+        Workspace& work = likelihood.open(block, Likelihood::Factors::kValueOnly);
+        sum.integrate(work);
+        likelihood.condition_on_entry(block);
+        for (Index lane = 0; lane < block.people; ++lane) {
+          result(draw, block.first_person + lane) = work.log_likelihood.person[lane];
+        }
       }
+    };
+    if (panel.factors(block) <= most_exact) {
+      fill(ExactSum(panel.model.profiles, panel.factors(block), ExactSum::Wanted::kValue));
+    } else {
+      SampledSum sum = place_points(panel, block, draws, likelihood, random.child(task));
+      fill(sum);
+      for (Index lane = 0; lane < block.people; ++lane)
+        errors[block.first_person + lane] = sum.error(lane);
     }
     runner.advance(block.people);
   });
+  return errors;
 }
 
 PersonWeights person_weights(const Panel& panel, const MatrixView& draws, Index most_exact,

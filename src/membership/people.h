@@ -8,9 +8,11 @@
 
 namespace cogtraj::membership {
 
-// Fills a row per draw and a column per person, with the weights integrated out exactly.
-void person_log_likelihoods(const Panel& panel, const MatrixView& draws, TaskRunner& runner,
-                            Eigen::Map<Matrix> result);
+// Fills a row per draw and a column per person, with the weights integrated out: exactly, in blocks
+// of up to `most_exact` factors. Returns each person's Monte Carlo error.
+Vector person_log_likelihoods(const Panel& panel, const MatrixView& draws, Index most_exact,
+                              const RandomStream& random, TaskRunner& runner,
+                              Eigen::Map<Matrix> result);
 
 // Each has a row per draw, and a column per profile within person.
 struct PersonWeights {

@@ -33,11 +33,10 @@ Posterior::Posterior(const Panel& panel, const Prior& prior, IntVector anchors,
 
 Matrix Posterior::to_coordinates(Matrix values) const {
   for (Index k = 0; k < model_.profiles; ++k) {
-    for (Index m = 1; m + 1 < model_.states; ++m) {
-      double& gap = values(model_.gap(m), k);
-      if (m <= anchors_[k]) values(model_.intercept, k) -= gap;
-      gap = std::log(gap);
-    }
+    for_each_gap(k, [&](Index row, Index intercept, bool anchored) {
+      if (anchored) values(intercept, k) -= values(row, k);
+      values(row, k) = std::log(values(row, k));
+    });
     for (Index j = 0; j < model_.weibulls(); ++j) {
       double* const hazard = &values(model_.weibull(j), k);
       hazard[kScale] = hazard[kShape] * (prior_.log_reference - hazard[kScale]);
@@ -50,11 +49,10 @@ Matrix Posterior::to_coordinates(Matrix values) const {
 Matrix Posterior::to_parameters(Matrix values) const {
   values.resize(model_.rows, model_.profiles);
   for (Index k = 0; k < model_.profiles; ++k) {
-    for (Index m = 1; m + 1 < model_.states; ++m) {
-      double& gap = values(model_.gap(m), k);
-      gap = std::exp(gap);
-      if (m <= anchors_[k]) values(model_.intercept, k) += gap;
-    }
+    for_each_gap(k, [&](Index row, Index intercept, bool anchored) {
+      values(row, k) = std::exp(values(row, k));
+      if (anchored) values(intercept, k) += values(row, k);
+    });
     for (Index j = 0; j < model_.weibulls(); ++j) {
       double* const hazard = &values(model_.weibull(j), k);
       hazard[kShape] = std::exp(hazard[kShape]);
@@ -84,12 +82,11 @@ double Posterior::add_prior(const Matrix& parameters, Matrix& gradient) const {
 double Posterior::change_variables(const Matrix& parameters, Matrix& gradient) const {
   double log_jacobian = 0;
   for (Index k = 0; k < model_.profiles; ++k) {
-    for (Index m = 1; m + 1 < model_.states; ++m) {
-      const double gap = parameters(model_.gap(m), k);
-      double& slope = gradient(model_.gap(m), k);
-      slope = gap * (slope + (m <= anchors_[k] ? gradient(model_.intercept, k) : 0)) + 1;
+    for_each_gap(k, [&](Index row, Index intercept, bool anchored) {
+      const double gap = parameters(row, k);
+      gradient(row, k) = gap * (gradient(row, k) + (anchored ? gradient(intercept, k) : 0)) + 1;
       log_jacobian += std::log(gap);
-    }
+    });
     for (Index j = 0; j < model_.weibulls(); ++j) {
       // These two changes have Jacobians of shape and 1 / shape, which cancel.
       const double* const hazard = &parameters(model_.weibull(j), k);
@@ -119,6 +116,16 @@ Objective Posterior::marginal() {
     const double value = evaluate(point, mixer, Likelihood::Factors::kUsed, slopes);
     gradient = flatten(slopes);
     return value;
+  };
+}
+
+std::function<double(const Vector&)> Posterior::marginal_height() {
+  auto sum =
+      std::make_shared<ExactSum>(model_.profiles, panel_.most_factors, ExactSum::Wanted::kValue);
+  return [this, sum](const Vector& point) {
+    const auto mixer = [&](Index, Workspace& work) { sum->integrate(work); };
+    Matrix unused;
+    return evaluate(point, mixer, Likelihood::Factors::kValueOnly, unused);
   };
 }
 

@@ -25,9 +25,9 @@ struct Prior {
 };
 
 // The posterior in the unconstrained coordinates that the samplers move in. In place of the
-// intercept, each profile has the logit at its `anchor`, the threshold that its data fix best. A
-// threshold that the profile never reaches then leaves a ridge along one log gap alone. In place of
-// the Weibull scale it has the log cumulative hazard at the reference time.
+// intercept, each profile has each item's logit at its `anchor`, the threshold that its data fix
+// best. A threshold that the profile never reaches then leaves a ridge along one log gap alone. In
+// place of the Weibull scale it has the log cumulative hazard at the reference time.
 class Posterior {
  public:
   Posterior(const Panel& panel, const Prior& prior, IntVector anchors, const TaskRunner& runner);
@@ -40,11 +40,23 @@ class Posterior {
                   Likelihood::Factors factors, Matrix& gradient);
   // With the weights integrated out. The result refers to this object.
   Objective marginal();
+  // The same with no gradient.
+  std::function<double(const Vector&)> marginal_height();
 
   Likelihood& likelihood() { return likelihood_; }
   const Panel& panel() const { return panel_; }
 
  private:
+  // Calls `use` with each gap's row, its intercept's, and whether it lies below the anchor.
+  template <class Use>
+  void for_each_gap(Index k, const Use& use) const {
+    for (Index i = 0; i < model_.item_count(); ++i) {
+      const Item& item = model_.items[i];
+      for (Index m = 1; m + 1 < item.states; ++m)
+        use(item.gap(m), item.intercept, m <= anchors_[k * model_.item_count() + i]);
+    }
+  }
+
   double add_prior(const Matrix& parameters, Matrix& gradient) const;
   // Turns a gradient by the parameters into one by the coordinates, and returns the log Jacobian.
   double change_variables(const Matrix& parameters, Matrix& gradient) const;

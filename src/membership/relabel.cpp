@@ -18,10 +18,16 @@ constexpr Index kDrawsPerTask = 100;
 // A column per profile, of the square roots of its probabilities: each state's at every probe, and
 // then those of no event and of some. Distances between columns are thus Hellinger's.
 Matrix predictions(const Model& model, const Probes& probes, const MatrixView& parameters) {
-  const Index first = probes.terms.rows() * model.states;
+  Index first = 0;
+  for (const Item& item : model.items) first += probes.terms.rows() * item.states;
   const Index times = probes.times.size();
   Matrix chances(first + 2 * times, model.profiles);
-  chances.topRows(first) = state_probabilities(model, probes.terms, parameters);
+  Index row = 0;
+  for (const Item& item : model.items) {
+    const Matrix own = state_probabilities(item, probes.terms, parameters);
+    chances.middleRows(row, own.rows()) = own;
+    row += own.rows();
+  }
   if (!model.events) return chances.cwiseSqrt();
   const survival::Hazards hazards = model.hazards(parameters);
   for (Index k = 0; k < model.profiles; ++k) {
@@ -62,12 +68,15 @@ IntVector best_assignment(const Matrix& gains) {
   return chosen;
 }
 
-IntVector slowest_first(const Model& model, Index visits, const Matrix& pivot, bool ends_highest) {
-  Vector speed(model.profiles);
-  for (Index k = 0; k < model.profiles; ++k) {
-    const Matrix chances = MatrixView(&pivot(0, k), visits, model.states).array().square();
-    const Vector codes = Vector::LinSpaced(model.states, 0, ends_highest ? 1 : -1);
-    speed[k] = (chances * codes).cwiseQuotient(chances.rowwise().sum()).sum();
+IntVector slowest_first(const Model& model, Index visits, const Matrix& pivot) {
+  Vector speed = Vector::Zero(model.profiles);
+  for (Index i = 0, row = 0; i < model.item_count(); row += visits * model.items[i++].states) {
+    const Index states = model.items[i].states;
+    const Vector codes = Vector::LinSpaced(states, 0, model.items[i].end > 0 ? 1 : -1);
+    for (Index k = 0; k < model.profiles; ++k) {
+      const Matrix chances = MatrixView(&pivot(row, k), visits, states).array().square();
+      speed[k] += (chances * codes).cwiseQuotient(chances.rowwise().sum()).sum();
+    }
   }
   IntVector order(model.profiles);
   std::iota(order.data(), order.data() + order.size(), 0);
@@ -78,7 +87,7 @@ IntVector slowest_first(const Model& model, Index visits, const Matrix& pivot, b
 
 }  // namespace
 
-Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws, bool ends_highest,
+Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws,
                TaskRunner& runner) {
   // For each draw, which of its profiles matches each of the pivot's.
   Eigen::MatrixXi matches = Eigen::MatrixXi::Constant(model.profiles, draws.cols(), -1);
@@ -98,7 +107,7 @@ Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws
     if (matches == before) break;
   }
 
-  const IntVector order = slowest_first(model, probes.terms.rows(), pivot, ends_highest);
+  const IntVector order = slowest_first(model, probes.terms.rows(), pivot);
   Matrix sorted(draws.rows(), draws.cols());
   for (Index draw = 0; draw < draws.cols(); ++draw) {
     for (Index k = 0; k < model.profiles; ++k) {

@@ -12,10 +12,10 @@ struct Probes {
 };
 
 // The draws, with each one's profiles matched to a common pivot on their state probabilities and
-// survival. The pivot's profiles are in order of their mean state: ascending if `ends_highest`.
+// survival. The pivot's profiles are in order of how near they are to the end states.
 //
 // The membership coefficients take no part, or duplicate profiles would seem to differ in them.
-Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws, bool ends_highest,
+Matrix relabel(const Model& model, const Probes& probes, const MatrixView& draws,
                TaskRunner& runner);
 
 }  // namespace cogtraj::membership

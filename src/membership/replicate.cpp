@@ -1,6 +1,9 @@
 #include "membership/replicate.h"
 
-#include "membership/ordinal.h"
+#include <array>
+#include <vector>
+
+#include "membership/persistence.h"
 
 namespace cogtraj::membership {
 
@@ -26,32 +29,61 @@ survival::Fate draw_fate(const survival::Hazards& hazards, const survival::Follo
   return hazards.draw(person, people.entry[i], people.exit[i], exponentials);
 }
 
+// One visit's state of an item, given that at the row `last` if there is one.
+int draw_state(const Model& model, const Item& item, const Eigen::Ref<const Vector>& profile,
+               const Observations& people, Index row, Index last, int last_state,
+               RandomStream& random) {
+  std::array<double, kMostStates> chances{};
+  if (last < 0) {
+    for_each_state<double>(item, profile, people.terms.row(row),
+                           [&](Index state, double chance) { chances[state] = chance; });
+  } else {
+    using P = Pack<2>;
+    const LastSeen seen{last_state, model.closeness(people.times[row] - people.times[last])};
+    for_each_next_state<P>(item, profile, people.terms.row(row), seen, people.terms.row(last),
+                           [&](Index state, const P& chance) { chances[state] = chance[0]; });
+  }
+  return static_cast<int>(random.categorical(chances.data(), item.states));
+}
+
+void draw_visits(const Model& model, const Plan& plan, const MatrixView& parameters, Index person,
+                 Vector& urn, RandomStream& random, IntVector& states) {
+  const Observations& people = plan.people;
+  const Index rows = people.layout.rows(), first = people.layout.first_row(person);
+  std::vector<Index> last(model.items.size(), -1);
+  for (Index row = first; row < first + people.layout.visits(person); ++row) {
+    const auto profile = parameters.col(draw_profile(urn, urn, random));
+    bool stops = true;
+    for (Index i = 0; i < model.item_count(); ++i) {
+      int* const own = &states[i * rows];
+      if (people.states[i * rows + row] >= 0) {
+        own[row] = draw_state(model, model.items[i], profile, people, row, last[i],
+                              last[i] < 0 ? -1 : own[last[i]], random);
+        if (model.persistent) last[i] = row;
+      }
+      stops = stops && own[row] >= 0 && own[row] == plan.stop_states[i];
+    }
+    if (stops) break;
+  }
+}
+
 }  // namespace
 
 Replicate replicate_cohort(const Model& model, const Plan& plan, const MatrixView& parameters,
                            RandomStream& random) {
   const Observations& people = plan.people;
   const auto hazards = model.events ? std::optional(model.hazards(parameters)) : std::nullopt;
-  Replicate result{IntVector::Constant(people.layout.rows(), -1),
+  Replicate result{IntVector::Constant(people.states.size(), -1),
                    Matrix(hazards ? people.layout.people() : 0, 3)};
   const Matrix log_concentrations =
       people.covariates * parameters.middleRows(model.membership, model.covariates);
   Vector urn(model.profiles);
-  Vector chances(model.states);
   for (Index person = 0; person < people.layout.people(); ++person) {
     urn = log_concentrations.row(person).array().max(-100).min(100).exp();
     if (hazards && people.follow_up) {
       result.fates.row(person) = draw_fate(*hazards, *people.follow_up, person, urn, random).row();
     }
-    for (Index visit = 0; visit < people.layout.visits(person); ++visit) {
-      const Index row = people.layout.first_row(person) + visit;
-      for_each_state<double>(model, parameters.col(draw_profile(urn, urn, random)),
-                             people.terms.row(row),
-                             [&](Index state, double chance) { chances[state] = chance; });
-      const Index state = random.categorical(chances.data(), model.states);
-      result.states[row] = static_cast<int>(state);
-      if (state == plan.stop_state) break;
-    }
+    draw_visits(model, plan, parameters, person, urn, random, result.states);
   }
   return result;
 }

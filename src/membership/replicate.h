@@ -6,14 +6,15 @@
 namespace cogtraj::membership {
 
 // A cohort's plan: the visits that each person would have if the end state did not come first.
-// Its `exit` is when their follow-up would end, and its `states` and `status` are not read.
+// Its `exit` is when their follow-up would end, its `status` is not read, and its `states` say only
+// which items are missing.
 struct Plan {
   Observations people;
-  Index stop_state;  // the state that ends a person's visits, or -1
+  IntVectorView stop_states;  // visits end when every item is in its own; -1 if they do not
 };
 
 struct Replicate {
-  IntVector states;  // by planned visit, from 0, or -1 if it does not take place
+  IntVector states;  // by planned visit within item: from 0, or -1 if it is not seen
   Matrix fates;      // a row per person with the fields of a Fate, if there are events
 };
 

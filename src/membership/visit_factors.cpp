@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "membership/ordinal.h"
+#include "membership/persistence.h"
 
 namespace cogtraj::membership {
 
@@ -13,102 +13,186 @@ constexpr double kWidestLogit = 150;
 
 }  // namespace
 
-VisitFactors::VisitFactors(const Panel& panel)
-    : model_(panel.model),
-      odds_(Matrix::Ones(model_.states - 1, model_.profiles)),
+VisitFactors::VisitFactors(const Panel& panel, Index item)
+    : index_(item),
+      profiles_(panel.model.profiles),
+      rows_(panel.model.rows),
+      item_(panel.model.items[item]),
+      persistent_(panel.model.persistent),
+      odds_(Matrix::Ones(item_.states - 1, profiles_)),
       odds_rise_(odds_),
-      lower_score_(panel.most_factors * model_.profiles),
-      upper_score_(lower_score_.size()) {}
+      now_{LaneArray(panel.most_factors * profiles_), LaneArray(panel.most_factors * profiles_)},
+      last_(persistent_ ? now_ : Scores{}),
+      excess_score_(last_.lower) {}
 
 bool VisitFactors::set(const Matrix& parameters) {
   parameters_ = parameters;
-  for (Index k = 0; k < model_.profiles; ++k) {
-    for (Index m = 1; m + 1 < model_.states; ++m) {
-      odds_rise_(m, k) = odds_(m - 1, k) * std::expm1(parameters(model_.gap(m), k));
+  for (Index k = 0; k < profiles_; ++k) {
+    for (Index m = 1; m + 1 < item_.states; ++m) {
+      odds_rise_(m, k) = odds_(m - 1, k) * std::expm1(parameters(item_.gap(m), k));
       odds_(m, k) = odds_(m - 1, k) + odds_rise_(m, k);
     }
   }
   return (odds_.array() < std::exp(kWidestLogit)).all();
 }
 
+// Short loops in turn let the processor overlap more visits than one long one does.
+template <class P>
+void VisitFactors::find_odds(const Slice<P>& slice, const SeenStates& seen, Index visits,
+                             Scores& scores) const {
+  for (Index k = 0; k < profiles_; ++k) {
+    const auto profile = parameters_.col(k);
+    for (Index visit = 0; visit < visits; ++visit) {
+      const auto term = [&](Index t)
+                            COGTRAJ_KERNEL { return slice(seen.terms[visit * item_.terms + t]); };
+      const P logit = first_logit<P>(item_, profile, term);
+      slice.set(scores.lower[visit * profiles_ + k], exp(-clamp(logit, kWidestLogit)));
+    }
+  }
+}
+
 // With e = exp(-logit), a middle state between odds u and v has probability
 // e (v - u) / ((1 + e u) (1 + e v)), which is free of cancellation. The lowest state has u = 0. The
 // highest, and a missing visit, have e / e in place of the part in v.
-void VisitFactors::fill(const Block& block, Workspace& work) {
-  const Index profiles = model_.profiles;
-  const Index states = model_.states;
-  const Index terms = model_.terms;
-  // Short loops in turn let the processor overlap more visits than one long one does.
+template <class P>
+P VisitFactors::span(const Slice<P>& slice, const SeenStates& seen, Index visit, Index k,
+                     Scores& scores) const {
+  const Index states = item_.states;
+  const double* const odds = &odds_(0, k);
+  const double* const rise = &odds_rise_(0, k);
+  const Lanes* const reached = &seen.reached[visit * states];
+  const P bounded = slice(reached[0]) - slice(reached[states - 1]);
+  P lower = 0;
+  P upper = 1 - bounded;
+  P width = upper;
+  for (Index m = 0; m + 1 < states; ++m) {
+    const P here = slice(reached[m]) - slice(reached[m + 1]);
+    lower += slice(reached[m + 1]) * rise[m];
+    upper += here * odds[m];
+    width += here * rise[m];
+  }
+  const P e = slice(scores.lower[visit * profiles_ + k]);
+  const P below = 1 + e * lower;
+  const P above = bounded + e * upper;
+  const P inverse = 1 / (below * above);
+  slice.set(scores.lower[visit * profiles_ + k], e * lower * above * inverse);
+  slice.set(scores.upper[visit * profiles_ + k], bounded * below * inverse);
+  return e * width * inverse;
+}
+
+// The chance of a visit's state given the last, from the spans and the excess that fill() has left.
+template <bool kScored, class P>
+P VisitFactors::follow(const Slice<P>& slice, Index at) {
+  const P below = slice(now_.lower[at]), above = slice(now_.upper[at]);
+  const P last_below = slice(last_.lower[at]), last_above = slice(last_.upper[at]);
+  const P excess = slice(excess_score_[at]);
+  const Plackett<P> from(last_below, 1 - last_above, below, excess);
+  const Plackett<P> to(last_below, 1 - last_above, 1 - above, excess);
+  const P chance = max(to.below - from.below, P(0.0)) + kLeastChance;
+  if constexpr (!kScored) return chance;
+  const P inverse = 1 / chance;
+  const auto density = [&](const P& share) COGTRAJ_KERNEL { return share * (1 - share) * inverse; };
+  slice.set(now_.lower[at], density(below) * from.on_v);
+  slice.set(now_.upper[at], density(above) * to.on_v);
+  slice.set(last_.lower[at], density(last_below) * (from.on_low - to.on_low));
+  slice.set(last_.upper[at], density(last_above) * (to.on_high - from.on_high));
+  slice.set(excess_score_[at], (to.on_log_excess - from.on_log_excess) * inverse);
+  return chance;
+}
+
+void VisitFactors::fill(const Block& block, Workspace& work, bool scored) {
+  const ItemSeries& series = block.items[index_];
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
     using P = typename decltype(slice)::Pack;
-    Lanes* const table = work.probability.data();
-    for (Index k = 0; k < profiles; ++k) {
-      const auto profile = parameters_.col(k);
-      for (Index visit = 0; visit < block.visits; ++visit) {
-        const auto term = [&](Index t)
-                              COGTRAJ_KERNEL { return slice(block.terms[visit * terms + t]); };
-        const P logit = first_logit<P>(model_, profile, term);
-        slice.set(table[visit * profiles + k], exp(-clamp(logit, kWidestLogit)));
+    const auto for_each_cell = [&](const auto& step) COGTRAJ_KERNEL {
+      for (Index k = 0; k < profiles_; ++k) {
+        for (Index visit = 0, at = k; visit < block.visits; ++visit, at += profiles_)
+          step(visit, k, at);
       }
+    };
+    const auto multiply = [&](Index at, const P& chance) COGTRAJ_KERNEL {
+      // The floor keeps the product of many unlikely items from vanishing.
+      slice.set(work.probability[at],
+                index_ == 0 ? chance : max(chance * slice(work.probability[at]), P(1e-150)));
+    };
+    find_odds(slice, series.now, block.visits, now_);
+    for_each_cell([&](Index visit, Index k, Index at) COGTRAJ_KERNEL {
+      const P chance = span(slice, series.now, visit, k, now_);
+      if (!persistent_) multiply(at, chance);
+    });
+    if (!persistent_) return;
+    if (series.unbroken) {
+      for_each_cell([&](Index visit, Index, Index at) COGTRAJ_KERNEL {
+        slice.set(last_.lower[at], visit > 0 ? slice(now_.lower[at - profiles_]) : P(0.0));
+        slice.set(last_.upper[at], visit > 0 ? slice(now_.upper[at - profiles_]) : P(0.0));
+      });
+    } else {
+      find_odds(slice, series.last, block.visits, last_);
+      for_each_cell([&](Index visit, Index k, Index)
+                        COGTRAJ_KERNEL { span(slice, series.last, visit, k, last_); });
     }
-    for (Index k = 0; k < profiles; ++k) {
-      const double* const odds = &odds_(0, k);
-      const double* const rise = &odds_rise_(0, k);
-      for (Index visit = 0, at = k; visit < block.visits; ++visit, at += profiles) {
-        const Lanes* const reached = &block.reached[visit * states];
-        const P bounded = slice(reached[0]) - slice(reached[states - 1]);
-        P lower = 0;
-        P upper = 1 - bounded;
-        P width = upper;
-        for (Index m = 0; m + 1 < states; ++m) {
-          const P here = slice(reached[m]) - slice(reached[m + 1]);
-          lower += slice(reached[m + 1]) * rise[m];
-          upper += here * odds[m];
-          width += here * rise[m];
+    for_each_cell([&](Index visit, Index k, Index at) COGTRAJ_KERNEL {
+      const P excess = odds_excess(item_, parameters_.col(k), slice(series.closeness[visit]),
+                                   slice(series.from_end[visit]));
+      slice.set(excess_score_[at], slice(series.last.reached[visit * item_.states]) * excess);
+    });
+    for_each_cell([&](Index visit, Index, Index at) COGTRAJ_KERNEL {
+      const P chance = scored ? follow<true>(slice, at) : follow<false>(slice, at);
+      multiply(at, chance * slice(series.fixed[visit]));
+    });
+  });
+}
+
+void VisitFactors::add_scores(const SeenStates& seen, const Scores& scores, Index visits,
+                              Workspace& work) const {
+  for_each_slice([&](auto slice) COGTRAJ_KERNEL {
+    using P = typename decltype(slice)::Pack;
+    for (Index k = 0; k < profiles_; ++k) {
+      Lanes* const gradient = &work.gradient[k * rows_];
+      const auto add_up = [&](Lanes& target, const auto& score) COGTRAJ_KERNEL {
+        P result = 0;
+        for (Index visit = 0, at = k; visit < visits; ++visit, at += profiles_) {
+          result += slice(work.share[at]) *
+                    score(visit, slice(scores.lower[at]), slice(scores.upper[at]));
         }
-        const P e = slice(table[at]);
-        const P below = 1 + e * lower;
-        const P above = bounded + e * upper;
-        const P inverse = 1 / (below * above);
-        slice.set(table[at], e * width * inverse);
-        slice.set(lower_score_[at], e * lower * above * inverse);
-        slice.set(upper_score_[at], bounded * below * inverse);
+        slice.add(target, result);
+      };
+      add_up(gradient[item_.intercept],
+             [](Index, const P& lower, const P& upper) COGTRAJ_KERNEL { return lower - upper; });
+      for (Index term = 0; term < item_.terms; ++term) {
+        add_up(gradient[item_.slope(term)],
+               [&](Index visit, const P& lower, const P& upper) COGTRAJ_KERNEL {
+                 return (lower - upper) * slice(seen.terms[visit * item_.terms + term]);
+               });
+      }
+      for (Index m = 1; m + 1 < item_.states; ++m) {
+        // Without persistence, the scores leave out a term of the state's own width.
+        const double widening = persistent_ ? 0 : odds_(m - 1, k) / odds_rise_(m, k);
+        add_up(gradient[item_.gap(m)],
+               [&](Index visit, const P& lower, const P& upper) COGTRAJ_KERNEL {
+                 const Lanes* const reached = &seen.reached[visit * item_.states + m];
+                 const P beyond = slice(reached[1]);
+                 return upper * slice(reached[0]) - lower * beyond +
+                        widening * (slice(reached[0]) - beyond);
+               });
       }
     }
   });
 }
 
 void VisitFactors::add_gradient(const Block& block, Workspace& work) {
-  const Index profiles = model_.profiles;
+  const ItemSeries& series = block.items[index_];
+  add_scores(series.now, now_, block.visits, work);
+  if (!persistent_) return;
+  add_scores(series.last, last_, block.visits, work);
   for_each_slice([&](auto slice) COGTRAJ_KERNEL {
-    using P = typename decltype(slice)::Pack;
-    for (Index k = 0; k < profiles; ++k) {
-      Lanes* const gradient = &work.gradient[k * model_.rows];
-      const auto add_up = [&](Lanes& target, const auto& score) COGTRAJ_KERNEL {
-        P result = 0;
-        for (Index visit = 0, at = k; visit < block.visits; ++visit, at += profiles) {
-          result += slice(work.share[at]) *
-                    score(visit, slice(lower_score_[at]), slice(upper_score_[at]));
-        }
-        slice.add(target, result);
-      };
-      add_up(gradient[model_.intercept],
-             [](Index, const P& lower, const P& upper) COGTRAJ_KERNEL { return lower - upper; });
-      for (Index term = 0; term < model_.terms; ++term) {
-        add_up(gradient[model_.slope(term)],
-               [&](Index visit, const P& lower, const P& upper) COGTRAJ_KERNEL {
-                 return (lower - upper) * slice(block.terms[visit * model_.terms + term]);
-               });
-      }
-      for (Index m = 1; m + 1 < model_.states; ++m) {
-        const double widening = odds_(m - 1, k) / odds_rise_(m, k);
-        add_up(gradient[model_.gap(m)],
-               [&](Index visit, const P& lower, const P& upper) COGTRAJ_KERNEL {
-                 const Lanes* const reached = &block.reached[visit * model_.states + m];
-                 const P beyond = slice(reached[1]);
-                 return upper * slice(reached[0]) - lower * beyond +
-                        widening * (slice(reached[0]) - beyond);
-               });
+    for (Index k = 0; k < profiles_; ++k) {
+      Lanes* const gradient = &work.gradient[k * rows_ + item_.persistence];
+      for (Index visit = 0, at = k; visit < block.visits; ++visit, at += profiles_) {
+        const auto score = slice(work.share[at]) * slice(excess_score_[at]);
+        slice.add(gradient[0], score);
+        slice.add(gradient[1], score * slice(series.closeness[visit]));
+        if (item_.has_end_term) slice.add(gradient[2], score * slice(series.from_end[visit]));
       }
     }
   });

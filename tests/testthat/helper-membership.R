@@ -134,3 +134,34 @@ reference_log_lik <- function(draw, fit, data, expectation = enumerated_expectat
 median_distance <- function(a, b, scale = sqrt(diag(vcov(b)))) {
   max(abs(unname(if (is.numeric(a)) a else coef(a)) - coef(b)) / scale)
 }
+
+daily_living <- new.env()
+sys.source(system.file("cohorts", "items.R", package = "cogtraj"), daily_living)
+
+# One item's part of a named draw, as `next_chances()` takes it.
+item_profile <- function(draw, item, k) {
+  pick <- function(kind) draw[startsWith(names(draw), paste0(kind, "[", item))]
+  own <- function(kind) unname(pick(kind)[endsWith(names(pick(kind)), paste0(",", k, "]"))])
+  list(trajectory = own("trajectory"), gaps = own("gap"), persistence = own("persistence"))
+}
+
+# A person's factors, a row per visit, for a fit with `time` as its only term.
+item_factors <- function(draw, fit, person, items) {
+  factors <- matrix(1, nrow(person), fit$model$profiles)
+  for (i in seq_along(items)) {
+    seen <- which(!is.na(person[[items[i]]]))
+    states <- person[[items[i]]][seen]
+    for (k in seq_len(ncol(factors))) {
+      profile <- item_profile(draw, if (length(items) > 1) paste0(items[i], ":"), k)
+      factors[seen, k] <- factors[seen, k] * vapply(seq_along(seen), function(j) {
+        times <- person$time[seen[c(j - 1, j)]]
+        spacing <- fit$model$usual_spacing
+        chances <- daily_living$next_chances(
+          profile, times, states[j - 1], spacing, fit$end_state[i]
+        )
+        if (identical(states[j - 1], fit$model$absorbing[i])) 1 else chances[states[j]]
+      }, numeric(1))
+    }
+  }
+  factors
+}

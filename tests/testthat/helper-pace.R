@@ -6,8 +6,7 @@ fit_pace <- function(data, formula = score ~ year, ...) {
 
 # One person under one subtype, on a dense grid of the shift and the log pace, from nothing but the
 # names of the coefficients. It gives each cell's `shift`, `pace` and joint `mass`; and with a
-# column
-# per cell, each visit's disease `time` and the mean `path` of each outcome in turn.
+# column per cell, each visit's disease `time` and the mean `path` of each outcome in turn.
 slow_pace_cells <- function(fit, rows, subtype, nodes) {
   values <- coef(fit)
   outcomes <- fit$model$outcomes

@@ -33,7 +33,7 @@ test_that("the predictive check passes the true model and fails a wrong one", {
   expect_output(print(check), "people ever MCI +396")
   expect_s3_class(ggplot2::ggplot_build(plot(check)), "ggplot_built")
 
-  single <- update(community_fit(), profiles = 1)
+  single <- update(community_fit(), profiles = 1, persistence = FALSE)
   # One profile makes a person's visits independent, so a state is repeated too seldom.
   repeats <- function(cohort) mean(diff(as.integer(cohort$diagnosis))[diff(cohort$id) == 0] == 0)
   expect_lt(predictive_check(single, repeats, replicates = 200, seed = 1)$p_value, 0.01)
@@ -66,9 +66,10 @@ test_that("compare_profiles() prefers three profiles to fewer", {
   expect_identical(comparison$chosen, c(FALSE, FALSE, TRUE))
   expect_identical(attr(comparison, "fits")[["3"]], community_fit())
   expect_true(all(comparison$elpd_diff[1:2] < -4 * comparison$se_diff[1:2]))
-  expect_output(print(comparison), "Chosen: 3.*With 2 profiles the chains split")
-  pooled <- suppressWarnings(loo::loo(attr(comparison, "fits")[["2"]], draws = 500))
-  expect_gt(comparison$elpd_loo[2], pooled$estimates["elpd_loo", 1] + 10)
+  expect_output(print(comparison), "Chosen: 3.*try more")
+  # Two profiles can merge the three in several ways, between which the chains jump.
+  expect_true(attr(comparison, "fits")[["2"]]$settings$jumps)
+  expect_true(all(comparison$converged))
   expect_s3_class(ggplot2::ggplot_build(plot(comparison)), "ggplot_built")
   expect_error(compare_profiles(community_fit(), 2, dim), "one number")
 })

@@ -4,7 +4,8 @@ test_that("profiles keep their labels when the end state is rare", {
   paquid$band <- cut(paquid$MMSE, c(-1, 17, 23, 26, 30), ordered_result = TRUE)
   fit <- quietly(mixed_membership(
     band ~ age, paquid, "ID",
-    membership = ~ CEP + male, survival = ~ Surv(agedem, dem), origin = 65, seed = 1
+    membership = ~ CEP + male, survival = ~ Surv(agedem, dem), origin = 65, seed = 1,
+    persistence = FALSE
   ))
   effect <- unlist(membership_effects(fit)[1, c("estimate", "lower", "upper")])
   expect_lt(max(abs(effect - c(1.53, 0.95, 2.12))), 0.08)

@@ -103,7 +103,7 @@ test_that("landmarks are where the curves peak and cross a half", {
   curved <- quick_membership(small, diagnosis != "normal" ~ poly(age, 2), profiles = 1)
   at <- profile_landmarks(curved)$estimate
   expect_equal(predict(curved, data.frame(age = at))$estimate, 0.5, tolerance = 0.01)
-  expect_identical(crossing_times(cbind(1:3, -(1:3), -1:1), 1:3, FALSE), c(-Inf, Inf, 2))
+  expect_identical(crossing_times(cbind(1:3, -(1:3), -1:1), 1:3), c(-Inf, Inf, 2))
 })
 
 test_that("effects are contrasts of the membership coefficients", {

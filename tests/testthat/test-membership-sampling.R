@@ -100,13 +100,18 @@ test_that("chains in different modes are reported", {
   data$diagnosis <- ifelse(data$age == 0, data$id %% 2, data$id %/% 2 %% 2)
   data <- accept_data(data, copies = TRUE)
   expect_warning(
-    fit <- quietly(mixed_membership(diagnosis ~ age, data, "id", 2, draws = 100, seed = 1)),
+    fit <- quietly(
+      mixed_membership(diagnosis ~ age, data, "id", 2, draws = 100, seed = 1, persistence = FALSE)
+    ),
     "different modes",
     class = "cogtraj_warning_convergence"
   )
   expect_output(print(summary(fit)), "Medians in each mode")
   expect_warning(membership(fit), class = "cogtraj_warning_modes")
   expect_length(capture_warnings(plot(fit)), 1)
+
+  expect_output(print(compare_profiles(fit, 2, replicates = 2)), "the chains split")
+  expect_true(quietly(update(fit, draws = 500))$converged)
 
   chains <- which(fit$chain_modes == 2)
   one <- suppressWarnings(select_chains(fit, chains), "cogtraj_warning_convergence")

@@ -1,0 +1,110 @@
+# See src/membership/persistence.h.
+
+# The mean and the SD of each term's normal prior.
+persistence_prior <- cbind("(Intercept)" = c(2, 2), closeness = c(1, 0.5), end = c(0, 2))
+
+#' The terms of an item's persistence
+#'
+#' With two states, the end state's own term would do only what the curves can.
+#' @param model A model.
+#' @param item The item's number.
+#' @noRd
+persistence_terms <- function(model, item) {
+  own <- model$states[item] > 2 && model$absorbing[item] == 0
+  colnames(persistence_prior)[model$persistent & c(TRUE, TRUE, own)]
+}
+
+#' @describeIn persistence_terms The columns of `persistence_prior` for all of a profile's.
+#' @noRd
+persistence_priors <- function(model) {
+  persistence_prior[, unlist(lapply(seq_along(model$states), persistence_terms, model = model))]
+}
+
+#' The fields of a model that say how visits follow each other
+#' @param cohort The result of `read_membership_cohort()`.
+#' @param persistent Whether the model has persistence.
+#' @param end_states The result of `find_end_states()`.
+#' @noRd
+persistence_model <- function(cohort, persistent, end_states) {
+  if (!persistent) {
+    return(list(
+      persistent = FALSE, end_states = end_states, absorbing = 0L * end_states, usual_spacing = 1
+    ))
+  }
+  spacings <- visit_spacings(cohort)
+  if (length(spacings) == 0) stop_input("{.arg persistence} needs people with two or more visits.")
+  codes <- state_codes(cohort)
+  last <- last_seen_rows(cohort)
+  absorbs <- vapply(seq_along(end_states), function(i) {
+    after <- stats::na.omit(codes[which(codes[last[, i], i] == end_states[i]), i])
+    # Either visits stop there, or so many stay that it is no chance.
+    all(after == end_states[i]) && !length(after) %in% 1:29
+  }, logical(1))
+  list(
+    persistent = TRUE, end_states = end_states, absorbing = end_states * absorbs,
+    usual_spacing = stats::median(spacings)
+  )
+}
+
+#' @describeIn persistence_model The positive times between one person's visits.
+#' @noRd
+visit_spacings <- function(cohort) {
+  spacings <- diff(as.vector(cohort$values$time))[diff(cohort$person) == 0]
+  spacings[spacings > 0]
+}
+
+#' Whether the data clearly need persistence
+#'
+#' It compares the Laplace masses of the best mode without it, and of the mode that this leads to.
+#' @param plain,persistent The results of `membership_inputs()` for each model.
+#' @param mode The best mode without it.
+#' @inheritParams find_chain_starts
+#' @noRd
+needs_persistence <- function(plain, persistent, mode, settings, threads) {
+  data <- search_data(persistent, settings$gibbs, consecutive = TRUE)
+  added <- persistent$model$table$block == "persistence"
+  start <- replace(added / 2, !added, mode)
+  mass <- function(inputs, from) {
+    found <-
+      membership_find_modes(inputs$model, data, inputs$prior, cbind(from), execution(threads))
+    found[length(found)]
+  }
+  # The masses leave out the constants of the priors.
+  constant <- -plain$model$profiles * sum(log(persistence_priors(persistent$model)[2, ]))
+  isTRUE(mass(persistent, start) + constant - mass(plain, mode) > 5)
+}
+
+#' What was last seen before some rows, as the C++ code reads it
+#' @param fit A fit of one item.
+#' @param cohort A cohort, which has states only if they are to be used.
+#' @noRd
+last_seen <- function(fit, cohort) {
+  if (!fit$model$persistent || is.null(cohort$values$outcome)) {
+    return(list(state = integer(), spacing = numeric(), terms = matrix(0, 0, 0)))
+  }
+  item <- shown_item(fit$model)
+  last <- last_seen_rows(cohort)[, item]
+  time <- as.vector(cohort$values$time)
+  list(
+    state = replace(state_codes(cohort)[last, item] - 1L, is.na(last), -1L),
+    spacing = time - time[last], terms = cohort$values$trajectory[last, -1, drop = FALSE]
+  )
+}
+
+#' A sentence on the fit's persistence
+#' @param fit A fit.
+#' @noRd
+describe_persistence <- function(fit) {
+  model <- fit$model
+  chosen <- identical(fit$arguments$persistence, "auto") && !fit$arguments$prior_only
+  if (!model$persistent) {
+    return(paste0("Persistence: none", if (chosen) ", since the data do not clearly need it"))
+  }
+  kept <- which(model$absorbing > 0)
+  states <- unlist(Map(`[`, item_states(fit$cohort)[kept], model$absorbing[kept]))
+  if (has_items(fit)) states <- sprintf("%s of %s", states, names(states))
+  paste0(
+    "Persistence: each state depends on the last", if (chosen) ", since the data clearly need that",
+    if (length(kept) > 0) sprintf(". Nobody leaves %s, so it is absorbing", toString(states))
+  )
+}

@@ -1,0 +1,111 @@
+daily <- withr::with_seed(1, daily_living$draw_item_cohort(150))
+both <- cbind(walking, bathing) ~ time
+stuck <- transform(daily, walking = ifelse(ave(walking, id, FUN = cummax) == 3, 3L, walking))
+cases <- list(
+  `items with persistence` = list(daily, both),
+  `items without it` = list(daily, both, persistence = FALSE),
+  `a falling item` = list(transform(daily, walking = 4L - walking), walking ~ time),
+  `an absorbing state` = list(stuck, walking ~ time)
+)
+fits <- lapply(cases, function(arguments) do.call(quick_membership, arguments))
+fit <- fits[[1]]
+
+for (name in names(fits)) {
+  test_that(paste("the likelihood, gradient and forecasts equal plain R's:", name), {
+    fit <- fits[[name]]
+    data <- cases[[name]][[1]]
+    items <- all.vars(cases[[name]][[2]][[2]])
+    expect_identical(fit$model$persistent, name != "items without it")
+    parts <- function(draw, person) {
+      alpha <- exp(drop(parameters_of(draw, "membership", 2)))
+      list(factors = item_factors(draw, fit, person, items), alpha = alpha)
+    }
+    draws <- as.matrix(fit)[thin_evenly(1:400, 3), ]
+    some <- data[data$id <= 20, ]
+    slow <- sapply(split(some, some$id), function(person) {
+      log(do.call(enumerated_expectation, parts(draws[3, ], person)))
+    })
+    expect_equal(log_lik(fit, some, draws = 3)[3, ], slow, tolerance = 1e-6)
+
+    inputs <- membership_inputs(fit$cohort, fit$arguments, fit$model$persistent)
+    point <- withr::with_seed(1, rnorm(length(coef(fit)), 0, 0.7))
+    anchors <- rep(c(1L, 0L)[seq_along(items)], 2)
+    density <- function(x) membership_density(inputs$model, inputs$data, inputs$prior, anchors, x)
+    slopes <- finite_gradient(function(x) density(x)$value, point)
+    expect_equal(density(point)$gradient, slopes, tolerance = 1e-5)
+
+    person <- data[data$id == 7, ][1:5, ]
+    asked <- person
+    asked[4:5, items] <- NA
+    found <- predict(fit, asked, item = "walking", interval = "none", draws = 3)
+    slow <- sapply(1:3, function(state) {
+      mean(apply(draws, 1, function(draw) {
+        ahead <- transform(asked[-4, ], walking = replace(walking, 4, state))
+        factors <- parts(draw, ahead)$factors
+        posterior_of(factors[4, ], parts(draw, person[1:3, ]))
+      }))
+    })
+    expect_equal(unlist(found[5, -1], use.names = FALSE), slow, tolerance = 1e-6)
+  })
+}
+
+test_that("items and persistence are recovered by both samplers", {
+  data <- withr::with_seed(2, daily_living$draw_item_cohort(400))
+  for (sampler in c("hamiltonian", "gibbs")) {
+    found <- quick_membership(data, both, sampler = sampler)
+    truth <- unlist(daily_living$item_truth)
+    by_profile <- found$model$table$name
+    expect_lt(max(abs(coef(found)[by_profile] - truth) / sqrt(diag(vcov(found)))[by_profile]), 3.5)
+  }
+})
+
+test_that("the default says what it chose, and keeps the paper's model where that holds", {
+  expect_output(print(fit), "Persistence: each state depends on the last, since")
+  expect_output(print(community_fit()), "Persistence: none, since")
+  expect_false(update(fit, persistence = FALSE, prior_only = TRUE)$model$persistent)
+  expect_error(update(fit, persistence = "yes"), "persistence", class = "cogtraj_error_input")
+  once <- daily[daily$time == c(0, 4)[daily$id %% 2 + 1], ]
+  expect_error(
+    quick_membership(once, both, persistence = TRUE, time = "time"), "two or more visits"
+  )
+})
+
+test_that("nobody leaves an absorbing state in forecasts or simulations", {
+  absorbed <- fits$`an absorbing state`
+  expect_match(describe_persistence(absorbed), "Nobody leaves 3")
+  person <- data.frame(id = 1, time = c(0, 1, 30), walking = c(2, 3, NA))
+  expect_equal(predict(absorbed, person)$estimate[3], 1)
+  drawn <- simulate(absorbed, seed = 1, stop_at_end = FALSE)$sim_1
+  expect_true(all(drawn$walking[ave(drawn$walking, drawn$id, FUN = cummax) == 3] == 3))
+})
+
+test_that("simulated cohorts persist as the data do, and keep their missing items", {
+  stays <- function(cohort) {
+    same <- diff(cohort$id) == 0
+    c(mean(diff(cohort$walking)[same] == 0), mean(diff(cohort$bathing)[same] == 0, na.rm = TRUE))
+  }
+  check <- function(x) predictive_check(x, stays, 60, seed = 1, stop_at_end = FALSE)$p_value
+  expect_true(all(abs(check(fit) - 0.5) < 0.45))
+  expect_lt(min(check(fits$`items without it`)), 0.05)
+  drawn <- simulate(fit, seed = 1, stop_at_end = FALSE)$sim_1
+  expect_identical(is.na(drawn$bathing), is.na(daily$bathing))
+  expect_false(anyNA(simulate(fit, seed = 1, newdata = daily[1:6, 1:2])$sim_1))
+})
+
+test_that("every method serves every item", {
+  found <- predict(fit, daily[1:6, ])
+  expect_equal(found$lower_bathing, predict(fit, daily[1:6, ], item = "bathing")$lower)
+  expect_equal(rowSums(found[paste0("prob_", 1:3, "_walking")]), rep(1, 6), ignore_attr = TRUE)
+  alone <- predict(fit, daily[1:6, 1:3])
+  expect_equal(alone, predict(fit, transform(daily[1:6, ], bathing = NA)))
+  expect_equal(residuals(fit)[, "bathing"], (daily$bathing == 2) - fitted(fit)[, "bathing"])
+  expect_equal(augment(fit)$.resid_walking, residuals(fit)[, "walking"])
+  expect_equal(predict(strip_data(fit), daily[1:6, ]), found)
+  expect_identical(levels(profile_landmarks(fit)$item), c("walking", "bathing"))
+  expect_equal(nlevels(ggplot2::layer_data(plot(fit))$PANEL), 4)
+  expect_equal(nlevels(ggplot2::layer_data(plot(fit, "individuals"))$PANEL), 2)
+  expect_length(predictive_check(fit, replicates = 3, seed = 1)$p_value, 1)
+  expect_error(predict(fit, state = 2), "needs an `item`")
+  expect_error(predict(fit, item = "eating"), "walking")
+  expect_error(quick_membership(transform(daily, bathing = 1), both), "bathing")
+})
