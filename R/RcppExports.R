@@ -85,8 +85,8 @@ membership_intervals <- function(values, level, execution) {
     .Call(`_cogtraj_membership_intervals`, values, level, execution)
 }
 
-membership_curves <- function(model, draws, weights, owner, at, item, last, column, level, execution) {
-    .Call(`_cogtraj_membership_curves`, model, draws, weights, owner, at, item, last, column, level, execution)
+membership_curves <- function(model, draws, rows, column, level, by_draw, execution) {
+    .Call(`_cogtraj_membership_curves`, model, draws, rows, column, level, by_draw, execution)
 }
 
 membership_states <- function(model, terms, draw, item) {

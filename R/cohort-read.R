@@ -115,6 +115,7 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
   cohort <- used$cohort
   check_new_values(used$columns, cohort, parts, blueprint)
   cohort$values <- lapply(parts, part_value, used$columns, cohort)
+  cohort$columns <- used$columns
   cohort$blueprint <- blueprint
   cohort
 }

@@ -4,19 +4,21 @@
 #' @param weights A row per draw, and a column per profile within owner.
 #' @param owner Whose weights each row takes.
 #' @param alive_at A time for each row, or one for all.
-#' @return A matrix: the mean of each state or of survival, and then the two limits.
+#' @return A matrix: the mean of each state or of survival, and then the two limits. If the
+#'   request is `by_draw`, its one state has a column for each draw instead.
 #' @noRd
 mix_curves <- function(fit, cohort, request, rows, weights, owner, alive_at = request$alive_at) {
   if (request$survival) {
     starts <- rep_len(pmax(alive_at, fit$model$events$start), length(rows))
     return(survival_curves(fit, cohort, request, rows, weights, owner, starts))
   }
-  last <- request$last %||% last_seen(fit, NULL)
-  if (length(last$state) > 0) last <- lapply(last, take_rows, rows)
+  mixtures <- c(visit_paths(fit, cohort, rows), list(
+    weights = weights, spread = request$spread %||% matrix(0, 0, 0), owner = owner - 1L,
+    item = shown_item(fit$model) - 1L
+  ))
   membership_curves(
-    fit$model, request$draws, weights, owner - 1L, cohort$values$trajectory[rows, -1, drop = FALSE],
-    shown_item(fit$model) - 1L, last,
-    request$column - 1L, request$level, execution(resolve_threads())
+    fit$model, request$draws, mixtures, request$column - 1L, request$level, isTRUE(request$by_draw),
+    execution(resolve_threads())
   )
 }
 
@@ -45,7 +47,7 @@ survival_curves <- function(fit, cohort, request, rows, weights, owner, starts) 
 weighted_curves <- function(fit, cohort, request, individual) {
   if (!individual) cohort$values[c("outcome", "entry", fate_parts)] <- NULL
   data <- history_data(fit, cohort)
-  if (!request$survival) request$last <- last_seen(fit, cohort)
+  if (fit$model$persistent) fit$overview <- overview(fit)
   alive_at <- pmax(data$last, request$alive_at)
   # Survival is a ratio, whose mean is a ratio of means over the weights given the visits alone.
   if (request$survival) data$follow_up <- NULL
@@ -57,12 +59,13 @@ weighted_curves <- function(fit, cohort, request, individual) {
   by_people(seq_along(cohort$ids), request$draws, fit, function(people) {
     rows <- rows_of_people(cohort$visits, people)
     person <- cohort$person[rows]
-    mix <- function(weights, level) {
-      request$level <- level
+    mix <- function(weights, level, spread = NULL) {
+      request[c("level", "spread")] <- list(level, spread)
       mix_curves(fit, cohort, request, rows, weights, person - people[1] + 1L, alive_at[person])
     }
     weights <- weight_posterior(fit, data, people, request$draws, sample && !request$survival)
-    curves <- mix(weights$expected, request$level * !sample)
+    spread <- weight_spread(fit, data, people, request$draws)
+    curves <- mix(weights$expected, request$level * !sample, spread)
     if (sample) {
       if (request$survival) weights <- weight_posterior(fit, alive, people, request$draws)
       limits <- ncol(curves) - 1:0

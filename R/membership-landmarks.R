@@ -28,36 +28,54 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
   if (!is.null(whose)) inform_cogtraj("{whose}", "cogtraj_message_time")
   times <- overview(fit)$grid
   cohort <- read_newdata(
-    fit$cohort$blueprint, typical_rows(fit, times, newdata), "trajectory", need_id = FALSE
+    fit$cohort$blueprint, typical_rows(fit, times, newdata), c("time", "trajectory"),
+    need_id = FALSE
   )
-  design <- to_data_rows(cohort, cohort$values$trajectory)
-  stack_items(fit, function(one) item_landmarks(one, draws, design, times, probabilities))
+  find <- if (fit$model$persistent) followed_landmarks else exact_landmarks
+  stack_items(fit, function(one) {
+    middle <- seq_along(one$states)[-c(1, length(one$states))]
+    do.call(rbind, lapply(seq_len(fit$model$profiles), function(k) {
+      limits <- sapply(find(one, cohort, draws, k), stats::quantile, probabilities, type = 1)
+      data.frame(
+        profile = k, state = one$states[c(middle, one$end_state)],
+        landmark = c(rep("peak", length(middle)), "half"),
+        estimate = limits[1, ], lower = limits[2, ], upper = limits[3, ], row.names = NULL
+      )
+    }))
+  })
 }
 
-#' One item's landmarks
+#' A list of the draws of each landmark of profile `k`, from its logits
 #' @param fit A fit of one item.
+#' @param cohort Rows at ascending times.
 #' @param draws The result of `model_draws()`.
-#' @param design The trajectory's, with a row for each of some ascending `times`.
-#' @param probabilities Those of the median and the limits.
+#' @param k A profile's number.
 #' @noRd
-item_landmarks <- function(fit, draws, design, times, probabilities) {
-  model <- fit$model
-  rows <- profile_rows(model, shown_item(model))
+exact_landmarks <- function(fit, cohort, draws, k) {
+  rows <- profile_rows(fit$model, shown_item(fit$model))
+  own <- draws[fit$model$table$class == k, , drop = FALSE]
+  times <- to_data_rows(cohort, as.double(cohort$values$time))
+  logits <- to_data_rows(cohort, cohort$values$trajectory) %*% own[rows$trajectory, ]
   toward_end <- if (fit$end_state == 1) -1 else 1
-  do.call(rbind, lapply(seq_len(model$profiles), function(k) {
-    own <- draws[model$table$class == k, , drop = FALSE]
-    logits <- design %*% own[rows$trajectory, ]
-    marks <- landmark_logits(own[rows$gap, , drop = FALSE], fit$end_state)
-    limits <- apply(marks, 1, function(mark) {
-      past <- toward_end * (logits - rep(mark, each = length(times)))
-      stats::quantile(crossing_times(past, times), probabilities, type = 1)
-    })
-    data.frame(
-      profile = k, state = fit$states[c(seq_along(rows$gap) + 1, fit$end_state)],
-      landmark = c(rep("peak", length(rows$gap)), "half"),
-      estimate = limits[1, ], lower = limits[2, ], upper = limits[3, ], row.names = NULL
-    )
-  }))
+  lapply(asplit(landmark_logits(own[rows$gap, , drop = FALSE], fit$end_state), 1), function(mark) {
+    crossing_times(toward_end * (logits - rep(mark, each = length(times))), times)
+  })
+}
+
+#' @describeIn exact_landmarks The same with persistence, from its curves.
+#' @noRd
+followed_landmarks <- function(fit, cohort, draws, k) {
+  rows <- order(cohort$values$time)
+  times <- as.double(cohort$values$time)[rows]
+  weights <- take_rows(diag(fit$model$profiles), rep(k, ncol(draws)))
+  curves <- function(state) {
+    request <- list(survival = FALSE, draws = draws, column = state, level = 0, by_draw = TRUE)
+    mix_curves(fit, cohort, request, rows, weights, rep(1L, length(rows)))
+  }
+  peaks <- lapply(seq_along(fit$states)[-c(1, length(fit$states))], function(state) {
+    c(-Inf, times[-c(1, length(times))], Inf)[largest_column(t(curves(state)))]
+  })
+  c(peaks, list(crossing_times(curves(fit$end_state) - 0.5, times)))
 }
 
 #' The first threshold's logit at each middle state's peak, and then at the end state's half

@@ -74,23 +74,6 @@ needs_persistence <- function(plain, persistent, mode, settings, threads) {
   isTRUE(mass(persistent, start) + constant - mass(plain, mode) > 5)
 }
 
-#' What was last seen before some rows, as the C++ code reads it
-#' @param fit A fit of one item.
-#' @param cohort A cohort, which has states only if they are to be used.
-#' @noRd
-last_seen <- function(fit, cohort) {
-  if (!fit$model$persistent || is.null(cohort$values$outcome)) {
-    return(list(state = integer(), spacing = numeric(), terms = matrix(0, 0, 0)))
-  }
-  item <- shown_item(fit$model)
-  last <- last_seen_rows(cohort)[, item]
-  time <- as.vector(cohort$values$time)
-  list(
-    state = replace(state_codes(cohort)[last, item] - 1L, is.na(last), -1L),
-    spacing = time - time[last], terms = cohort$values$trajectory[last, -1, drop = FALSE]
-  )
-}
-
 #' A sentence on the fit's persistence
 #' @param fit A fit.
 #' @noRd

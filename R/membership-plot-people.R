@@ -92,6 +92,7 @@ person_curves <- function(fit, ids, given, state) {
   if (!is.null(ids)) check_limit(length(people), 50, "people in one plot")
   data <- history_data(fit, cohort)
   weights <- weight_posterior(fit, data, people, request$draws, FALSE)$expected
+  request$spread <- weight_spread(fit, data, people, request$draws)
   speeds <- seq_len(fit$model$profiles) %*% matrix(colMeans(weights), fit$model$profiles)
   drawn <- if (is.null(ids)) thin_evenly(order(speeds), 4) else seq_along(people)
 

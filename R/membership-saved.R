@@ -49,6 +49,7 @@ summarise_people.mixed_membership <- function(fit) {
   list(
     # For each item, its states in the column's own type and coding.
     codes = Map(examples, seq_along(states), simulated_names(fit)[["outcome"]]),
+    entry = usual_entry(fit),
     stops_at_end = stops_at_end(fit$cohort, fit$end_state),
     typical = lapply(columns, function(x) take_rows(x, usual_row(x))),
     grid = curve_times(values$time, 80, blueprint$parts$trajectory, blueprint$time)

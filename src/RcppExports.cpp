@@ -278,21 +278,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // membership_curves
-Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner, SEXP at, int item, const Rcpp::List& last, int column, double level, const Rcpp::List& execution);
-RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP weightsSEXP, SEXP ownerSEXP, SEXP atSEXP, SEXP itemSEXP, SEXP lastSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP executionSEXP) {
+Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, const Rcpp::List& rows, int column, double level, bool by_draw, const Rcpp::List& execution);
+RcppExport SEXP _cogtraj_membership_curves(SEXP modelSEXP, SEXP drawsSEXP, SEXP rowsSEXP, SEXP columnSEXP, SEXP levelSEXP, SEXP by_drawSEXP, SEXP executionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type owner(ownerSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type at(atSEXP);
-    Rcpp::traits::input_parameter< int >::type item(itemSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type column(columnSEXP);
     Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_draw(by_drawSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type execution(executionSEXP);
-    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, weights, owner, at, item, last, column, level, execution));
+    rcpp_result_gen = Rcpp::wrap(membership_curves(model, draws, rows, column, level, by_draw, execution));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -736,7 +733,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_membership_log_lik", (DL_FUNC) &_cogtraj_membership_log_lik, 6},
     {"_cogtraj_membership_weights", (DL_FUNC) &_cogtraj_membership_weights, 8},
     {"_cogtraj_membership_intervals", (DL_FUNC) &_cogtraj_membership_intervals, 3},
-    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 10},
+    {"_cogtraj_membership_curves", (DL_FUNC) &_cogtraj_membership_curves, 7},
     {"_cogtraj_membership_states", (DL_FUNC) &_cogtraj_membership_states, 4},
     {"_cogtraj_membership_replicate", (DL_FUNC) &_cogtraj_membership_replicate, 5},
     {"_cogtraj_mixture_finish", (DL_FUNC) &_cogtraj_mixture_finish, 3},

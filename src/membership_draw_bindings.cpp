@@ -47,17 +47,20 @@ Rcpp::NumericMatrix membership_intervals(SEXP values, double level, const Rcpp::
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, SEXP weights, SEXP owner,
-                                      SEXP at, int item, const Rcpp::List& last, int column,
-                                      double level, const Rcpp::List& execution) {
+Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, const Rcpp::List& rows,
+                                      int column, double level, bool by_draw,
+                                      const Rcpp::List& execution) {
   const Model shape = read_model(model);
   const MatrixView given = matrix_view(draws);
-  const Mixtures mixtures{
-      matrix_view(weights),           int_vector_view(owner),       matrix_view(at),           item,
-      int_vector_view(last["state"]), vector_view(last["spacing"]), matrix_view(last["terms"])};
+  const Mixtures mixtures{matrix_view(rows["weights"]), matrix_view(rows["spread"]),
+                          int_vector_view(rows["owner"]), integer_field(rows, "item"),
+                          CohortLayout(int_vector_view(rows["visits"])),
+                          int_vector_view(rows["state"]), matrix_view(rows["terms"]),
+                          vector_view(rows["times"])};
   Matrix result;
   run_job(execution, [&](TaskRunner& runner) {
-    result = mixed_curves(shape, given, mixtures, column, level, runner);
+    result = by_draw ? drawn_curves(shape, given, mixtures, column, runner)
+                     : mixed_curves(shape, given, mixtures, column, level, runner);
   });
   return to_r_matrix(result);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/aligned_array.h"
 #include "core/simd.h"
 #include "membership/persistence.h"
 
@@ -53,28 +54,66 @@ Matrix pad_rows(const Values& values) {
   return rows;
 }
 
-// Adds profile k's share of a row's probabilities to `sums`. It and `draws` have a row per draw.
-void add_profile(const Model& model, const Matrix& draws, const Mixtures& mixtures, Index row,
-                 Index k, Matrix& sums) {
-  const Matrix weights = pad_rows(mixtures.weights.col(mixtures.owner[row] * model.profiles + k));
-  const bool follows = mixtures.last_state.size() > 0;
-  const auto at = mixtures.at.row(row);
-  const auto last_at = (follows ? mixtures.last_at : mixtures.at).row(row);
-  const LastSeen last{follows ? mixtures.last_state[row] : -1,
-                      follows ? model.closeness(mixtures.spacing[row]) : 0};
+// Carries the chances of the states along a row's path, for a pack of draws from `first`.
+//
+// Past one step those are not linear in the weights. So they are averaged over a point for each
+// profile, which lies the share `spread` of the way from the mean weights to that profile. With
+// 1 / sqrt(1 + the total concentration), the points have a Dirichlet distribution's covariance.
+template <class P>
+COGTRAJ_INLINE void follow_path(const Model& model, const Matrix& draws, const Mixtures& mixtures,
+                                Index row, const Matrix& weights, Index first,
+                                AlignedArray<P>& now, AlignedArray<P>& next, Matrix& sums) {
+  const Item& item = model.items[mixtures.item];
+  const Index start = mixtures.paths.first_row(row), end = mixtures.paths.first_row(row + 1);
+  const Index known = mixtures.first_state[row], profiles = model.profiles, states = item.states;
+  const Index from = known < 0 ? start : start + 1, points = end - from > 1 ? profiles : 1;
+  const auto mean = [&](Index k) COGTRAJ_KERNEL { return P::load(&weights(first, k)); };
+  const P spread = points > 1 ? mean(profiles) : P(0.0);
+  for (Index visit = from; visit < end; ++visit) {
+    std::fill_n(next.begin(), points * states, P(0.0));
+    const Index before = std::max(visit - 1, start);
+    const double closeness =
+        visit > start ? model.closeness(mixtures.times[visit] - mixtures.times[before]) : 0;
+    const bool opens = visit == from;
+    for (Index last = opens ? known : 0; last < (opens ? known + 1 : states); ++last) {
+      for (Index k = 0; k < profiles; ++k) {
+        for_each_next_state<P>(
+            item, [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(first, k * model.rows + j)); },
+            mixtures.terms.row(visit), {last, closeness}, mixtures.terms.row(before),
+            [&](Index state, const P& chance) COGTRAJ_KERNEL {
+              for (Index point = 0; point < points; ++point) {
+                const P weight = mean(k) + spread * ((point == k ? 1.0 : 0.0) - mean(k));
+                next[point * states + state] +=
+                    weight * chance * (opens ? P(1.0) : now[point * states + last]);
+              }
+            });
+      }
+    }
+    std::swap(now, next);
+  }
+  for (Index state = 0; state < states; ++state) {
+    P total = 0.0;
+    for (Index point = 0; point < points; ++point)
+      total += (points > 1 ? mean(point) : P(1.0)) * now[point * states + state];
+    total.store(&sums(first, state));
+  }
+}
+
+// A row's chance of each state. It and `draws` have a row per draw.
+Matrix row_chances(const Model& model, const Matrix& draws, const Mixtures& mixtures, Index row) {
+  const Index owner = mixtures.owner[row], count = mixtures.weights.rows();
+  Matrix weights = Matrix::Zero(draws.rows(), model.profiles + 1);
+  weights.topLeftCorner(count, model.profiles) =
+      mixtures.weights.middleCols(owner * model.profiles, model.profiles);
+  if (mixtures.spread.size() > 0) weights.col(model.profiles).head(count) = mixtures.spread.col(owner);
+  Matrix sums(draws.rows(), model.items[mixtures.item].states);
   vectorised([&](auto lanes) COGTRAJ_KERNEL {
     using P = decltype(lanes);
-    for (Index i = 0; i < draws.rows(); i += P::width) {
-      const P weight = P::load(&weights(i));
-      for_each_next_state<P>(
-          model.items[mixtures.item],
-          [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(i, k * model.rows + j)); }, at, last,
-          last_at,
-          [&](Index state, const P& probability) COGTRAJ_KERNEL {
-            (P::load(&sums(i, state)) + weight * probability).store(&sums(i, state));
-          });
-    }
+    AlignedArray<P> now(model.profiles * sums.cols()), next(now.size());
+    for (Index first = 0; first < draws.rows(); first += P::width)
+      follow_path(model, draws, mixtures, row, weights, first, now, next, sums);
   });
+  return sums;
 }
 
 }  // namespace
@@ -83,12 +122,21 @@ Matrix mixed_curves(const Model& model, const MatrixView& draws, const Mixtures&
                     Index column, double level, TaskRunner& runner) {
   const Index states = model.items[mixtures.item].states;
   const Matrix by_draw = pad_rows(draws.transpose());
-  Matrix result = Matrix::Zero(mixtures.at.rows(), states + 2);
+  Matrix result = Matrix::Zero(mixtures.owner.size(), states + 2);
   for_each_row(result.rows(), runner, [&](Index row) {
-    Matrix sums = Matrix::Zero(by_draw.rows(), states);
-    for (Index k = 0; k < model.profiles; ++k) add_profile(model, by_draw, mixtures, row, k, sums);
+    Matrix sums = row_chances(model, by_draw, mixtures, row);
     for (Index m = 0; m < states; ++m) result(row, m) = sums.col(m).head(draws.cols()).mean();
     set_interval(&sums(0, column), draws.cols(), level, result, row);
+  });
+  return result;
+}
+
+Matrix drawn_curves(const Model& model, const MatrixView& draws, const Mixtures& mixtures,
+                    Index state, TaskRunner& runner) {
+  const Matrix by_draw = pad_rows(draws.transpose());
+  Matrix result(mixtures.owner.size(), draws.cols());
+  for_each_row(result.rows(), runner, [&](Index row) {
+    result.row(row) = row_chances(model, by_draw, mixtures, row).col(state).head(draws.cols());
   });
   return result;
 }

@@ -34,18 +34,18 @@ for (name in names(fits)) {
     slopes <- finite_gradient(function(x) density(x)$value, point)
     expect_equal(density(point)$gradient, slopes, tolerance = 1e-5)
 
-    person <- data[data$id == 7, ][1:5, ]
+    person <- data[data$id == 7, ][1:3, ]
     asked <- person
-    asked[4:5, items] <- NA
+    asked[3, items] <- NA
     found <- predict(fit, asked, item = "walking", interval = "none", draws = 3)
     slow <- sapply(1:3, function(state) {
       mean(apply(draws, 1, function(draw) {
-        ahead <- transform(asked[-4, ], walking = replace(walking, 4, state))
+        ahead <- transform(asked, walking = replace(walking, 3, state))
         factors <- parts(draw, ahead)$factors
-        posterior_of(factors[4, ], parts(draw, person[1:3, ]))
+        posterior_of(factors[3, ], parts(draw, person[1:2, ]))
       }))
     })
-    expect_equal(unlist(found[5, -1], use.names = FALSE), slow, tolerance = 1e-6)
+    expect_equal(unlist(found[3, -1], use.names = FALSE), slow, tolerance = 1e-6)
   })
 }
 
@@ -108,4 +108,20 @@ test_that("every method serves every item", {
   expect_error(predict(fit, state = 2), "needs an `item`")
   expect_error(predict(fit, item = "eating"), "walking")
   expect_error(quick_membership(transform(daily, bathing = 1), both), "bathing")
+})
+
+test_that("curves and distant forecasts are those of simulated cohorts", {
+  planned <- expand.grid(time = 0:8, id = 1:400)
+  drawn <- sapply(simulate(fit, 40, 1, FALSE, newdata = planned), `[[`, "walking")
+  at <- function(time) drawn[planned$time == time, ]
+  curve <- predict(fit, data.frame(time = c(0, 4, 8)), item = "walking")$estimate
+  expect_lt(max(abs(curve - c(mean(at(0) == 3), mean(at(4) == 3), mean(at(8) == 3)))), 0.02)
+  person <- data.frame(id = 1, time = c(0, 4), walking = c(2, NA))
+  ahead <- predict(fit, person, item = "walking")$estimate[2]
+  expect_lt(abs(ahead - mean(at(4)[at(0) == 2] == 3)), 0.03)
+
+  marks <- profile_landmarks(fit)
+  half <- marks[marks$item == "walking" & marks$profile == 2 & marks$landmark == "half", ]
+  there <- predict(fit, data.frame(time = half$estimate), "profile", profile = 2, item = "walking")
+  expect_equal(there$estimate, 0.5, tolerance = 0.03)
 })
