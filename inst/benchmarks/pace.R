@@ -13,6 +13,8 @@ cohort <- draw_clinic(2142, 1, covariate_effects = FALSE)
 steady <- disease_progression(adas ~ month, cohort, "id", stage = ~status)
 clocks <- transform(cohort, month = month * exp(rnorm(2142, 0, 0.5))[id])
 cohort$adas <- simulate(steady, seed = 1, newdata = clocks)$sim_1
+# Nobody is seen again after passing the top of the scale.
+cohort <- cohort[ave(cohort$adas > 85, cohort$id, FUN = cumsum) == (cohort$adas > 85), ]
 paced <- function() {
   disease_progression(adas ~ month, cohort, "id", stage = ~status, random_pace = TRUE)
 }
@@ -61,12 +63,6 @@ against(
     sprintf("at %.2f and %.2f", fixef(theirs$lme.fit)[["G0"]], coef(ours)[["change_point"]])
   }
 )
-fit_nlive <- function() {
-  withr::local_dir(tempdir())
-  withr::local_pdf(NULL)
-  capture.output(nlive::nlive.pmma(terminal, "id", "score", "year"))
-}
-against("pace: a change point, against nlive", fit_nlive, bent, 50, 500, function(...) "")
 
 yardstick <- lme4_seconds()
 trials <- seconds(function() {
@@ -89,4 +85,11 @@ for (people in c(200, 2000, 20000)) {
     record(sprintf("pace: %s, %d people", name, people), seconds_once(job), "s")
   }
 }
+
+fit_nlive <- function() {
+  withr::local_dir(tempdir())
+  withr::local_pdf(NULL)
+  capture.output(nlive::nlive.pmma(terminal, "id", "score", "year"))
+}
+against("pace: a change point, against nlive", fit_nlive, bent, 50, 500, function(...) "")
 # nolint end
