@@ -1,5 +1,6 @@
-# With persistence, the chance of a state depends on the visits that led to it. So a prediction follows
-# a path of visits at the usual spacing: from the last state seen, or else from the usual entry.
+# With persistence, the chance of a state depends on the visits that led to it. So a prediction
+# follows a path of visits at the usual spacing: from the last state seen, or else from the usual
+# entry.
 
 #' The paths to some of a cohort's rows, as the C++ code reads them
 #' @param fit A fit of one item.
@@ -29,7 +30,8 @@ visit_paths <- function(fit, cohort, rows) {
   check_limit(max(steps), 1000, "usual spacings between a prediction and the start of its path")
   owner <- rep(seq_along(rows), steps + 1)
   back <- steps[owner] + 1 - sequence(steps + 1)
-  at <- paths$times[owner] - pmin(back * ifelse(known, length / steps, spacing)[owner], length[owner])
+  at <-
+    paths$times[owner] - pmin(back * ifelse(known, length / steps, spacing)[owner], length[owner])
 
   source <- ifelse(back == 0, rows[owner], ifelse(back == steps[owner], start$row[owner], NA))
   terms <- take_rows(design, source)
@@ -43,7 +45,8 @@ visit_paths <- function(fit, cohort, rows) {
   list(visits = as.integer(steps + 1), state = start$state, times = at, terms = terms)
 }
 
-#' @describeIn visit_paths Each path's first `time`, and its `row` and `state` if it starts from one.
+#' @describeIn visit_paths Each path's first `time`, and its `row` and `state` if it starts from
+#'   one.
 #' @param columns The cohort's cleaned columns.
 #' @noRd
 path_starts <- function(fit, cohort, columns, rows) {

@@ -72,9 +72,9 @@ those columns with its name at the end, as in \code{estimate_bathing}.
 \code{predict()} gives the probability of each state, or of being alive, at the times in \code{newdata}.
 State probabilities are cross-sectional: they are not cumulative risks.
 
-With persistence, an individual prediction is also given the last state seen before that row. It
-is for a next visit at that time, so it does not depend on which other rows are asked for. The
-other types are for someone with no earlier visit.
+With persistence, an individual prediction starts from the last state seen before that row, and
+follows visits at the usual spacing from there. The other types follow such visits from the
+cohort's median time of entry. Neither depends on which other rows are asked for.
 
 \code{fitted()} is each visit's probability of the end state, at the person's own weights.
 \code{residuals()} is 1 or 0, as that state was seen or not, less the fitted value.

@@ -52,10 +52,13 @@ Rcpp::NumericMatrix membership_curves(const Rcpp::List& model, SEXP draws, const
                                       const Rcpp::List& execution) {
   const Model shape = read_model(model);
   const MatrixView given = matrix_view(draws);
-  const Mixtures mixtures{matrix_view(rows["weights"]), matrix_view(rows["spread"]),
-                          int_vector_view(rows["owner"]), integer_field(rows, "item"),
+  const Mixtures mixtures{matrix_view(rows["weights"]),
+                          matrix_view(rows["spread"]),
+                          int_vector_view(rows["owner"]),
+                          integer_field(rows, "item"),
                           CohortLayout(int_vector_view(rows["visits"])),
-                          int_vector_view(rows["state"]), matrix_view(rows["terms"]),
+                          int_vector_view(rows["state"]),
+                          matrix_view(rows["terms"]),
                           vector_view(rows["times"])};
   Matrix result;
   run_job(execution, [&](TaskRunner& runner) {

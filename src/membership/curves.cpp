@@ -61,8 +61,8 @@ Matrix pad_rows(const Values& values) {
 // 1 / sqrt(1 + the total concentration), the points have a Dirichlet distribution's covariance.
 template <class P>
 COGTRAJ_INLINE void follow_path(const Model& model, const Matrix& draws, const Mixtures& mixtures,
-                                Index row, const Matrix& weights, Index first,
-                                AlignedArray<P>& now, AlignedArray<P>& next, Matrix& sums) {
+                                Index row, const Matrix& weights, Index first, AlignedArray<P>& now,
+                                AlignedArray<P>& next, Matrix& sums) {
   const Item& item = model.items[mixtures.item];
   const Index start = mixtures.paths.first_row(row), end = mixtures.paths.first_row(row + 1);
   const Index known = mixtures.first_state[row], profiles = model.profiles, states = item.states;
@@ -78,7 +78,8 @@ COGTRAJ_INLINE void follow_path(const Model& model, const Matrix& draws, const M
     for (Index last = opens ? known : 0; last < (opens ? known + 1 : states); ++last) {
       for (Index k = 0; k < profiles; ++k) {
         for_each_next_state<P>(
-            item, [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(first, k * model.rows + j)); },
+            item,
+            [&](Index j) COGTRAJ_KERNEL { return P::load(&draws(first, k * model.rows + j)); },
             mixtures.terms.row(visit), {last, closeness}, mixtures.terms.row(before),
             [&](Index state, const P& chance) COGTRAJ_KERNEL {
               for (Index point = 0; point < points; ++point) {
@@ -105,7 +106,8 @@ Matrix row_chances(const Model& model, const Matrix& draws, const Mixtures& mixt
   Matrix weights = Matrix::Zero(draws.rows(), model.profiles + 1);
   weights.topLeftCorner(count, model.profiles) =
       mixtures.weights.middleCols(owner * model.profiles, model.profiles);
-  if (mixtures.spread.size() > 0) weights.col(model.profiles).head(count) = mixtures.spread.col(owner);
+  if (mixtures.spread.size() > 0)
+    weights.col(model.profiles).head(count) = mixtures.spread.col(owner);
   Matrix sums(draws.rows(), model.items[mixtures.item].states);
   vectorised([&](auto lanes) COGTRAJ_KERNEL {
     using P = decltype(lanes);
