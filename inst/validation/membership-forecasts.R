@@ -31,7 +31,8 @@ forecast <- function(train, test, fit, ahead) {
 results <- lapply(real_series[names(real_series) != "signs"], function(data) {
   data <- data[order(data$id, data$time), c("id", "time", "state")]
   found <- do.call(rbind, lapply(split(data, data$id %% 2), function(train) {
-    fit <- suppressWarnings(fit_series(train, seed = 1))
+    # Forecasts are averages over the modes, for which a short run is enough.
+    fit <- suppressWarnings(fit_series(train, seed = 1, draws = 200, control = list(warm_up = 100)))
     test <- data[!data$id %in% train$id, ]
     suppressWarnings(rbind(forecast(train, test, fit, 1), forecast(train, test, fit, 3)))
   }))

@@ -17,7 +17,7 @@ test_that("chains that jump give each mode its share, as importance sampling doe
   starts <- jump_starts(first$whitened, first, inputs)
   jumped <- run_chains(inputs, settings, starts, 4L, 2L)$whitened
 
-  prior <- withr::with_seed(1, draw_from_priors(inputs, 3e5))
+  prior <- withr::with_seed(1, draw_from_priors(inputs, 5e5))
   logs <- rowSums(membership_log_lik(inputs$model, inputs$data, prior, 9L, 1L, execution(2)))
   features <- function(x) rbind(abs(x[2, ] - x[5, ]) > 2, x[3, ] + x[6, ], abs(x[1, ] - x[4, ]))
   weights <- softmax(rbind(logs))[1, ]

@@ -157,7 +157,7 @@ for (form in split(forms[c(2, 3, 4), ], 1:3)) {
     # The same parameters give one likelihood, on the samplers' scale and on the user's.
     whitened <- cbind(c(density(point)$parameters))
     fit$draws[1, 1, ] <- to_user_parameters(whitened, inputs)
-    scaled <- membership_log_lik(inputs$model, inputs$data, whitened, execution(1))
+    scaled <- membership_log_lik(inputs$model, inputs$data, whitened, 99L, 1L, execution(1))
     expect_equal(sum(log_lik(fit)[1, ]), sum(scaled))
   })
 }

@@ -71,7 +71,10 @@ test_that("a progression model's risks, stages and forecasts equal a dense grid'
 test_that("a mixed membership model's risks are the posterior's", {
   states <- function(x) transform(x, diagnosis = 1 + (score < 27) + (score < 24))
   fit <-
-    quick_membership(states(data), survival = event_formulas$competing, origin = 60, draws = 15)
+    quick_membership(
+      states(data), persistence = FALSE, survival = event_formulas$competing, origin = 60,
+      draws = 15
+    )
   alone <- fit
   alone$arguments$survival <- NULL
   risks <- apply(as.matrix(fit), 1, function(draw) {
