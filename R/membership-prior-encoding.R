@@ -12,9 +12,8 @@ encode_priors <- function(priors, model, basis, exits) {
     own <- profile_rows(model, item)
     intercept <- own$trajectory[1]
     root[intercept, ] <- seq_along(sds) == intercept
-    root[intercept, own$gap] <- -priors$standardise * rev(seq_along(own$gap)) / (
-      length(own$gap) + 1
-    )
+    shares <- rev(seq_along(own$gap)) / (length(own$gap) + 1)
+    root[intercept, own$gap] <- -priors$standardise * shares
     sds[own$trajectory] <- c(priors$intercept, rep(priors$slope, model$terms))
   }
   # A baseline's log weights are a random walk back from the last, which is near the crude rate.
