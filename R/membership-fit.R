@@ -130,9 +130,8 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
   starts <- NULL
   if (identical(persistence, "auto") && !prior_only && length(visit_spacings(cohort)) > 0) {
     starts <- find_chain_starts(inputs, settings, threads)
-    persistent <- membership_inputs(cohort, arguments, TRUE)
-    if (needs_persistence(inputs, persistent, starts$modes[, 1], settings, threads)) {
-      inputs <- persistent
+    if (needs_persistence(inputs, cohort, arguments, starts$modes[, 1], settings, threads)) {
+      inputs <- membership_inputs(cohort, arguments, TRUE)
       starts <- NULL
     }
   }

@@ -11,7 +11,9 @@ can_jump <- function(inputs, settings) {
     may_extend(settings)
 }
 
-#' Run again with jumps, on a better map and for longer each time, until the chains have mixed
+#' Go on with jumps, on a better map each time, until the chains have mixed
+#'
+#' A run's draws are joined to those before it, unless it does better alone.
 #' @param run The first run.
 #' @inheritParams find_chain_starts
 #' @noRd
@@ -19,31 +21,72 @@ jump_until_mixed <- function(run, inputs, threads) {
   first <- run$settings
   settings <- replace(first, c("jumps", "warm_up"), list(TRUE, ceiling(first$warm_up / 4)))
   earlier <- NULL
-  multiple <- 1
-  for (round in 1:6) {
+  latest <- run
+  spent <- 0
+  for (round in 1:8) {
     worst <- worst_diagnostics(run)
-    settled <- has_mixed(worst) && worst[["divergences"]] == 0
-    if (any(anyNA(worst), settled, multiple == first$extend)) break
-    multiple <- min(ceiling(multiple * lengthening(worst, round)), first$extend)
+    if (any(anyNA(worst), is_settled(run), spent >= 2 * first$extend)) break
+    so_far <- run$settings$thin / first$thin
+    multiple <- min(ceiling(lengthening(worst, round) * so_far), first$extend)
+    spent <- spent + multiple
     settings$thin <- as.integer(first$thin * multiple)
     if (worst[["divergences"]] > 0) settings$acceptance <- (1 + settings$acceptance) / 2
     # The map keeps what every run has seen, and gives most weight to the last.
-    earlier <- cbind(some_draws(earlier, 2500), some_draws(run$whitened, 4000))
+    earlier <- cbind(some_draws(earlier, 2500), some_draws(latest$whitened, 4000))
     starts <- jump_starts(relabel_draws(earlier, inputs, threads), run, inputs)
-    run <- run_chains(inputs, settings, starts, round * first$chains, threads)
+    latest <- run_chains(inputs, settings, starts, round * first$chains, threads)
+    if (is_settled(latest)) {
+      return(latest)
+    }
+    run <- better_run(join_runs(run, latest, inputs, threads), latest)
   }
   run
 }
 
-#' @describeIn jump_until_mixed How much longer this `round` is than the last, which had these
-#'   `worst` diagnostics. One that was far from mixed found ground that the map lacked, so at first
-#'   it gets a better map and no more.
+#' @describeIn jump_until_mixed The length of this `round`, over that of the run so far, which had
+#'   these `worst` diagnostics. One that was far from mixed found ground that the map lacked, so at
+#'   first it gets a better map and no more.
 #' @noRd
 lengthening <- function(worst, round) {
-  if (round == 1 || (round <= 3 && shortfall(worst) >= 4)) {
-    return(1)
-  }
-  min(1.3 * max(shortfall(worst), 1), 3)
+  if (round <= 3 && shortfall(worst) >= 4) 0.1 else min(max(shortfall(worst) - 1, 0.5), 2)
+}
+
+#' @describeIn jump_until_mixed Whether a run has mixed, with no divergence.
+#' @noRd
+is_settled <- function(run) {
+  worst <- worst_diagnostics(run)
+  has_mixed(worst) && worst[["divergences"]] == 0
+}
+
+#' @describeIn jump_until_mixed The `joined` run, unless the `latest` part of it is nearer to done.
+#' @noRd
+better_run <- function(joined, latest) {
+  both <- worst_diagnostics(joined)
+  alone <- worst_diagnostics(latest)
+  worse <- shortfall(both) > shortfall(alone) || both[["divergences"]] > alone[["divergences"]]
+  if (isFALSE(worse)) joined else latest
+}
+
+#' @describeIn jump_until_mixed Each chain of `run` followed by that of `latest`, thinned evenly to
+#'   as many draws as either.
+#' @noRd
+join_runs <- function(run, latest, inputs, threads) {
+  settings <- latest$settings
+  count <- settings$draws
+  iterations <- cumsum(rep(c(run$settings$thin, settings$thin), each = count))
+  settings$thin <- run$settings$thin + settings$thin
+  kept <- findInterval(seq_len(count) * settings$thin, iterations)
+  chains <- lapply(seq_len(settings$chains), function(chain) {
+    own <- (chain - 1) * count + seq_len(count)
+    statistics <- rbind(run$transitions[, chain, ], latest$transitions[, chain, ])
+    totals <- c("n_leapfrog__", "divergent__")
+    statistics[kept, totals] <- diff(rbind(0, apply(statistics[, totals], 2, cumsum)[kept, ]))
+    list(
+      draws = cbind(run$whitened[, own], latest$whitened[, own])[, kept],
+      statistics = t(statistics[kept, ])
+    )
+  })
+  summarise_chains(chains, inputs, settings, threads)
 }
 
 #' @describeIn jump_until_mixed At most so many of some `draws`, which may be `NULL`.

@@ -39,7 +39,7 @@ membership_inputs <- function(cohort, arguments, persistent = isTRUE(arguments$p
   list(
     model = model, data = data, basis = basis, end_state = end_states,
     time_slopes = drop(stats::cor(data$terms, values$time)),
-    prior = encode_priors(arguments$priors, model, basis, exits),
+    prior = encode_priors(complete_priors(arguments$priors, persistent), model, basis, exits),
     # Where profiles are compared (see src/membership/relabel.h).
     probes = list(
       terms = take_rows(data$terms, thin_evenly(order(values$time), 64)),

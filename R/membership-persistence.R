@@ -56,11 +56,15 @@ visit_spacings <- function(cohort) {
 #' Whether the data clearly need persistence
 #'
 #' It compares the Laplace masses of the best mode without it, and of the mode that this leads to.
-#' @param plain,persistent The results of `membership_inputs()` for each model.
+#' @param plain The result of `membership_inputs()` without it.
+#' @inheritParams membership_inputs
 #' @param mode The best mode without it.
 #' @inheritParams find_chain_starts
 #' @noRd
-needs_persistence <- function(plain, persistent, mode, settings, threads) {
+needs_persistence <- function(plain, cohort, arguments, mode, settings, threads) {
+  # Both get the same priors on their curves, so that only the persistence is judged.
+  arguments$priors <- complete_priors(arguments$priors, FALSE)
+  persistent <- membership_inputs(cohort, arguments, TRUE)
   data <- search_data(persistent, settings$gibbs, consecutive = TRUE)
   added <- persistent$model$table$block == "persistence"
   start <- replace(added / 2, !added, mode)

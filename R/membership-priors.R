@@ -1,3 +1,6 @@
+# The default SDs, without and with persistence.
+curve_priors <- cbind(intercept = c(5, 2.5), slope = c(4, 2), gap = c(4, 3))
+
 #' Priors for a mixed membership model
 #'
 #' @description
@@ -18,7 +21,10 @@
 #'
 #' @param intercept,slope The standard deviations of normal priors, with mean zero, on a
 #'   trajectory's logit when every term is at its mean, and on its other coefficients.
-#' @param gap The same for each gap between thresholds, cut at zero.
+#'   `NULL` gives 5 and 4, or 2.5 and 2 with persistence. A visit then says less about the curves,
+#'   and wider priors would fill the posterior with profiles whose chances jump from 0 to 1.
+#' @param gap The same for each gap between thresholds, cut at zero. `NULL` gives 4, or 3 with
+#'   persistence.
 #' @param concentration,effect The same for the intercept and the other coefficients of the log
 #'   Dirichlet parameters. `effect` is also that of the log hazard ratios.
 #' @param shape,scale The priors of the Weibull parameters: `c(shape = , rate = )` for a gamma
@@ -41,14 +47,15 @@
 #' @family mixed membership
 #' @concept membership
 #' @export
-membership_priors <- function(intercept = 5, slope = 4, gap = 4, concentration = 1.5, effect = 1,
-                              shape = c(shape = 2, rate = 0.25),
+membership_priors <- function(intercept = NULL, slope = NULL, gap = NULL, concentration = 1.5,
+                              effect = 1, shape = c(shape = 2, rate = 0.25),
                               scale = c(meanlog = 0, sdlog = 1.5), standardise = TRUE) {
   deviations <- list(
     intercept = intercept, slope = slope, gap = gap, concentration = concentration, effect = effect
   )
+  given <- !names(deviations) %in% colnames(curve_priors) | !vapply(deviations, is.null, logical(1))
   priors <- c(
-    Map(check_number, deviations, names(deviations), lower = 1e-6, upper = 1e6),
+    Map(check_number, deviations[given], names(deviations)[given], lower = 1e-6, upper = 1e6),
     list(
       shape = check_positive_prior(shape), scale = check_positive_prior(scale),
       standardise = check_flag(standardise)
@@ -60,7 +67,13 @@ membership_priors <- function(intercept = 5, slope = 4, gap = 4, concentration =
 #' @export
 print.membership_priors <- function(x, ...) {
   check_dots(...)
-  normal <- function(name) sprintf("normal(0, sd = %g)", x[[name]])
+  normal <- function(name) {
+    if (!is.null(x[[name]])) {
+      return(sprintf("normal(0, sd = %g)", x[[name]]))
+    }
+    sds <- curve_priors[, name]
+    sprintf("normal(0, sd = %g), or sd = %g with persistence", sds[1], sds[2])
+  }
   positive <- function(name) {
     family <- if (is_gamma_prior(x[[name]])) "gamma" else "log-normal"
     sprintf("%s(%s)", family, paste(names(x[[name]]), "=", x[[name]], collapse = ", "))
@@ -103,4 +116,10 @@ resolve_priors <- function(priors) {
     return(membership_priors())
   }
   membership_priors(10, 10, 10, 10, 10, c(shape = 1, rate = 1), c(shape = 1, rate = 0.1), FALSE)
+}
+
+#' @describeIn resolve_priors The same, with the SDs that were left to depend on the model.
+#' @noRd
+complete_priors <- function(priors, persistent) {
+  utils::modifyList(as.list(curve_priors[1 + persistent, ]), unclass(priors))
 }

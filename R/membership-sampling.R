@@ -76,6 +76,12 @@ run_chains <- function(inputs, settings, starts, first_stream, threads) {
   chains <- spread_tasks(
     settings$chains, run_membership_chains, threads, inputs, settings, starts, first_stream
   )
+  summarise_chains(chains, inputs, settings, threads)
+}
+
+#' @describeIn run_chains A run from a list with each chain's `draws` and `statistics`.
+#' @noRd
+summarise_chains <- function(chains, inputs, settings, threads) {
   gather <- function(name) do.call(cbind, lapply(chains, `[[`, name))
   summarise_run(gather("draws"), gather("statistics"), inputs, settings, threads)
 }

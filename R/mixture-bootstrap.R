@@ -4,8 +4,9 @@
 #' gains as much as it did in the data.
 #'
 #' A replicate that is searched less thoroughly than the data would make the p-value too small. So
-#' each gets the first eight searches of [growth_mixture()] for the larger model. If `larger` had
-#' more, a replicate gets as many whenever its statistic is less than 25 short of the observed one.
+#' each gets as many searches as `larger` had, unless they could not change the count. It stops
+#' after two if its statistic is 50 short of the observed one, and after eight if it is 25 short or
+#' has reached it. So a replicate's statistic may be a little low, though the p-value is not.
 #'
 #' The cohorts are drawn with the covariances of the random effects corrected for bias, which is
 #' measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one

@@ -19,7 +19,7 @@ constexpr std::uint64_t kBitsOfOne = 0x3ff0000000000000;
 // `value`, held within [-bound, bound]. NaN gives NaN.
 template <int W>
 COGTRAJ_INLINE Pack<W> clamp(const Pack<W>& value, double bound) {
-  return select(bound - abs(value), select(value, -bound, bound), value);
+  return min(max(Pack<W>(-bound), value), Pack<W>(bound));
 }
 
 // The argument is held within [-708, 709], so the result is never zero, subnormal or infinite.
@@ -28,9 +28,7 @@ template <int W>
 COGTRAJ_INLINE Pack<W> exp(const Pack<W>& argument) {
   using P = Pack<W>;
   using Bits = typename P::Bits;
-  const P bound = select(argument, -708.0, 709.0);
-  // A NaN has a positive absolute value, which survives the subtraction and so picks `argument`.
-  const P x = select(abs(bound) - abs(argument), bound, argument);
+  const P x = min(max(P(-708.0), argument), P(709.0));
 
   // Adding this constant rounds to a whole number and leaves it in the low bits.
   const double rounder = 0x1.8p52;
@@ -78,13 +76,12 @@ COGTRAJ_INLINE Pack<W> log(const Pack<W>& x) {
   return twos * detail::kLog2High + (series + (twos * detail::kLog2Low + nan_unless_finite));
 }
 
-// 1 / sqrt(x) for positive x: a guess from halving the exponent's bits, good to 4%, and then
-// two steps that each raise the error to its fourth power.
+// 1 / sqrt(x) for positive x.
 template <class P>
 COGTRAJ_INLINE P inverse_root(const P& x) {
-  using Bits = typename P::Bits;
-  P root((typename P::Reals)(0x5fe6eb50c7b537a9 - ((Bits)x.lanes >> 1)));
-  COGTRAJ_UNROLLED for (int step = 0; step < 2; ++step) {
+  P root;
+  P::Native::guess_inverse_root(x.lanes, root.lanes);
+  COGTRAJ_UNROLLED for (int step = 0; step < P::Native::kRootSteps; ++step) {
     const P error = 1.0 - x * root * root;
     root += root * error * (0.5 + error * (0.375 + error * 0.3125));
   }

@@ -45,15 +45,21 @@ struct PackPair {
   COGTRAJ_INLINE friend Two select(const Two& test, const Two& a, const Two& b) {
     return {select(test.low, a.low, b.low), select(test.high, a.high, b.high)};
   }
-  COGTRAJ_INLINE friend Two max(const Two& a, const Two& b) { return select(a - b, b, a); }
-  COGTRAJ_INLINE friend Two min(const Two& a, const Two& b) { return select(a - b, a, b); }
+  COGTRAJ_INLINE friend Two max(const Two& a, const Two& b) {
+    return {max(a.low, b.low), max(a.high, b.high)};
+  }
+  COGTRAJ_INLINE friend Two min(const Two& a, const Two& b) {
+    return {min(a.low, b.low), min(a.high, b.high)};
+  }
   COGTRAJ_INLINE friend Two abs(const Two& a) { return {abs(a.low), abs(a.high)}; }
   COGTRAJ_INLINE friend Two exp(const Two& a) { return {exp(a.low), exp(a.high)}; }
   COGTRAJ_INLINE friend Two log(const Two& a) { return {log(a.low), log(a.high)}; }
   COGTRAJ_INLINE friend Two inverse_root(const Two& a) {
     return {inverse_root(a.low), inverse_root(a.high)};
   }
-  COGTRAJ_INLINE friend bool any_negative(const Two& a) { return any_negative(min(a.low, a.high)); }
+  COGTRAJ_INLINE friend bool any_negative(const Two& a) {
+    return any_negative(a.low) || any_negative(a.high);
+  }
 };
 
 // A pair, unless one pack already holds a whole block of people.

@@ -16,8 +16,8 @@
 // Every function that a kernel calls with packs must be COGTRAJ_INLINE (lambdas: COGTRAJ_KERNEL),
 // since only inlined code gets the wider instructions. Keep Eigen and allocation outside kernels.
 
-// MinGW misaligns spilled AVX registers, and an unoptimised build inlines nothing.
-#if defined(__x86_64__) && !defined(_WIN32) && defined(__OPTIMIZE__)
+// An unoptimised build inlines nothing.
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
 #define COGTRAJ_WIDE_VECTORS
 #endif
 

@@ -10,6 +10,7 @@ struct TaskRunner::Batch {
   const Index count;
   const Task& task;
   std::atomic<Index> next{0};
+  std::atomic<int> assistants{0};
   Index failed_task = count;
   std::exception_ptr error = nullptr;
 };
@@ -24,13 +25,37 @@ std::unique_lock<std::mutex> TaskRunner::await(const Condition& holds) {
   return lock;
 }
 
+template <class Condition>
+void TaskRunner::assist_until(const Condition& holds) {
+  for (Index seen = -1;;) {
+    ++idle_threads_;
+    std::unique_lock<std::mutex> lock = await([&] { return holds() || batches_opened_ != seen; });
+    --idle_threads_;
+    if (holds()) return;
+    const auto found = std::find_if(open_batches_.begin(), open_batches_.end(),
+                                    [](const Batch* batch) { return batch->next < batch->count; });
+    if (found == open_batches_.end()) {
+      seen = batches_opened_;
+      continue;
+    }
+    Batch& batch = **found;
+    ++batch.assistants;
+    lock.unlock();
+    drain(batch);
+    lock.lock();
+    --batch.assistants;
+    changed_.notify_all();
+  }
+}
+
 void TaskRunner::run(const std::function<void()>& job) {
   // Each of these waits for its thread when it is destroyed.
   std::vector<std::future<void>> assistants;
   assistants.reserve(threads_);
   try {
     for (int thread = 1; thread < threads_; ++thread) {
-      assistants.push_back(std::async(std::launch::async, [this] { assist(); }));
+      assistants.push_back(std::async(
+          std::launch::async, [this] { assist_until([this] { return finished_.load(); }); }));
     }
     job();
   } catch (...) {
@@ -47,7 +72,7 @@ void TaskRunner::dismiss_assistants() {
 }
 
 void TaskRunner::for_each(Index count, const Task& task) {
-  if (threads_ == 1 || count <= 1 || in_batch_) {
+  if (threads_ == 1 || count <= 1 || (open_count_ > 0 && idle_threads_ == 0)) {
     for (Index index = 0; index < count; ++index) {
       checkpoint();
       task(index);
@@ -58,16 +83,18 @@ void TaskRunner::for_each(Index count, const Task& task) {
   Batch batch{count, task};
   {
     const std::lock_guard<std::mutex> lock(mutex_);
-    in_batch_ = true;
-    open_batch_ = &batch;
+    open_batches_.push_back(&batch);
+    ++open_count_;
     ++batches_opened_;
   }
   changed_.notify_all();
   drain(batch);
+  // No thread joins a batch whose tasks are all taken.
+  assist_until([&] { return batch.assistants == 0; });
   {
-    const std::unique_lock<std::mutex> lock = await([&] { return assistants_at_work_ == 0; });
-    open_batch_ = nullptr;
-    in_batch_ = false;
+    const std::lock_guard<std::mutex> lock(mutex_);
+    open_batches_.erase(std::find(open_batches_.begin(), open_batches_.end(), &batch));
+    --open_count_;
   }
   if (batch.error) std::rethrow_exception(batch.error);
 }
@@ -85,24 +112,6 @@ void TaskRunner::drain(Batch& batch) {
         batch.error = std::current_exception();
       }
     }
-  }
-}
-
-void TaskRunner::assist() {
-  Index seen = 0;
-  while (true) {
-    std::unique_lock<std::mutex> lock = await([&] { return finished_ || batches_opened_ != seen; });
-    if (finished_) return;
-    seen = batches_opened_;
-    Batch* const batch = open_batch_;
-    if (batch == nullptr) continue;
-
-    ++assistants_at_work_;
-    lock.unlock();
-    drain(*batch);
-    lock.lock();
-    --assistants_at_work_;
-    changed_.notify_all();
   }
 }
 

@@ -28,7 +28,7 @@ class TaskRunner {
   void run(const std::function<void()>& job);
 
   // Runs task(0) to task(count - 1) in any order, and rethrows the error of the first that failed.
-  // A call from inside a task runs in line, unless that task is the only one of its batch. For
+  // A call from inside a task is shared only with threads that have run out of other work. For
   // results that do not depend on the number of threads, let each task write its own slot.
   void for_each(Index count, const Task& task);
 
@@ -65,7 +65,9 @@ class TaskRunner {
   struct Batch;
 
   void drain(Batch& batch);
-  void assist();
+  // Works on whatever batches open, until the condition holds.
+  template <class Condition>
+  void assist_until(const Condition& holds);
   void dismiss_assistants();
   template <class Condition>
   std::unique_lock<std::mutex> await(const Condition& holds);
@@ -77,10 +79,10 @@ class TaskRunner {
   // Written under the mutex; atomic so that a waiting thread can watch them without it.
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::atomic<Batch*> open_batch_{nullptr};
+  std::vector<Batch*> open_batches_;
   std::atomic<Index> batches_opened_{0};
-  std::atomic<int> assistants_at_work_{0};
-  std::atomic<bool> in_batch_{false};
+  std::atomic<int> open_count_{0};
+  std::atomic<int> idle_threads_{0};
   std::atomic<bool> finished_{false};
 };
 

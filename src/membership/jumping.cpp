@@ -52,9 +52,11 @@ class JumpingSampler {
     if (random_.uniform() * chances(pick) < std::exp(back)) here_ = next;
 
     if (++done_ <= settings_.warm_up * settings_.thin) {
-      const double gain = 1.0 / (++visits_[region] + 3);
-      const double change = std::exp(gain * (transition.acceptance - settings_.acceptance));
-      dynamics.set_step_size(dynamics.step_size() * change);
+      // A short warm-up sees each region only a few times, so they also learn from each other.
+      const double surplus = transition.acceptance - settings_.acceptance;
+      for (Leapfrog& each : dynamics_)
+        each.set_step_size(each.step_size() * std::exp(1.5 * surplus / (done_ + 3)));
+      dynamics.set_step_size(dynamics.step_size() * std::exp(surplus / (++visits_[region] + 3)));
     }
     return {posterior_.to_parameters(here_.point), transition, dynamics.step_size()};
   }

@@ -50,6 +50,28 @@ struct Plackett {
   P below, on_low, on_high, on_v, on_log_excess;
 };
 
+// The chance of a state given the last one. Its derivatives are in the shares of the scale at which
+// it starts and ends, in those of the last state, and in the log of the excess.
+template <class P>
+struct NextChance {
+  P value, on_start, on_end, on_low, on_high, on_log_excess;
+
+  COGTRAJ_INLINE static NextChance between(const Plackett<P>& from, const Plackett<P>& to) {
+    return {to.below - from.below,
+            -from.on_v,
+            to.on_v,
+            to.on_low - from.on_low,
+            to.on_high - from.on_high,
+            to.on_log_excess - from.on_log_excess};
+  }
+  // Of two states, which need only the cut between them. `higher` is one for the second.
+  COGTRAJ_INLINE static NextChance beside(const Plackett<P>& cut, const P& higher) {
+    const P sign = 1.0 - 2.0 * higher;
+    return {higher + sign * cut.below, -cut.on_v,          cut.on_v,
+            sign * cut.on_low,         sign * cut.on_high, sign * cut.on_log_excess};
+  }
+};
+
 // What was last seen of an item before some visit.
 struct LastSeen {
   Index state;  // or -1 if nothing was

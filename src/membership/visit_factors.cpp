@@ -1,8 +1,7 @@
 #include "membership/visit_factors.h"
 
+#include <algorithm>
 #include <cmath>
-
-#include "membership/persistence.h"
 
 namespace cogtraj::membership {
 
@@ -80,24 +79,51 @@ P VisitFactors::span(const Slice<P>& slice, const SeenStates& seen, Index visit,
   return e * width * inverse;
 }
 
-// The chance of a visit's state given the last, from the spans and the excess that fill() has left.
-template <bool kScored, class P>
-P VisitFactors::follow(const Slice<P>& slice, Index at) {
-  const P below = slice(now_.lower[at]), above = slice(now_.upper[at]);
-  const P last_below = slice(last_.lower[at]), last_above = slice(last_.upper[at]);
-  const P excess = slice(excess_score_[at]);
-  const Plackett<P> from(last_below, 1 - last_above, below, excess);
-  const Plackett<P> to(last_below, 1 - last_above, 1 - above, excess);
-  const P chance = max(to.below - from.below, P(0.0)) + kLeastChance;
-  if constexpr (!kScored) return chance;
-  const P inverse = 1 / chance;
-  const auto density = [&](const P& share) COGTRAJ_KERNEL { return share * (1 - share) * inverse; };
-  slice.set(now_.lower[at], density(below) * from.on_v);
-  slice.set(now_.upper[at], density(above) * to.on_v);
-  slice.set(last_.lower[at], density(last_below) * (from.on_low - to.on_low));
-  slice.set(last_.upper[at], density(last_above) * (to.on_high - from.on_high));
-  slice.set(excess_score_[at], (to.on_log_excess - from.on_log_excess) * inverse);
-  return chance;
+template <class P>
+void VisitFactors::store_scores(const Slice<P>& slice, Index at, const NextChance<P>& chance) {
+  const P inverse = 1 / chance.value;
+  const auto chain = [&](Lanes& place, const P& slope) COGTRAJ_KERNEL {
+    const P share = slice(place);
+    slice.set(place, share * (1 - share) * inverse * slope);
+  };
+  chain(now_.lower[at], -chance.on_start);
+  chain(now_.upper[at], chance.on_end);
+  chain(last_.lower[at], -chance.on_low);
+  chain(last_.upper[at], chance.on_high);
+  slice.set(excess_score_[at], chance.on_log_excess * inverse);
+}
+
+// Calls `use(at, chance)` for each state given the last, from the spans that fill() has left.
+template <bool kScored, class P, class Use>
+void VisitFactors::follow(const Slice<P>& slice, const ItemSeries& series, Index visits,
+                          const Use& use) {
+  const auto for_visits = [&](Index first, Index end, const auto& find) COGTRAJ_KERNEL {
+    for (Index visit = first; visit < end; ++visit) {
+      for (Index at = visit * profiles_; at < (visit + 1) * profiles_; ++at) {
+        NextChance<P> chance = find(visit, at, slice(now_.lower[at]), 1 - slice(now_.upper[at]));
+        chance.value = max(chance.value, P(0.0)) + kLeastChance;
+        if constexpr (kScored) store_scores(slice, at, chance);
+        use(at, chance.value * slice(series.fixed[visit]));
+      }
+    }
+  };
+  const auto cut = [&](Index at, const P& share) COGTRAJ_KERNEL {
+    return Plackett<P>(slice(last_.lower[at]), 1 - slice(last_.upper[at]), share,
+                       slice(excess_score_[at]));
+  };
+  for_visits(0, std::min<Index>(visits, 1),
+             [](Index, Index, const P& start, const P& end)
+                 COGTRAJ_KERNEL { return NextChance<P>{end - start, -1.0, 1.0, 0.0, 0.0, 0.0}; });
+  if (item_.states == 2) {
+    for_visits(1, visits, [&](Index visit, Index at, const P& start, const P& end) COGTRAJ_KERNEL {
+      const P higher = slice(series.now.reached[2 * visit + 1]);
+      return NextChance<P>::beside(cut(at, select(0.5 - higher, start, end)), higher);
+    });
+  } else {
+    for_visits(1, visits, [&](Index, Index at, const P& start, const P& end) COGTRAJ_KERNEL {
+      return NextChance<P>::between(cut(at, start), cut(at, end));
+    });
+  }
 }
 
 void VisitFactors::fill(const Block& block, Workspace& work, bool scored) {
@@ -132,14 +158,16 @@ void VisitFactors::fill(const Block& block, Workspace& work, bool scored) {
                         COGTRAJ_KERNEL { span(slice, series.last, visit, k, last_); });
     }
     for_each_cell([&](Index visit, Index k, Index at) COGTRAJ_KERNEL {
+      if (visit == 0) return;
       const P excess = odds_excess(item_, parameters_.col(k), slice(series.closeness[visit]),
                                    slice(series.from_end[visit]));
       slice.set(excess_score_[at], slice(series.last.reached[visit * item_.states]) * excess);
     });
-    for_each_cell([&](Index visit, Index, Index at) COGTRAJ_KERNEL {
-      const P chance = scored ? follow<true>(slice, at) : follow<false>(slice, at);
-      multiply(at, chance * slice(series.fixed[visit]));
-    });
+    if (scored) {
+      follow<true>(slice, series, block.visits, multiply);
+    } else {
+      follow<false>(slice, series, block.visits, multiply);
+    }
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "membership/persistence.h"
 #include "membership/workspace.h"
 
 namespace cogtraj::membership {
@@ -30,8 +31,11 @@ class VisitFactors {
   template <class P>
   COGTRAJ_INLINE P span(const Slice<P>& slice, const SeenStates& seen, Index visit, Index k,
                         Scores& scores) const;
-  template <bool kScored, class P>
-  COGTRAJ_INLINE P follow(const Slice<P>& slice, Index at);
+  template <class P>
+  COGTRAJ_INLINE void store_scores(const Slice<P>& slice, Index at, const NextChance<P>& chance);
+  template <bool kScored, class P, class Use>
+  COGTRAJ_INLINE void follow(const Slice<P>& slice, const ItemSeries& series, Index visits,
+                             const Use& use);
   void add_scores(const SeenStates& seen, const Scores& scores, Index visits,
                   Workspace& work) const;
 

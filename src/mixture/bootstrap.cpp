@@ -12,8 +12,11 @@ namespace cogtraj::mixture {
 
 namespace {
 
-// Far more than a wider search has been seen to add to a statistic.
-constexpr double kWithinReach = 25;
+// Every replicate gets this many searches.
+constexpr Index kLeastSearches = 2;
+// Far more than the rest of the quick searches, and then the patient ones, have been seen to add to
+// a statistic.
+constexpr double kQuickReach = 50, kPatientReach = 25;
 
 void keep_best(const std::vector<Solution>& runs, Solution& best) {
   for (const Solution& run : runs) {
@@ -73,8 +76,9 @@ double run_replicate(const BootstrapTest& test, const RandomStream& random, Task
       make_searches(likelihood, fit_one_class(likelihood).point, base, random.child(2));
   for (Index number = 0; number < model.searches.size(); ++number) {
     const double shortfall = test.observed - statistic();
-    const bool undecided = best.flaw != Flaw::kNone || (shortfall > 0 && shortfall < kWithinReach);
-    if (number >= test.first_searches && !undecided) break;
+    const bool wanted = number < test.first_searches ? shortfall < kQuickReach
+                                                     : shortfall > 0 && shortfall < kPatientReach;
+    if (number >= kLeastSearches && best.flaw == Flaw::kNone && !wanted) break;
     keep_best(search.run(number, model.searches[number]), best);
   }
   return best.flaw == Flaw::kNone ? statistic() : failed;
