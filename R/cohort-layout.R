@@ -83,3 +83,11 @@ count_scores <- function(cohort) {
   scored <- !is.na(cbind(cohort$values$outcome %||% NA))
   tabulate(rep.int(cohort$person, ncol(scored))[scored], length(cohort$visits))
 }
+
+#' The positive times between one person's visits
+#' @param cohort A cohort with a time.
+#' @noRd
+visit_spacings <- function(cohort) {
+  spacings <- diff(as.vector(cohort$values$time))[diff(cohort$person) == 0]
+  spacings[spacings > 0]
+}

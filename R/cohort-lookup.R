@@ -6,8 +6,10 @@
 #' @param per `"person"`, for which any of a person's rows may hold the value, or `"visit"`, which
 #'   gives a value for every row of `data`, used in the fit or not.
 #' @return A named list of numeric vectors and factors.
+#' @param baseline_by `NULL`, or a time column. A person's column that changes is then taken at
+#'   their earliest time, and the attribute `baseline` says which variables read such a one.
 #' @noRd
-cohort_variables <- function(cohort, data, formula, per = "person") {
+cohort_variables <- function(cohort, data, formula, per = "person", baseline_by = NULL) {
   part <- bind_part(design_part(formula), data)
   orders <- attr(part$terms, "order")
   if (any(orders > 1) || length(part$variables) > length(orders)) {
@@ -16,6 +18,7 @@ cohort_variables <- function(cohort, data, formula, per = "person") {
   columns <- clean_columns(data, list(part))
   all_rows <- list(rows = seq_len(nrow(data)))
   check_stray_values(columns, all_rows, list(part), accepted_faults(data)$values)
+  changing <- NULL
   if (per == "person") {
     people <- read_people(data, cohort$blueprint$id)
     rows <- first_row_of_each(people$person)[match(format_ids(cohort$ids), format_ids(people$ids))]
@@ -23,16 +26,32 @@ cohort_variables <- function(cohort, data, formula, per = "person") {
       absent <- sort(format_ids(cohort$ids[is.na(rows)]))
       stop_input("{.arg data} lacks {length(absent)} of the fit's people: {list_some(absent)}.")
     }
+    if (isTRUE(baseline_by %in% names(data))) {
+      changing <- setdiff(names(columns), constant_columns(columns, people$person))
+    }
+    columns[changing] <-
+      lapply(columns[changing], at_earliest, clean_column(data, baseline_by), people$person)
     columns <- Map(function(x, name) {
       check_constant_within(x, people$person, people$ids, name)
       take_rows(first_known(x, people$person), rows)
     }, columns, names(columns))
   }
-  Map(function(code, label) {
+  values <- Map(function(code, label) {
     value <- as_kind(evaluate_variable(code, columns, part$env, label), "any", label)
     check_computed(value, columns[intersect(all.vars(code), names(columns))], label)
     if (is.factor(value)) value else as_number(value, label)
   }, part$variables, names(part$variables))
+  reads <- function(code) any(all.vars(code) %in% changing)
+  structure(values, baseline = unname(vapply(part$variables, reads, logical(1))))
+}
+
+#' A column with `NA` on all but each person's earliest rows
+#' @param x,time,person Parallel vectors.
+#' @noRd
+at_earliest <- function(x, time, person) {
+  time <- as.double(time)
+  earliest <- time[first_row_of_each(person, order(time, na.last = NA))][person]
+  replace(x, !(time == earliest) %in% TRUE, NA)
 }
 
 #' The columns that a fit read, cleaned and filled in, on the visits that it used

@@ -177,3 +177,36 @@ stop_unclear_time <- function(candidates, otherwise = NULL) {
     i = "Say which, as in {.code time = {deparse1(candidates[[1]])}}.", i = otherwise
   ))
 }
+
+#' The column that a centred time was made from, if the data hold it
+#'
+#' It must be a straight line in time, and be called age or else begin time's name, as `age` does
+#' for `age65`.
+#' @param data The user's data frame.
+#' @param axis The result of `find_time()`.
+#' @return `NULL`, or a list of that `column` and the `line` that gives it.
+#' @noRd
+natural_time <- function(data, axis) {
+  time <- if (!is.null(axis$column) && is.null(axis$origin)) data[[axis$column]]
+  if (!is.numeric(time) || tolower(axis$column) == "age") {
+    return(NULL)
+  }
+  names <- setdiff(names(data), axis$column)
+  begins <- startsWith(axis$column, names) & has_time_name(names)
+  for (name in sort(names[tolower(names) == "age" | begins], method = "radix")) {
+    line <- if (is.numeric(data[[name]])) exact_line(as.double(time), as.double(data[[name]]))
+    if (!is.null(line)) {
+      return(list(column = name, line = line))
+    }
+  }
+}
+
+#' @describeIn natural_time The intercept and positive slope that give `y` from `x`, if any do.
+#' @noRd
+exact_line <- function(x, y) {
+  ends <- c(which.min(x), which.max(x))
+  slope <- diff(y[ends]) / diff(x[ends])
+  line <- signif(c(y[ends[1]] - slope * x[ends[1]], slope), 10)
+  errors <- abs(line[1] + line[2] * x - y)[!is.na(x)]
+  if (isTRUE(slope > 0 && max(errors) < 1e-6 * diff(y[ends]))) line
+}

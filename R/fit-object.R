@@ -11,8 +11,8 @@ fit_format <- 2L
 #' @param coefficients Named estimates, with unique names.
 #' @param covariance Their covariance matrix, with `NA` for those that have no standard error.
 #' @param problems Plain sentences, each saying how the fit failed to converge and what to try. They
-#'   are given as a warning now, and shown again by `print_fit_notes()`.
-#' @param notes Plain sentences that `print_fit_notes()` shows without a warning, such as a variance
+#'   are given as a warning now, and shown again by `print_fit_body()`.
+#' @param notes Plain sentences that `print_fit_body()` shows without a warning, such as a variance
 #'   that is on its boundary.
 #' @param ... The model's own fields.
 #' @noRd
@@ -30,7 +30,8 @@ new_fit <- function(class, arguments, data, cohort, coefficients, covariance,
     format = fit_format, arguments = arguments, data = model_columns(data, cohort$blueprint),
     source = hold(source), cohort = cohort,
     coefficients = coefficients, covariance = covariance,
-    converged = length(problems) == 0, problems = problems, notes = notes, ...
+    converged = length(problems) == 0, problems = problems, notes = notes,
+    version = unname(getNamespaceVersion("cogtraj")), ...
   )
   structure(fields, class = c(class, "cogtraj_fit"))
 }
@@ -87,6 +88,7 @@ upgrade_fit.cogtraj_fit <- function(fit) {
   fit$cohort[c("size", "filled", "repeats")] <- list(
     c(people = length(fit$cohort$ids), visits = length(fit$cohort$rows)), integer(), 0L
   )
+  fit$version <- fit[["version"]] %||% "0.1.0"
   fit$format <- fit_format
   fit
 }

@@ -21,18 +21,44 @@ print_fit_heading <- function(fit, title) {
   ))
 }
 
-#' Print how a fit failed to converge, if it did, and its notes
+#' Sentences on how a fit failed to converge, and on why it may mislead
 #' @param fit A fit.
 #' @param cautions Sentences on why a converged fit may still mislead.
 #' @noRd
-print_fit_notes <- function(fit, cautions = character()) {
-  lines <- c(
-    sprintf("NOT CONVERGED: %s", fit$problems), sprintf("CAUTION: %s", cautions),
-    sprintf("Note: %s", fit$notes)
-  )
-  if (length(lines) > 0) {
-    cat("\n")
-    print_wrapped(lines)
+fit_warnings <- function(fit, cautions = character()) {
+  c(sprintf("NOT CONVERGED: %s", fit$problems), sprintf("CAUTION: %s", cautions))
+}
+
+#' @describeIn fit_warnings Print those, then the `parts` of a display, and then the fit's notes.
+#' @noRd
+print_fit_body <- function(fit, parts, cautions = character()) {
+  notes <- sprintf("Note: %s", fit$notes)
+  print_display(c(list(fit_warnings(fit, cautions)), parts, list(notes)), apart = TRUE)
+}
+
+#' A few round times within a range, at which to print curves
+#' @param times The times at which curves are drawn.
+#' @noRd
+printed_times <- function(times) {
+  if (length(times) < 40) {
+    return(thin_evenly(times, 5))
+  }
+  round <- pretty(range(times), 5)
+  round[round >= min(times) - 1e-9 * diff(range(times)) & round <= max(times)]
+}
+
+#' Curves' values as a table with a column for each time
+#' @param title Plain text.
+#' @param curves `NULL`, or a data frame of each point's `label`, `time` and `estimate`.
+#' @param format A function that turns the estimates into text.
+#' @noRd
+titled_curves <- function(title, curves, format) {
+  if (NROW(curves) > 0) {
+    labels <- unique(curves$label)
+    times <- sort(unique(curves$time))
+    cells <- matrix("", length(labels), length(times), FALSE, list(labels, signif(times, 6)))
+    cells[cbind(match(curves$label, labels), match(curves$time, times))] <- format(curves$estimate)
+    titled(title, cells)
   }
 }
 
@@ -50,10 +76,7 @@ print_likelihood <- function(fit) {
   }
   print_wrapped(indent = 2, c(
     describe_families(fit$model$families), describe_events(fit),
-    sprintf(
-      "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f",
-      fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)
-    ),
+    likelihood_sentence(fit),
     if (!is.null(fit$design)) {
       sprintf(
         "Survey design (%s): design-based standard errors, on %s degrees of freedom",
@@ -62,6 +85,15 @@ print_likelihood <- function(fit) {
     },
     if (length(held) > 0) paste("Held fixed:", list_some(paste(names(held), "=", signif(held)), 12))
   ))
+}
+
+#' @describeIn print_likelihood The first two of those.
+#' @noRd
+likelihood_sentence <- function(fit) {
+  sprintf(
+    "Log-likelihood %.2f, %d parameters, AIC %.1f, BIC %.1f.",
+    fit$log_likelihood, as.integer(fit$n_parameters), stats::AIC(fit), stats::BIC(fit)
+  )
 }
 
 #' A likelihood fit's standard errors as text
@@ -109,6 +141,13 @@ format_number <- function(x, digits = 3) {
   replace(x, seq_along(x), vapply(x, format_one, character(1)))
 }
 
+#' Shares as percentages
+#' @param shares Numbers. `NA` becomes blank.
+#' @noRd
+format_percent <- function(shares) {
+  ifelse(is.na(shares), "", sprintf("%.1f%%", 100 * shares))
+}
+
 #' P-values as a journal prints them
 #' @param p Probabilities. `NA` becomes blank.
 #' @noRd
@@ -121,4 +160,11 @@ format_p_value <- function(p) {
 #' @noRd
 limit_labels <- function(level) {
   paste0(c("Lower ", "Upper "), format(100 * level), "%")
+}
+
+#' Text with more text in brackets, where each is given
+#' @param centre,spread Character vectors.
+#' @noRd
+with_spread <- function(centre, spread) {
+  ifelse(centre == "" | spread == "", centre, sprintf("%s (%s)", centre, spread))
 }

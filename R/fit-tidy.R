@@ -1,7 +1,7 @@
 #' Fits as tidy tables
 #'
-#' Methods for broom's generics, which also let modelsummary tabulate a fit and `mice::pool()` pool
-#' fits of imputed data.
+#' Methods for broom's generics, which also let modelsummary and `gtsummary::tbl_regression()`
+#' tabulate a fit, and `mice::pool()` pool fits of imputed data.
 #'
 #' @param x A fit.
 #' @param conf.int Whether to add the intervals from [confint()].
@@ -15,13 +15,14 @@
 #' @param vcov For a maximum-likelihood fit, a covariance matrix to use in place of its own.
 #' @param coef_rename,gof_map Passed by modelsummary, which applies them itself.
 #' @param parametric,dfcom Passed by `mice::pool()`, which is given every coefficient.
+#' @param row.names,optional As for [as.data.frame()].
 #' @param newdata Rows to predict for, or `NULL` for the fit's own data.
 #' @param data The data frame that was fitted, for a saved fit that no longer has all its columns.
 #' @param ... For `augment()`, passed to `predict()`: `type` or `interval`, say. Otherwise not used.
 #' @return A tibble. `tidy()` has a row per coefficient; variances, proportions and other
 #'   parameters that cannot be zero get no test. `glance()` has one row, in which `nobs` counts
 #'   visits. `augment()` has the data's rows with `.fitted`, any limits `.lower` and `.upper` and,
-#'   where the outcome is given, `.resid`.
+#'   where the outcome is given, `.resid`. `as.data.frame()` gives `tidy()`'s table, with intervals.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' tidy(fit, conf.int = TRUE)
@@ -155,4 +156,11 @@ augment.cogtraj_fit <- function(x, newdata = NULL, data = NULL, ...) {
   added <- augmented_columns(x, newdata, ...)
   table[names(added)] <- added
   table
+}
+
+#' @rdname cogtraj_tidiers
+#' @export
+as.data.frame.cogtraj_fit <- function(x, row.names = NULL, # nolint: object_name_linter.
+                                      optional = FALSE, ...) {
+  as.data.frame.cogtraj_result(tidy(x, conf.int = TRUE), row.names, optional, ...)
 }

@@ -51,9 +51,8 @@ predictive_check <- function(fit, statistic = NULL, replicates = 1000, seed = NU
   colnames(replicated) <- labels
   reference <- rep(observed, each = replicates)
   p_value <- colMeans((replicated > reference) + (replicated == reference) / 2)
-  structure(
-    list(observed = observed, replicated = replicated, p_value = p_value),
-    class = "predictive_check"
+  new_result(
+    list(observed = observed, replicated = replicated, p_value = p_value), "predictive_check"
   )
 }
 
@@ -97,18 +96,27 @@ ever_in_middle <- function(fit, template) {
   }
 }
 
-#' @rdname predictive_check
 #' @export
-print.predictive_check <- function(x, ...) {
-  check_dots(...)
-  cat("Predictive check with", format_count(nrow(x$replicated)), "replicated cohorts\n")
-  values <- cbind(
-    observed = x$observed, median = apply(x$replicated, 2, stats::median),
-    t(apply(x$replicated, 2, stats::quantile, c(0.025, 0.975)))
+result_rows.predictive_check <- function(x) { # nolint: object_name_linter.
+  limits <- unname(apply(x$replicated, 2, stats::quantile, c(0.5, 0.025, 0.975)))
+  data.frame(
+    statistic = names(x$observed), observed = unname(x$observed), median = limits[1, ],
+    lower = limits[2, ], upper = limits[3, ], p_value = unname(x$p_value)
   )
-  shown <- cbind(format_number(values), "P(above)" = sprintf("%.3f", x$p_value))
-  print(shown, quote = FALSE, right = TRUE)
-  invisible(x)
+}
+
+#' @export
+display.predictive_check <- function(x, ...) { # nolint: object_name_linter.
+  check_dots(...)
+  title <- paste("Predictive check with", format_count(nrow(x$replicated)), "replicated cohorts")
+  headings <- c(
+    statistic = "", observed = "Observed", median = "Median", lower = "2.5%", upper = "97.5%",
+    p_value = "P(above)"
+  )
+  list(
+    titled_rows(title, result_rows(x), headings, c(p_value = 3)),
+    "P(above) is the share of replicates above the observed value. Near 0 or 1 it shows misfit."
+  )
 }
 
 #' @rdname predictive_check

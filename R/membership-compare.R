@@ -29,9 +29,9 @@
 #'   The attribute `"fits"` holds the fits, named by their numbers of profiles. Once the table has
 #'   been saved and read back, they are as from [strip_data()].
 #' @examples
-#' few <- subset(simulated_community, id <= 300)
+#' few <- subset(simulated_community, id <= 200)
 #' fit <- mixed_membership(diagnosis ~ age, few, "id", 1, chains = 2, draws = 800, seed = 1)
-#' comparison <- compare_profiles(fit, 1:3, replicates = 100)
+#' comparison <- compare_profiles(fit, 1:2, replicates = 100)
 #' comparison
 #' plot(comparison)
 #' @family mixed membership
@@ -60,11 +60,8 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
   })
   each <- function(f, type = numeric(1)) unname(vapply(fits, f, type))
   loos <- lapply(results, `[[`, "loo")
-  # loo_compare() refuses a single model, and puts the best first.
-  compared <- as.data.frame(unclass(loo::loo_compare(c(loos, loos[1]))))
-  rows <- match(vapply(loos, function(x) x$estimates["elpd_loo", 1], numeric(1)), compared$elpd_loo)
   table <- data.frame(
-    profiles, compared[rows, c("elpd_loo", "p_loo", "elpd_diff", "se_diff")],
+    profiles, compare_loos(loos),
     high_k = vapply(loos, function(x) sum(loo::pareto_k_values(x) > pareto_limit(x)), integer(1)),
     check_p = vapply(results, function(x) check(x$best, replicates)$p_value, numeric(1)),
     redundant = each(function(x) toString(x$redundant$label), character(1)),
@@ -73,7 +70,17 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
     converged = each(function(x) x$converged, logical(1)), row.names = NULL
   )
   table$chosen <- profiles %in% choose_profiles(profiles[table$converged], loos[table$converged])
-  structure(table, fits = carried_fits(fits), class = c("profile_comparison", "data.frame"))
+  new_result(table, "profile_comparison", fits = carried_fits(fits))
+}
+
+#' `loo::loo_compare()` of one or more `psis_loo` objects, in their own order
+#' @inheritParams choose_profiles
+#' @noRd
+compare_loos <- function(loos) {
+  # It refuses a single model, and puts the best first.
+  compared <- as.data.frame(unclass(loo::loo_compare(c(loos, loos[1]))))
+  rows <- match(vapply(loos, function(x) x$estimates["elpd_loo", 1], numeric(1)), compared$elpd_loo)
+  compared[rows, c("elpd_loo", "p_loo", "elpd_diff", "se_diff")]
 }
 
 #' The fewest `profiles` that predict as well as the best of them, or nothing if there are none
@@ -82,10 +89,8 @@ compare_profiles <- function(fit, profiles = 1:4, statistic = NULL, replicates =
 #' @noRd
 choose_profiles <- function(profiles, loos) {
   if (length(profiles) > 0) {
-    each <- do.call(cbind, lapply(loos, function(x) x$pointwise[, "elpd_loo"]))
-    losses <- each[, which.max(colSums(each))] - each
-    errors <- sqrt(nrow(each)) * apply(losses, 2, stats::sd)
-    min(profiles[colSums(losses) <= pmax(2 * errors, 4)])
+    compared <- compare_loos(loos)
+    min(profiles[-compared$elpd_diff <= pmax(2 * compared$se_diff, 4)])
   }
 }
 
@@ -136,60 +141,4 @@ comparison_draws <- function(fit) {
 #' @noRd
 pareto_limit <- function(loo) {
   min(1 - 1 / log10(dim(loo)[1]), 0.7)
-}
-
-#' @rdname compare_profiles
-#' @export
-print.profile_comparison <- function(x, ...) {
-  check_dots(...)
-  shown <- as.data.frame(x)
-  decimals <- c(elpd_loo = 1, p_loo = 1, elpd_diff = 1, se_diff = 1, check_p = 3, rhat = 3)
-  for (name in intersect(names(decimals), names(x))) {
-    shown[[name]] <- formatC(x[[name]], decimals[[name]], format = "f")
-  }
-  cat("Profiles compared by leave-one-person-out cross-validation\n")
-  print(shown[setdiff(names(x), c("redundant", "modes", "converged", "chosen"))], row.names = FALSE)
-  flagged <- x$redundant != ""
-  split <- x$profiles[x$modes > 1]
-  unsettled <- x$profiles[x$converged %in% FALSE]
-  cat("\n")
-  print_wrapped(c(
-    describe_choice(x),
-    sprintf("With %d profiles one is spare: %s.", x$profiles[flagged], x$redundant[flagged]),
-    sprintf("With %d profiles the chains split, and the best mode is shown.", split),
-    sprintf(
-      "NOT CONVERGED with %d profiles, so that row is uncertain and cannot be chosen.", unsettled
-    ),
-    sprintf("With %d profiles, high Pareto k makes elpd unreliable.", x$profiles[x$high_k > 0])
-  ))
-  invisible(x)
-}
-
-#' Sentences on the number that a comparison chose
-#' @inheritParams compare_profiles
-#' @noRd
-describe_choice <- function(x) {
-  chosen <- x$profiles[x$chosen %in% TRUE]
-  c(
-    if (!is.null(x$converged) && !any(x$converged)) "No fit converged, so none is chosen.",
-    sprintf("Chosen: %d, the fewest that predict as well as the best that converged.", chosen),
-    if (any(chosen == max(x$profiles))) "That is the most that were tried, so try more.",
-    if (any(chosen == min(x$profiles) & chosen > 1)) "That is the fewest tried, so try fewer."
-  )
-}
-
-#' @rdname compare_profiles
-#' @export
-plot.profile_comparison <- function(x, ...) {
-  check_dots(...)
-  ggplot2::ggplot(as.data.frame(x), ggplot2::aes(
-    factor(.data$profiles), .data$elpd_diff,
-    ymin = .data$elpd_diff - 2 * .data$se_diff, ymax = .data$elpd_diff + 2 * .data$se_diff,
-    shape = .data$chosen
-  )) +
-    ggplot2::geom_hline(yintercept = 0, colour = "grey60") +
-    ggplot2::geom_pointrange(colour = group_colours(1), fill = "white") +
-    ggplot2::scale_shape_manual(values = c("FALSE" = 21, "TRUE" = 19), guide = "none") +
-    ggplot2::labs(x = "Profiles (the chosen number is filled)", y = "elpd less the best (2 SE)") +
-    theme_cogtraj()
 }

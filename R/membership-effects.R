@@ -37,5 +37,5 @@ membership_effects <- function(fit, level = 0.95) {
     draw_intervals(contrasts, check_level(level))
   )
   table$excludes_zero <- table$lower > 0 | table$upper < 0
-  table
+  new_estimates(table, "membership_effects", level)
 }

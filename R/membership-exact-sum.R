@@ -21,16 +21,14 @@ most_exact_factors <- function(profiles, size = 2e6) {
 #' Refuse an exact sum over too many visits
 #' @inheritParams membership_table
 #' @param visits Each person's number of visits.
-#' @param what The job, as the subject of a sentence.
-#' @param advice A plain sentence.
 #' @noRd
-check_exact_sum <- function(model, visits, what, advice) {
+check_exact_sum <- function(model, visits) {
   most <- most_exact_factors(model$profiles) - model$survival
   if (max(visits) > most) {
     stop_cogtraj(c(
-      "{what} sums exactly over each person's visits. With {model$profiles} profiles the limit is
-       {most} visits, and somebody has {max(visits)}.",
-      i = "{advice}"
+      "The Hamiltonian sampler sums exactly over each person's visits. With {model$profiles}
+       profiles the limit is {most} visits, and somebody has {max(visits)}.",
+      i = "Use `sampler = \"gibbs\"`."
     ), "cogtraj_error_limit")
   }
 }

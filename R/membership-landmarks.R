@@ -32,7 +32,7 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
     need_id = FALSE
   )
   find <- if (fit$model$persistent) followed_landmarks else exact_landmarks
-  stack_items(fit, function(one) {
+  table <- stack_items(fit, function(one) {
     middle <- seq_along(one$states)[-c(1, length(one$states))]
     do.call(rbind, lapply(seq_len(fit$model$profiles), function(k) {
       limits <- sapply(find(one, cohort, draws, k), stats::quantile, probabilities, type = 1)
@@ -43,6 +43,7 @@ profile_landmarks <- function(fit, newdata = NULL, level = 0.95, draws = 1000) {
       )
     }))
   })
+  new_estimates(table, "profile_landmarks", level)
 }
 
 #' A list of the draws of each landmark of profile `k`, from its logits

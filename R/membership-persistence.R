@@ -46,13 +46,6 @@ persistence_model <- function(cohort, persistent, end_states) {
   )
 }
 
-#' @describeIn persistence_model The positive times between one person's visits.
-#' @noRd
-visit_spacings <- function(cohort) {
-  spacings <- diff(as.vector(cohort$values$time))[diff(cohort$person) == 0]
-  spacings[spacings > 0]
-}
-
 #' Whether the data clearly need persistence
 #'
 #' It compares the Laplace masses of the best mode without it, and of the mode that this leads to.
@@ -87,11 +80,17 @@ describe_persistence <- function(fit) {
   if (!model$persistent) {
     return(paste0("Persistence: none", if (chosen) ", since the data do not clearly need it"))
   }
-  kept <- which(model$absorbing > 0)
-  states <- unlist(Map(`[`, item_states(fit$cohort)[kept], model$absorbing[kept]))
-  if (has_items(fit)) states <- sprintf("%s of %s", states, names(states))
+  states <- absorbing_states(fit)
   paste0(
     "Persistence: each state depends on the last", if (chosen) ", since the data clearly need that",
-    if (length(kept) > 0) sprintf(". Nobody leaves %s, so it is absorbing", toString(states))
+    if (length(states) > 0) sprintf(". Nobody leaves %s, so it is absorbing", toString(states))
   )
+}
+
+#' @describeIn describe_persistence The names of the states that nobody leaves.
+#' @noRd
+absorbing_states <- function(fit) {
+  kept <- which(fit$model$absorbing > 0)
+  states <- unlist(Map(`[`, item_states(fit$cohort)[kept], fit$model$absorbing[kept]))
+  if (has_items(fit)) sprintf("%s of %s", states, names(states)) else states
 }

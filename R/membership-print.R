@@ -9,13 +9,10 @@ print.mixed_membership_summary <- function(x, digits = 3, ...) {
     format_number(as.matrix(table[c("mean", "median", "sd", "lower", "upper")]), digits),
     rhat = sprintf("%.3f", table$rhat), round(as.matrix(table[c("ess_bulk", "ess_tail")]))
   )
-  cat("\nParameters, with ", 100 * x$level, "% credible intervals\n", sep = "")
-  print(shown, quote = FALSE, right = TRUE)
-  if (!is.null(x$modes)) {
-    cat("\nMedians in each mode\n")
-    print(format_number(x$modes, digits), quote = FALSE, right = TRUE)
-  }
-  print_fit_notes(fit)
+  print_fit_body(fit, list(
+    titled(sprintf("Parameters, with %g%% credible intervals", 100 * x$level), shown),
+    if (!is.null(x$modes)) titled("Medians in each mode", format_number(x$modes, digits))
+  ))
   invisible(x)
 }
 
@@ -26,15 +23,36 @@ print.mixed_membership <- function(x, digits = 3, ...) {
   x <- check_fit(x)
   print_membership_heading(x)
   names <- matrix(x$model$table$name, ncol = x$model$profiles)
-  cells <- sprintf(
-    "%s (%s)", format_number(x$coefficients[names], digits),
-    format_number(sqrt(diag(x$covariance))[names], 2)
+  cells <- with_spread(
+    format_number(x$coefficients[names], digits), format_number(sqrt(diag(x$covariance))[names], 2)
   )
   labels <- list(sub(",1]$", "]", sub("\\[1]$", "", names[, 1])), profile_labels(x))
-  cat("\nMedians (standard deviations)\n")
-  print(matrix(cells, nrow(names), dimnames = labels), quote = FALSE, right = TRUE)
-  print_fit_notes(x)
+  medians <- titled("Medians (standard deviations)", matrix(cells, nrow(names), dimnames = labels))
+  print_fit_body(x, c(membership_findings(x, digits), list(medians)))
   invisible(x)
+}
+
+#' The display of a fit's profiles and of its covariates' effects
+#'
+#' Chains in different modes get none, since their average describes no mode.
+#' @param fit A mixed membership fit.
+#' @param digits Significant digits.
+#' @noRd
+membership_findings <- function(fit, digits = 3) {
+  if (max(fit$chain_modes) > 1) {
+    return(NULL)
+  }
+  fit$overview <- overview(fit)
+  curves <- stack_items(fit, function(one) {
+    found <- profile_curves(one, NULL, printed_times(fit$overview$grid))
+    data.frame(found[c("profile", "time", "estimate")], state = one$states[one$end_state])
+  })
+  curves$label <- paste0(curves$profile, ": ", trimws(paste(curves$item, curves$state)))
+  title <- paste("Probability of the end state by", part_label(fit$cohort, "time"))
+  c(
+    list(titled_curves(title, curves, format_percent), origin_sentence(fit, NULL)),
+    if (fit$model$covariates > 1) display(membership_effects(fit), digits)
+  )
 }
 
 #' The model, its data and how the sampling went

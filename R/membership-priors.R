@@ -74,15 +74,11 @@ print.membership_priors <- function(x, ...) {
     sds <- curve_priors[, name]
     sprintf("normal(0, sd = %g), or sd = %g with persistence", sds[1], sds[2])
   }
-  positive <- function(name) {
-    family <- if (is_gamma_prior(x[[name]])) "gamma" else "log-normal"
-    sprintf("%s(%s)", family, paste(names(x[[name]]), "=", x[[name]], collapse = ", "))
-  }
   cat("Mixed membership priors,", if (x$standardise) "standardised\n" else "in the data's units\n")
   lines <- c(
     intercept = normal("intercept"), slope = normal("slope"), gap = paste0("half-", normal("gap")),
     concentration = normal("concentration"), effect = normal("effect"),
-    shape = positive("shape"), scale = positive("scale")
+    shape = describe_positive_prior(x$shape), scale = describe_positive_prior(x$scale)
   )
   cat(sprintf("  %s  %s\n", format(names(lines)), lines), sep = "")
   invisible(x)
@@ -104,6 +100,13 @@ check_positive_prior <- function(x, name = rlang::caller_arg(x)) {
 #' @describeIn check_positive_prior Which family a checked prior is.
 #' @noRd
 is_gamma_prior <- function(x) names(x)[1] == "shape"
+
+#' @describeIn check_positive_prior It as text.
+#' @noRd
+describe_positive_prior <- function(x) {
+  family <- if (is_gamma_prior(x)) "gamma" else "log-normal"
+  sprintf("%s(%s)", family, paste(names(x), "=", x, collapse = ", "))
+}
 
 #' The priors that the `priors` argument stands for
 #' @param priors Its value.

@@ -30,9 +30,7 @@ membership_settings <- function(inputs, arguments) {
 choose_sampler <- function(inputs, sampler) {
   model <- inputs$model
   visits <- inputs$data$visits
-  if (sampler == "hamiltonian") {
-    check_exact_sum(model, visits, "The Hamiltonian sampler", "Use `sampler = \"gibbs\"`.")
-  }
+  if (sampler == "hamiltonian") check_exact_sum(model, visits)
   if (sampler != "auto") {
     return(sampler)
   }

@@ -59,7 +59,7 @@ bootstrap_lrt <- function(smaller, larger, replicates = 200, seed = NULL,
   reached <- sum(statistics >= statistic, na.rm = TRUE)
   # Kept off 0 and 1, where the Monte Carlo error would seem to vanish.
   share <- (1 + reached) / (2 + used)
-  structure(class = "bootstrap_lrt", list(
+  new_result(class = "bootstrap_lrt", list(
     statistic = statistic, p_value = (1 + reached) / (1 + used),
     p_value_se = sqrt(share * (1 - share) / used), replicates = statistics, failed = failed,
     classes = count_classes(larger), seed = seed
@@ -158,16 +158,19 @@ run_replicates <- function(indices, threads, numbers, test, seed) {
 }
 
 #' @export
-print.bootstrap_lrt <- function(x, ...) {
+display.bootstrap_lrt <- function(x, ...) { # nolint: object_name_linter.
   check_dots(...)
-  cat("Bootstrap likelihood-ratio test of", x$classes - 1, "against", x$classes, "classes\n")
-  print_wrapped(indent = 2, c(
-    sprintf("Statistic %.3f, p = %.4f (Monte Carlo SE %.4f)", x$statistic, x$p_value, x$p_value_se),
+  list(c(
+    sprintf("Bootstrap likelihood-ratio test of %d against %d classes.", x$classes - 1L, x$classes),
+    sprintf("Statistic %.3f, p = %.4f (Monte Carlo SE %.4f).", x$statistic, x$p_value, x$p_value_se),
     sprintf(
-      "%d of %d replicates reached it, and the largest was %.1f. Failed replicates: %d",
-      sum(x$replicates >= x$statistic, na.rm = TRUE), length(x$replicates) - x$failed,
-      max(x$replicates, na.rm = TRUE), x$failed
+      "%d of %d replicates reached it. Failed replicates: %d.",
+      sum(x$replicates >= x$statistic, na.rm = TRUE), length(x$replicates) - x$failed, x$failed
     )
   ))
-  invisible(x)
+}
+
+#' @export
+result_rows.bootstrap_lrt <- function(x) { # nolint: object_name_linter.
+  list2DF(replace(unclass(x), "replicates", length(x$replicates)))
 }

@@ -1,40 +1,50 @@
 #' Compare classes on other variables
 #'
 #' @description
-#' Describes each variable by people's most likely class, and tests for a difference: by chi-square
-#' for categories (and numbers that are all 0 or 1), and otherwise by `test`.
+#' Gives a paper's table of who is in each class. It describes each variable overall and by people's
+#' most likely class: numbers by their mean and SD and by their median and quartiles, and categories
+#' (or numbers that are all 0 or 1) by their counts. A variable that changes between visits is taken
+#' at each person's earliest row, and marked "at baseline". The p-values are for any difference
+#' between the classes: by chi-square for categories, and otherwise by `test`.
 #'
-#' Some people's most likely class is the wrong one, which blurs the differences. The BCH estimates
-#' (Bolck, Croon and Hagenaars) correct for that by weighting with the inverse of the classification
-#' errors, and come with a Wald test. They assume that, within a class, the variable says nothing
-#' about who is misclassified. Their standard errors take the errors as known, and a corrected
-#' proportion can fall outside 0 to 1.
+#' Some people's most likely class is the wrong one, which blurs the differences. A second table
+#' has the BCH estimates (Bolck, Croon and Hagenaars), which correct for that, with a Wald test.
+#' They assume that, within a class, the variable says nothing about who is misclassified. Their
+#' standard errors take the chances of misclassification as known. Where the correction overshoots,
+#' a proportion is held at 0 or 1 with no standard error, and the variable's other levels are scaled
+#' to add up to 1.
 #'
 #' Each variable uses the people for whom it is known. Under a survey's design, all estimates are
 #' weighted and both tests are design-based Wald tests.
 #'
 #' @param fit A fit from [growth_mixture()] with two or more classes.
-#' @param formula A one-sided formula of per-person variables in the data.
+#' @param formula A one-sided formula of variables in the data.
 #' @param test For numeric variables, `"anova"` or `"kruskal"` (Kruskal-Wallis).
 #' @param alpha The error rate for the whole table, which is split among its tests (Bonferroni).
 #' @param data A data frame with the id and those variables, by visit or by person. The default is
 #'   the one that was fitted, of which a saved fit keeps only its model's columns.
+#' @param stars Whether to star the p-values that are below `alpha` over the number of variables.
 #' @param x The result of `class_table()`.
 #' @param ... Not used.
 #' @return A list:
 #' * `estimates`: a row for each `variable`, `level` and `class`, with the `n` people known in the
-#'   class; their `mean` (a proportion, for a level), `sd` and `count`; and `bch_mean` and `bch_se`.
-#' * `tests`: a row for each `variable`, with its `n`, `test`, `p_value` and `bch_p_value`, and
-#'   whether each is below the threshold (`significant`, `bch_significant`).
+#'   class; their `mean` (a proportion, for a level), `sd`, `count`, `median`, `q1` and `q3`; and
+#'   `bch_mean` and `bch_se`.
+#' * `overall`: the same for everybody, with a `class` of `NA` and no correction.
+#' * `tests`: a row for each `variable`, with its `n`, `test`, `p_value` and `bch_p_value`; whether
+#'   each is below the threshold (`significant`, `bch_significant`); and whether it is at `baseline`.
 #' * `threshold`: `alpha` over the number of variables.
+#'
+#' `as.data.frame()` and `tidy()` join those in one table (see [cogtraj_results]). `format()` gives
+#' the first printed table as a data frame of text, for `write.csv()` or flextable.
 #' @examples
 #' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 3, random = ~time)
-#' class_table(fit, ~ age + male + study)
+#' class_table(fit, ~ age + male + study + cognition)
 #' class_table(fit, ~ depression + locus_ceruleus, test = "kruskal")
 #' @family growth mixtures
 #' @concept mixture
 #' @export
-class_table <- function(fit, formula, test = "anova", alpha = 0.05, data = NULL) {
+class_table <- function(fit, formula, test = "anova", alpha = 0.05, data = NULL, stars = FALSE) {
   fit <- check_people(check_fit(fit, "growth_mixture"))
   posterior <- fit$people$posterior
   check_formula(formula, 1)
@@ -42,7 +52,8 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05, data = NULL)
   check_level(alpha)
   if (ncol(posterior) == 1) stop_input("{.arg fit} has only one class.")
   if (length(all.vars(formula)) == 0) stop_input("{.arg formula} must name at least one variable.")
-  variables <- cohort_variables(fit$cohort, source_data(fit, data), formula)
+  time <- fit$cohort$blueprint$time$column
+  variables <- cohort_variables(fit$cohort, source_data(fit, data), formula, baseline_by = time)
 
   assigned <- assignment_matrix(posterior)
   weights <- person_weights(fit$cohort)
@@ -65,46 +76,11 @@ class_table <- function(fit, formula, test = "anova", alpha = 0.05, data = NULL)
   threshold <- alpha / nrow(tests)
   tests$significant <- tests$p_value < threshold
   tests$bch_significant <- tests$bch_p_value < threshold
-  structure(class = "class_table", list(
-    estimates = stack("estimates"), tests = tests, threshold = threshold, sizes = colSums(assigned)
+  tests$baseline <- attr(variables, "baseline")
+  rows <- stack("estimates")
+  new_result(class = "class_table", list(
+    estimates = vctrs::vec_slice(rows, !is.na(rows$class)),
+    overall = vctrs::vec_slice(rows, is.na(rows$class)), tests = tests, threshold = threshold,
+    sizes = colSums(assigned), stars = check_flag(stars), weighted = !is.null(fit$arguments$weights)
   ))
-}
-
-#' @rdname class_table
-#' @export
-print.class_table <- function(x, ...) {
-  check_dots(...)
-  rows <- x$estimates
-  is_share <- !is.na(rows$count)
-  percent <- function(share) sprintf("%.1f%%", 100 * share)
-  cells <- function(shares, numbers, sds) {
-    means <- sprintf("%s (%s)", format_number(numbers), format_number(sds, 2))
-    pair <- ifelse(is_share, shares, sub(" ()", "", means, fixed = TRUE))
-    matrix(ifelse(is.na(numbers), "", pair), ncol = length(x$sizes), byrow = TRUE)
-  }
-  first <- rows[rows$class == 1, ]
-  tests <- x$tests[match(first$variable, x$tests$variable), ]
-  levels <- ifelse(is.na(first$level), "", paste0(": ", first$level))
-  show <- function(title, body, p_values, ...) {
-    marked <- paste0(format_p_value(p_values), ifelse((p_values < x$threshold) %in% TRUE, "*", " "))
-    extra <- cbind(p = marked, ...)
-    extra[duplicated(first$variable), ] <- ""
-    colnames(body) <- paste0("class", seq_along(x$sizes))
-    rownames(body) <- paste0(first$variable, levels)
-    print_wrapped(title)
-    print(cbind(body, extra), quote = FALSE, right = TRUE)
-    cat("\n")
-  }
-  show(
-    paste0("By most likely class (", toString(x$sizes), " people): mean (SD) or count (%)"),
-    cells(sprintf("%.0f (%s)", rows$count, percent(rows$mean)), rows$mean, rows$sd),
-    tests$p_value, N = tests$n, test = tests$test
-  )
-  shares <- sprintf("%s (%.1f)", percent(rows$bch_mean), 100 * rows$bch_se)
-  show(
-    "Corrected for misclassification (BCH): mean (SE) or % (SE)",
-    cells(shares, rows$bch_mean, rows$bch_se), tests$bch_p_value
-  )
-  print_wrapped(sprintf("* below the Bonferroni threshold of %s.", format_number(x$threshold)))
-  invisible(x)
 }

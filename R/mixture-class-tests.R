@@ -19,29 +19,58 @@ compare_variable <- function(values, name, classes, test) {
   columns <- if (is.factor(values)) diag(nlevels(values))[values, , drop = FALSE] else cbind(values)
   plain <- weighted_class_means(columns, classes$plain, known, classes)
   corrected <- weighted_class_means(columns, classes$corrected, known, classes)
+  if (categorical) corrected <- within_proportions(corrected)
 
-  sizes <- tabulate(modal, count)
+  # Everybody makes up a last group.
+  sizes <- c(tabulate(modal, count), length(modal))
   weights <- classes$plain[known, , drop = FALSE]
-  variance <- colSums(weights * outer(columns[, 1], plain$means[, 1], `-`)^2) / colSums(weights)
+  weights <- cbind(weights, rowSums(weights))
+  means <- rbind(plain$means, crossprod(proportions(weights[, count + 1]), columns))
+  variance <- colSums(weights * outer(columns[, 1], means[, 1], `-`)^2) / colSums(weights)
   sds <- ifelse(categorical | sizes < 2, NA_real_, sqrt(variance * sizes / (sizes - 1)))
+  quartiles <- if (categorical) matrix(NA_real_, 3) else apply(weights, 2, quartiles_of, values)
   result <- if (test == "wald") {
     list("Wald", plain$p_value)
   } else {
     modal_test(values, modal, categorical, test)
   }
-  rows <- count * ncol(columns)
   list(
-    estimates = lapply(rep_len, rows, X = list(
-      variable = name, level = rep(levels(values) %||% NA_character_, each = count),
-      class = seq_len(count), n = sizes, mean = c(plain$means), sd = sds,
+    estimates = lapply(rep_len, length(means), X = list(
+      variable = name, level = rep(levels(values) %||% NA_character_, each = count + 1),
+      class = c(seq_len(count), NA), n = sizes, mean = c(means), sd = sds,
       count = if (categorical) c(crossprod(weights > 0, columns)) else NA_real_,
-      bch_mean = c(corrected$means), bch_se = corrected$errors
+      bch_mean = c(rbind(corrected$means, NA)),
+      bch_se = c(rbind(matrix(corrected$errors, count), NA)),
+      median = quartiles[2, ], q1 = quartiles[1, ], q3 = quartiles[3, ]
     )),
     test = list(
       variable = name, n = sum(known), test = result[[1]], p_value = result[[2]],
       bch_p_value = corrected$p_value
     )
   )
+}
+
+#' Corrected proportions, held within 0 and 1
+#' @param corrected The result of `weighted_class_means()`.
+#' @noRd
+within_proportions <- function(corrected) {
+  means <- pmin(pmax(corrected$means, 0), 1)
+  corrected$errors[abs(means - corrected$means) > 1e-10] <- NA
+  corrected$means <- if (ncol(means) > 1) means / rowSums(means) else means
+  corrected
+}
+
+#' The three quartiles of some weighted values. With equal weights they are those of `quantile()`.
+#' @param weights,values Parallel vectors. Those with no weight take no part.
+#' @noRd
+quartiles_of <- function(weights, values) {
+  used <- which(weights > 0)
+  if (length(used) < 2) {
+    return(rep(values[used][1], 3))
+  }
+  used <- used[order(values[used], weights[used])]
+  places <- cumsum(weights[used]) - weights[used] / 2 - weights[used[1]] / 2
+  stats::approx(places / max(places), values[used], 1:3 / 4, ties = "ordered")$y
 }
 
 #' Means by class with sandwich errors, and a Wald test that they are equal

@@ -23,29 +23,28 @@
   )
 }
 
-#' @rdname compare_classes
 #' @export
-print.class_comparison <- function(x, ...) {
+display.class_comparison <- function(x, ...) { # nolint: object_name_linter.
   check_dots(...)
-  fixed <- function(values, digits) ifelse(is.na(values), "", formatC(values, digits, format = "f"))
-  shown <- data.frame(
-    K = x$classes, logLik = fixed(x$log_likelihood, 2), df = fixed(x$parameters, 0),
-    lapply(unclass(x)[c("AIC", "BIC", "SABIC", "ICL")], fixed, 1),
-    Entropy = fixed(x$entropy, 3), `Smallest %` = fixed(100 * x$smallest_class, 1),
-    Replicated = ifelse(x$runs %in% c(0, NA), "", paste0(x$reached_best, "/", x$runs)),
-    check.names = FALSE
+  rows <- result_rows(x)
+  rows$smallest_class <- 100 * rows$smallest_class
+  rows$runs <- ifelse(rows$runs %in% c(0, NA), "", paste0(rows$reached_best, "/", rows$runs))
+  headings <- c(
+    classes = "K", log_likelihood = "logLik", parameters = "df", entropy = "Entropy",
+    smallest_class = "Smallest %", runs = "Replicated", lmr_p_value = "LMR p",
+    bootstrap_p_value = "Bootstrap p", reached_best = NA, converged = NA, lmr_statistic = NA,
+    bootstrap_replicates = NA
   )
-  tests <- c(lmr_p_value = "LMR p", bootstrap_p_value = "Bootstrap p")
-  for (name in intersect(names(tests), names(x))) shown[tests[name]] <- format_p_value(x[[name]])
-  print(shown, row.names = FALSE)
-  cat("\n")
-  print_wrapped(c(
+  decimals <-
+    c(log_likelihood = 2, AIC = 1, BIC = 1, SABIC = 1, ICL = 1, entropy = 3, smallest_class = 1)
+  list(titled_rows("Models with K classes and df parameters", rows, headings, decimals), c(
+    sprintf("BIC is lowest at K = %d.", x$classes[which.min(x$BIC)]),
+    "Lower criteria are better. An entropy near 1 means that people are clearly classified.",
     "Smallest %: people in the smallest class. Replicated: searches that reached the best value.",
     if ("lmr_p_value" %in% names(x)) "The Lo-Mendell-Rubin test adds a class far too often.",
-    if (any(unclass(x)$bootstrap_p_value %in% 0.01)) "The bootstrap stops at p = 0.010 or less.",
-    sprintf("BIC is lowest at K = %d.", x$classes[which.min(x$BIC)]), attr(x, "notes")
+    if (any(rows$bootstrap_p_value %in% 0.01)) "The bootstrap stops at p = 0.010 or less.",
+    attr(x, "notes")
   ))
-  invisible(x)
 }
 
 #' @rdname compare_classes

@@ -86,9 +86,8 @@ compare_classes <- function(fit, classes = 1:5, threads = getOption("cogtraj.thr
   notes <- c(notes, skew_note(fit, table, threads))
   kind <- if (all(table$converged %in% TRUE)) "search" else "convergence"
   warn_sentences("Some rows need care.", cautions, paste0("cogtraj_warning_", kind))
-  structure(
-    table,
-    class = c("class_comparison", "data.frame"), notes = notes,
+  new_result(
+    table, "class_comparison", notes = notes,
     fits = carried_fits(rlang::set_names(fits, classes))
   )
 }

@@ -35,10 +35,35 @@ axis_origins <- function(fit, axis) {
   as.double(fitted_columns(fit, names = axis$origin)[[1]])
 }
 
-#' @describeIn axis_times The axis's name.
+#' @describeIn axis_times The name of the axis that is drawn.
 #' @noRd
 axis_label <- function(axis) {
-  paste(c(axis$column, axis$origin), collapse = " - ")
+  axis$shown$column %||% paste(c(axis$column, axis$origin), collapse = " - ")
+}
+
+#' @describeIn axis_times The name of the model's time, and that of the axis if it is another.
+#' @noRd
+describe_axis <- function(axis) {
+  if (is.null(axis$shown)) axis_label(axis) else paste0(axis$column, ", drawn as ", axis_label(axis))
+}
+
+#' @describeIn axis_times Some `times` on the axis that is drawn, or else `back` from it.
+#' @noRd
+shown_times <- function(axis, times, back = FALSE) {
+  line <- axis$shown$line %||% c(0, 1)
+  if (back) (times - line[1]) / line[2] else line[1] + line[2] * times
+}
+
+#' The points of the classes' curves that a fit prints, or `NULL` if it has no time
+#' @inheritParams axis_times
+#' @noRd
+printed_class_curves <- function(fit) {
+  axis <- fit$cohort$blueprint$time
+  if (!is.null(axis$column)) {
+    curves <- stack_outcomes(fit, function(view) mean_curves(view, axis, briefly = TRUE))
+    classes <- if (count_classes(fit) > 1) paste0(", class", curves$class)
+    data.frame(label = paste0(curves$measure, classes), curves[c("time", "estimate")])
+  }
 }
 
 #' Each class's mean curve of the outcome in view, averaged over the covariates of its members
@@ -46,13 +71,15 @@ axis_label <- function(axis) {
 #' @inheritParams axis_times
 #' @param whole_range Whether every curve covers all the times.
 #' @param scale As for `predict()`.
+#' @param briefly Whether a few times will do, with no intervals.
 #' @return A data frame of `class`, `time`, `estimate`, `lower` and `upper`. By default a curve
 #'   covers the times at which the people most likely in its class were seen.
 #' @noRd
-mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
+mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly = FALSE) {
   cohort <- fit$cohort
   times <- axis_times(fit, axis)
   grid <- curve_times(times, 40, cohort$blueprint$parts$fixed, axis)
+  if (briefly) grid <- shown_times(axis, printed_times(shown_times(axis, grid)), back = TRUE)
   modal <- largest_column(fit$people$posterior)
   per_class <- if (has_latent_scale(fit$model$families)) 100 else 300
   people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, per_class))
@@ -64,7 +91,6 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
     matrix(crossprod(proportions(weights[, k]), matrix(values, length(people))), length(grid))
   }
   classes <- seq_len(ncol(weights))
-  z <- interval_reach(fit, 0.95)
   family <- fit$model$families[viewed_outcome(fit)]
   mapped <- on_score_scale(fit, scale) && has_score_scale(family)
   if (fit$model$serial == "brownian") {
@@ -78,19 +104,29 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score") {
     }, grid)
   }
   found <- list(estimate = matrix(compute(fit), length(grid)))
-  sds <- matrix(estimate_errors(fit, compute), length(grid))
-  found <- c(found, if (mapped) {
-    mean_score_interval(fit, found$estimate, sds, z, viewed_outcome(fit))
-  } else {
-    normal_interval(found$estimate, sds, z)
-  })
+  if (!briefly) {
+    sds <- matrix(estimate_errors(fit, compute), length(grid))
+    found <- c(found, curve_interval(fit, found$estimate, sds, mapped))
+  }
   modal <- modal[cohort$person]
   curves <- lapply(classes, function(k) {
     seen <- range(if (any(modal == k) && !whole_range) times[modal == k] else times)
-    curve <- data.frame(class = k, time = grid, lapply(found, function(x) x[, k]))
-    curve[grid >= seen[1] & grid <= seen[2], ]
+    curve <- data.frame(class = k, time = shown_times(axis, grid), lapply(found, function(x) x[, k]))
+    curve[!is_later(seen[1], grid) & !is_later(grid, seen[2]), ]
   })
   do.call(rbind, curves)
+}
+
+#' @describeIn mean_curves Their 95% limits, from `estimates` and `sds` that may be `mapped` to
+#'   scores.
+#' @noRd
+curve_interval <- function(fit, estimates, sds, mapped) {
+  z <- interval_reach(fit, 0.95)
+  if (mapped) {
+    mean_score_interval(fit, estimates, sds, z, viewed_outcome(fit))
+  } else {
+    normal_interval(estimates, sds, z)
+  }
 }
 
 #' A design of some people at every time of a grid

@@ -131,6 +131,6 @@ build_mixture <- function(arguments, data, cohort, inputs, result) {
     log_likelihood = result$log_likelihood + likelihood_shift(model, inputs$arrays),
     n_parameters = sum(free), n_bic = length(cohort$ids), estimates = estimates, root = root,
     people = c(people, list(scores = count_scores(cohort), spoiled = result$spoiled)),
-    plan = inputs$plan, runs = result$runs, version = unname(getNamespaceVersion("cogtraj"))
+    plan = inputs$plan, runs = result$runs
   )
 }

@@ -7,7 +7,8 @@
 #' @section Time:
 #' By default the classes differ in their intercepts, in every term of time alone, and in any other
 #' terms of `random`. The fit finds which column is time, and prints it. If that is unclear, it asks
-#' for `time`. `vignette("data-and-computing")` has the rule.
+#' for `time`. `vignette("data-and-computing")` has the rule. If time is a centred column such as
+#' `age65`, and the data also hold `age`, curves are drawn and printed against that.
 #'
 #' @section Several outcomes:
 #' With `cbind(memory, fluency)` on the left, a class is a pattern over all the outcomes. Each has
@@ -136,5 +137,6 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
   must_find <- (!is.null(survival) || serial != "none") && is.null(time)
   request <- time_request(time, c("fixed", "random"), hints, required = must_find)
   cohort <- read_joint_cohort(data, mixture_parts(arguments), arguments, arguments$threads, request)
+  if (is.null(time)) cohort$blueprint$time$shown <- natural_time(data, cohort$blueprint$time)
   estimate_mixture(arguments, data, cohort, mixture_model(arguments, cohort))
 }

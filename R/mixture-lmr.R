@@ -29,7 +29,7 @@ lmr_test <- function(smaller, larger, variant = "mplus") {
   df <- larger$n_parameters - smaller$n_parameters
   if (df < 1) stop_input("The {.arg constraints} leave {.arg larger} no parameter more to test.")
   adjusted <- statistic / (1 + 1 / (df * log(larger$n_bic)))
-  structure(class = "lmr_test", list(
+  new_result(class = "lmr_test", list(
     statistic = statistic, adjusted_statistic = adjusted,
     mean = sum(weights), sd = sqrt(2 * sum(weights^2)),
     p_value = chi_square_sum_tail(statistic, weights),
@@ -76,19 +76,22 @@ chi_square_sum_tail <- function(value, weights) {
 }
 
 #' @export
-print.lmr_test <- function(x, ...) {
+display.lmr_test <- function(x, ...) { # nolint: object_name_linter.
   check_dots(...)
-  variant <- c(mplus = "Mplus's", vuong = "Vuong's")[[x$variant]]
-  cat(sprintf(
-    "Lo-Mendell-Rubin test of %d against %d classes (%s variant)\n",
-    x$classes - 1L, x$classes, variant
+  list(c(
+    sprintf(
+      "Lo-Mendell-Rubin test of %d against %d classes (%s variant).",
+      x$classes - 1L, x$classes, c(mplus = "Mplus's", vuong = "Vuong's")[[x$variant]]
+    ),
+    sprintf("Statistic %.3f, p %s.", x$statistic, state_p_value(x$p_value)),
+    sprintf("Adjusted %.3f, p %s.", x$adjusted_statistic, state_p_value(x$adjusted_p_value)),
+    sprintf("Reference mean %.3f and SD %.3f; %d more parameters.", x$mean, x$sd, x$df)
   ))
-  print_wrapped(indent = 2, c(
-    sprintf("Statistic %.3f, p %s", x$statistic, state_p_value(x$p_value)),
-    sprintf("Adjusted %.3f, p %s", x$adjusted_statistic, state_p_value(x$adjusted_p_value)),
-    sprintf("Reference mean %.3f and SD %.3f; %d more parameters", x$mean, x$sd, x$df)
-  ))
-  invisible(x)
+}
+
+#' @export
+result_rows.lmr_test <- function(x) { # nolint: object_name_linter.
+  list2DF(unclass(x))
 }
 
 #' A p-value with its sign of equality, to Mplus's four decimals

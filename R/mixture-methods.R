@@ -117,7 +117,8 @@ tidy.growth_mixture <- function(x, ...) {
 #' @export
 glance.growth_mixture <- function(x, ...) {
   table <- NextMethod()
-  indices <- overview(check_fit(x))$indices
+  x <- check_fit(x)
+  indices <- x$overview$indices %||% class_indices(x)
   added <- c("classes", "SABIC", "ICL", "entropy", "smallest_class", "reached_best", "runs")
   table[added] <- indices[added]
   table

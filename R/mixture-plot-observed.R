@@ -14,7 +14,7 @@ plot_observed_means <- function(fit, axis) {
 #' @noRd
 observed_means <- function(fit, axis) {
   cohort <- fit$cohort
-  times <- axis_times(fit, axis)
+  times <- shown_times(axis, axis_times(fit, axis))
   few <- length(unique(times)) <= 12
   bins <- if (few) times else findInterval(times, stats::quantile(times, 1:9 / 10))
   scores <- viewed_scores(fit)

@@ -39,7 +39,7 @@ drawn_visits <- function(fit, most, by_class = TRUE) {
 #' @noRd
 plot_classes <- function(fit, axis, people) {
   visits <- stack_outcomes(fit, function(view) drawn_visits(view, people))
-  visits$time <- axis_times(fit, axis)[visits$row]
+  visits$time <- shown_times(axis, axis_times(fit, axis))[visits$row]
   curves <- stack_outcomes(fit, function(view) mean_curves(view, axis))
   curves$class <- label_classes(fit, curves$class)
   ggplot2::ggplot(visits, ggplot2::aes(.data$time, .data$outcome)) +
@@ -67,7 +67,7 @@ plot_class_means <- function(fit, axis, scale) {
 #' @noRd
 plot_individuals <- function(fit, axis, people) {
   visits <- stack_outcomes(fit, function(view) drawn_visits(view, people, by_class = FALSE))
-  visits$time <- axis_times(fit, axis)[visits$row]
+  visits$time <- shown_times(axis, axis_times(fit, axis))[visits$row]
   visits$fitted <- as.matrix(stats::fitted(fit))[cbind(fit$cohort$rows[visits$row], visits$measure)]
   overall <- stack_outcomes(fit, function(view) {
     curves <- mean_curves(view, axis, whole_range = TRUE)

@@ -9,20 +9,47 @@ print.growth_mixture <- function(x, digits = 3, ...) {
   fit <- check_fit(x)
   facts <- overview(fit)
   print_mixture_heading(fit, facts$indices)
-  sizes <- facts$classes
-  terms <- fit$model$table
-  own <- if (nrow(sizes) > 1) !is.na(terms$class) & terms$block != "membership" else TRUE
-  own <- own & terms$reported & !startsWith(terms$label, "link:")
-  cells <- format_number(fit$estimates[own], digits)
-  table <- table_by_class(cells, terms$term[own], terms$class[own], fit)
-  if (nrow(sizes) > 1) table <- rbind(share = sprintf("%.1f%%", 100 * sizes$share), table)
-  if (nrow(sizes) == 1) colnames(table) <- "Estimate"
-  cat("\n")
-  print(table, quote = FALSE, right = TRUE)
-  others <- sum(terms$reported & !own)
-  if (others > 0) cat("\nsummary() has standard errors, and", others, "more estimates.\n")
-  print_fit_notes(fit, mixture_cautions(fit))
+  more <- "summary() has every estimate, with its standard error."
+  print_fit_body(fit, c(mixture_findings(fit, facts, digits), more), mixture_cautions(fit))
   invisible(x)
+}
+
+#' The display of what a growth mixture found: its curves, its effects and how its classes differ
+#' @param fit A growth mixture.
+#' @param facts Its `overview()`.
+#' @param digits Significant digits.
+#' @noRd
+mixture_findings <- function(fit, facts, digits = 3) {
+  several <- nrow(facts$classes) > 1
+  rows <- tidy(fit, conf.int = TRUE)
+  rows[c("block", "class", "label", "own")] <-
+    lapply(c("block", "class", "label", "term"), reported_column, fit = fit)
+  ratios <- function(title, blocks, measure) {
+    kept <- rows[rows$block %in% blocks & !endsWith(rows$label, "(Intercept)"), ]
+    kept$term <- sub("membership:", "", kept$term, fixed = TRUE)
+    if (nrow(kept) > 0) {
+      titled_estimates(title, exponentiate_rows(kept, !is.na(kept$term)), measure, digits = digits)
+    }
+  }
+  fixed <- rows$block %in% c("shared", if (!several) "mean")
+  rest <- !fixed & !rows$block %in% c("membership", "link", log_ratio_blocks)
+  own <- rows[rest & (!several | !is.na(rows$class)), ]
+  by_class <- table_by_class(format_number(own$estimate, digits), own$own, own$class, fit)
+  if (several) by_class <- rbind(share = format_percent(facts$classes$share), by_class)
+  if (!several) colnames(by_class) <- "Estimate"
+  latent <- vapply(fit$model$families, `[[`, "", "name") %in% c("transformed", "bounded", "ordinal")
+  scale <- if (any(latent)) ", on the latent scale" else ""
+  shared <- if (several) "Effects that the classes share" else "Fixed effects"
+  list(
+    titled_curves(
+      paste("Mean score by", axis_label(fit$cohort$blueprint$time)), facts$curves,
+      function(x) format_number(x, digits)
+    ),
+    titled_estimates(paste0(shared, scale), rows[fixed, ], digits = digits),
+    ratios("Odds of each class, against class 1", "membership", "Odds ratio"),
+    ratios("Effects on the events", log_ratio_blocks, "Hazard ratio"),
+    titled(paste0(if (several) "Each class's own estimates" else "Other estimates", scale), by_class)
+  )
 }
 
 #' @rdname summary.growth_mixture
@@ -37,38 +64,46 @@ print.summary.growth_mixture <- function(x, digits = 3, ...) {
   p_values <- sub("^(<?)0?([.1].+)", ", \\1\\2", format_p_value(rows$p.value))
   errors <- format_errors(fit, 2, "no SE")
   cells <- sprintf("%s (%s%s)", format_number(rows$estimate, digits), errors, p_values)
-  show <- function(title, table) {
-    if (nrow(table) == 0) {
-      return()
-    }
-    cat("\n", title, "\n", sep = "")
-    print(table, quote = FALSE, right = TRUE)
-  }
-
   common <- rows[!by_class, ]
-  show(if (any(by_class)) "Shared by all classes" else "Estimates", matrix(
+  parts <- list(titled(if (any(by_class)) "Shared by all classes" else "Estimates", matrix(
     c(
       format_number(common$estimate, digits), errors[!by_class],
       format_number(c(common$conf.low, common$conf.high), digits), format_p_value(common$p.value)
     ),
     ncol = 5, dimnames = list(common$label, c("Estimate", "SE", limit_labels(x$level), "p"))
-  ))
+  )))
   if (any(by_class)) {
-    table <- table_by_class(cells[by_class], rows$label[by_class], rows$class[by_class], fit)
-    show("By class: estimate (SE, p). Membership rows are log odds against class 1.", table)
+    spread <- function(cells) table_by_class(cells, rows$label[by_class], rows$class[by_class], fit)
     limits <- lapply(rows[by_class, c("conf.low", "conf.high")], format_number, digits)
     limits <- ifelse(limits[[1]] == "", "", paste(limits[[1]], "to", limits[[2]]))
-    table <- table_by_class(limits, rows$label[by_class], rows$class[by_class], fit)
-    show(sprintf("By class: %g%% confidence intervals", 100 * x$level), table)
-    sizes <- rbind(
-      `Estimated share (SE)` = sprintf("%.3f (%.3f)", x$classes$share, x$classes$share_se),
-      `People most likely in it` = format_count(x$classes$people)
-    )
-    show("Class sizes", `colnames<-`(sizes, class_names(fit)))
-    show("Classification", round(x$classification, 3))
+    parts <- c(parts, list(
+      titled(
+        "By class: estimate (SE, p). Membership rows are log odds against class 1.",
+        spread(cells[by_class])
+      ),
+      titled(sprintf("By class: %g%% confidence intervals", 100 * x$level), spread(limits))
+    ), class_size_tables(x))
   }
-  print_fit_notes(fit, mixture_cautions(fit))
+  print_fit_body(fit, parts, mixture_cautions(fit))
   invisible(x)
+}
+
+#' The display of the classes' sizes, and of how clearly people are classified
+#' @param facts A fit's summary or `overview()`.
+#' @noRd
+class_size_tables <- function(facts) {
+  classes <- facts$classes
+  sizes <- rbind(
+    `Estimated share (SE)` = sprintf("%.3f (%.3f)", classes$share, classes$share_se),
+    `People most likely in it` = format_count(classes$people)
+  )
+  list(
+    titled("Class sizes", `colnames<-`(sizes, colnames(facts$classification))),
+    titled(
+      "Classification: each class's mean probability (columns), by most likely class (rows)",
+      formatC(facts$classification, 3, format = "f")
+    )
+  )
 }
 
 #' Print what a fit and its summary both open with
@@ -77,10 +112,10 @@ print.summary.growth_mixture <- function(x, digits = 3, ...) {
 #' @noRd
 print_mixture_heading <- function(fit, indices) {
   classes <- fit$model$shape$classes
-  kind <- if (fit$model$shape$effects == 0) "Latent class growth model" else "Growth mixture"
+  kind <- sub("mixture model", "mixture", mixture_kind(fit))
   print_fit_heading(fit, paste(kind, "with", classes, if (classes == 1) "class" else "classes"))
   axis <- fit$cohort$blueprint$time
-  if (!is.null(axis$column)) print_wrapped(paste("Time:", axis_label(axis)), indent = 2)
+  if (!is.null(axis$column)) print_wrapped(paste("Time:", describe_axis(axis)), indent = 2)
   print_wrapped(describe_structure(fit), indent = 2)
   print_likelihood(fit)
   if (classes == 1) {
@@ -96,6 +131,13 @@ print_mixture_heading <- function(fit, indices) {
   )
   if (fit$plan$starts == 0) search <- "Run from the given start only"
   print_wrapped(c(sprintf("Entropy %.3f", indices$entropy), search), indent = 2)
+}
+
+#' What a growth mixture's model is called
+#' @inheritParams print_mixture_heading
+#' @noRd
+mixture_kind <- function(fit) {
+  if (fit$model$shape$effects == 0) "Latent class growth model" else "Growth mixture model"
 }
 
 #' The sentences of a summary on how the model was fitted

@@ -71,7 +71,7 @@ wave_times <- function(fit) {
   if (is.null(axis$column)) {
     return(NULL)
   }
-  time <- axis_times(fit, axis)
+  time <- shown_times(axis, axis_times(fit, axis))
   time <- time[order(fit$cohort$person, time)]
   by_wave <- split(time, sequence(fit$cohort$visits))
   structure(time = axis_label(axis), data.frame(

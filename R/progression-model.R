@@ -25,7 +25,7 @@ progression_model <- function(cohort, arguments) {
     families = families, robust = is_robust(arguments),
     free_errors = is.null(arguments$standard_errors),
     random_pace = arguments$random_pace, subtypes = arguments$classes, known_subtype = 0L,
-    least_width = usual_gap(cohort) / 4 / scaling$time$sd,
+    least_width = stats::median(visit_spacings(cohort)) / 4 / scaling$time$sd,
     design_effect = mean(person_weights(cohort)^2),
     events = event_model(cohort, arguments, lead_unit = scaling$time$sd)
   )
@@ -37,14 +37,6 @@ progression_model <- function(cohort, arguments) {
   model <- with_curve(model, arguments$curve)
   check_progression_size(model, cohort)
   model
-}
-
-#' The median time between a person's visits
-#' @param cohort A cohort.
-#' @noRd
-usual_gap <- function(cohort) {
-  gaps <- diff(as.vector(cohort$values$time))[diff(cohort$person) == 0]
-  stats::median(gaps[gaps > 0])
 }
 
 #' A cohort's visits as C++ reads them, with the scaling that it applies

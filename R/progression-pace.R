@@ -103,8 +103,8 @@ time_saved <- function(fit, term, at, level = 0.95) {
   check_numbers(at, lower = 0)
   name <- fit$model$table$name[fit$model$at$pace[position]]
   shares <- -expm1(c(fit$coefficients[[name]], rev(stats::confint(fit, name, level))))
-  data.frame(
+  new_estimates(kind = "time_saved", level = level, data.frame(
     at, estimate = at * shares[1], lower = at * shares[2], upper = at * shares[3],
     percent = 100 * shares[1], percent_lower = 100 * shares[2], percent_upper = 100 * shares[3]
-  )
+  ))
 }

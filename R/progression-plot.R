@@ -4,6 +4,8 @@
 #' @param type What to draw:
 #'   * `"timeline"`: scores against study time and against disease time, with the curve at the
 #'     average rate and level covariates (the paper's Figure 1). Each subtype has its own curve.
+#'   * `"curve"`: that curve alone, with its confidence band, over the disease times of about
+#'     nine tenths of the visits.
 #'   * `"effects"`: the typical person's curve at several values of one covariate, with confidence
 #'     bands (Figures 4 and 5). The others are held at their median or commonest baseline value.
 #'     Time is the disease time of someone with that usual value, so a stage effect shows as a
@@ -46,13 +48,14 @@ plot.disease_progression <- function(x, type = "timeline", by = NULL, id = NULL,
   check_idle(when = "on this type of plot", idle_plot_arguments(type, list(
     timeline = c("by", "newdata", "people", "data"), effects = c("by", "level"),
     forecast = c("id", "newdata", "horizon", "level"), residuals = "people", link = "level",
-    incidence = NULL, risk = c("id", "newdata", "horizon", "level")
+    curve = "level", incidence = NULL, risk = c("id", "newdata", "horizon", "level")
   )))
-  if (is.null(newdata) && type != "link") check_people(x)
+  if (is.null(newdata) && !type %in% c("link", "curve")) check_people(x)
   check_count(people)
   check_level(level)
   switch(type,
     timeline = plot_timeline(x, newdata, by, people, source_data(x, data %||% newdata)),
+    curve = plot_timeline_curves(x, level),
     effects = plot_covariate_effects(x, by, level),
     forecast = plot_forecasts(x, newdata, id, horizon, level),
     residuals = plot_progression_residuals(x, people),
@@ -178,16 +181,8 @@ plot_timeline <- function(fit, newdata, by, people, data) {
   if (all(is.na(scores$value))) stop_input("{.arg newdata} has no scores to draw.")
 
   staged <- !all(is.na(visits$disease))
-  times <- timeline_grid(if (staged) visits$disease else visits$study)
-  values <- list(time = times, stage = matrix(0, length(times), length(fit$model$at$stage)))
-  grid <- complete_cohort(fit$model, list(visits = length(times), values = values))
-  curves <- lapply(seq_len(fit$model$subtypes), function(k) {
-    by_measure(
-      data.frame(time = times, scale = timescale_factor("disease"), subtype = k),
-      list(value = forecast_cohort(as_subtype(fit, k), grid, "curve")$estimate)
-    )
-  })
-  curves <- do.call(rbind, curves)
+  curves <- timeline_curves(fit, timeline_grid(if (staged) visits$disease else visits$study))
+  curves <- cbind(curves, value = curves$estimate, scale = timescale_factor("disease"))
   # A subtype's curve is drawn only among the scores.
   limits <- apply(cohort$values$outcome, 2, range, na.rm = TRUE, finite = TRUE)[, curves$measure]
   within <- fit$model$subtypes == 1 | (curves$value >= limits[1, ] & curves$value <= limits[2, ])

@@ -35,7 +35,10 @@ upgrade_fit.disease_progression <- function(fit) {
 summarise_people.disease_progression <- function(fit) {
   cohort <- fit$cohort
   spans <- cohort$values$time[last_visits(cohort)] - cohort$values$time[first_visits(cohort)]
-  list(follow_up = stats::median(spans[spans > 0]), indices = class_indices(fit))
+  list(
+    follow_up = stats::median(spans[spans > 0]), indices = class_indices(fit),
+    timeline = timeline_range(fit)
+  )
 }
 
 #' @export

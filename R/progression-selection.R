@@ -15,8 +15,6 @@
 #' @param stage,rate,level,pace One-sided formulas of the terms that may be added to each parameter.
 #' @param threads The number of threads.
 #' @inheritParams compare_timescales
-#' @param x The result.
-#' @param ... Not used.
 #' @return A list: `fit`, the chosen fit; `path`, a data frame with a row per step; and
 #'   `candidates`, one with a row for every model that was tried.
 #' @examples
@@ -105,27 +103,31 @@ finish_selection <- function(scope, steps, path, tried, running) {
   path$chosen <- seq_len(nrow(path)) == best
   path$added <- tried$added <- NULL
   fit <- new_progression_fit(chosen$arguments, scope$data, chosen$cohort, found, running)
-  structure(list(fit = fit, path = path, candidates = tried), class = "covariate_selection")
+  new_result(list(fit = fit, path = path, candidates = tried), "covariate_selection")
 }
 
-#' @rdname select_covariates
 #' @export
-print.covariate_selection <- function(x, ...) {
+display.covariate_selection <- function(x, ...) { # nolint: object_name_linter.
   check_dots(...)
-  path <- x$path
-  remarks <- paste(
-    ifelse(path$chosen, "<- lowest BIC", ""), ifelse(path$converged, "", "NOT CONVERGED")
-  )
-  cat("Forward search by AIC, on", format_count(nobs(x$fit)), "visits\n\n")
-  print(row.names = FALSE, right = FALSE, data.frame(
-    Step = path$step, Added = c("(start)", paste0(path$parameter, ": ", path$term)[-1]),
-    df = path$df, lapply(path[c("logLik", "AIC", "BIC")], sprintf, fmt = "%.1f"),
-    " " = remarks, check.names = FALSE
+  rows <- x$path
+  rows$term <- c("(start)", paste0(rows$parameter, ": ", rows$term)[-1])
+  rows$chosen <- trimws(paste(
+    ifelse(rows$chosen, "<- lowest BIC", ""), ifelse(rows$converged, "", "NOT CONVERGED")
   ))
-  cat("\nChosen model:\n")
+  headings <- c(
+    step = "Step", term = "Added", df = "Parameters", chosen = "", parameter = NA, converged = NA
+  )
+  title <- paste("Forward search by AIC, on", format_count(nobs(x$fit)), "visits")
   formulas <- x$fit$arguments[progression_designs]
   if (length(x$fit$model$at$pace) == 0) formulas$pace <- NULL
-  print_wrapped(paste(names(formulas), "=", vapply(formulas, deparse1, "")), indent = 2)
-  print_fit_notes(x$fit)
-  invisible(x)
+  list(
+    titled_rows(title, rows, headings, c(logLik = 1, AIC = 1, BIC = 1)),
+    c("Chosen model:", paste(names(formulas), "=", vapply(formulas, deparse1, ""))),
+    c(fit_warnings(x$fit), sprintf("Note: %s", x$fit$notes))
+  )
+}
+
+#' @export
+result_rows.covariate_selection <- function(x) { # nolint: object_name_linter.
+  x$path
 }

@@ -1,21 +1,20 @@
-#' @rdname compare_timescales
 #' @export
-print.timescale_comparison <- function(x, ...) {
-  if (is.null(attr(x, "details")) || nrow(x) == 0) {
-    return(NextMethod())
-  }
+display.timescale_comparison <- function(x, ...) { # nolint: object_name_linter.
   check_dots(...)
-  cat("A curve per group in study time, against one curve in disease time\n\n")
+  title <- "A curve per group in study time, against one curve in disease time"
+  if (is.null(attr(x, "details")) || nrow(x) == 0) {
+    return(list(titled_rows(title, x, NULL, digits = 6)))
+  }
   pair <- function(first, second) as.vector(rbind(first, second))
   criteria <- lapply(rlang::set_names(c("df", "logLik", "AIC", "BIC")), function(name) {
-    round(pair(x[[paste0(name, "_study")]], x[[paste0(name, "_disease")]]), 1)
+    pair(x[[paste0(name, "_study")]], x[[paste0(name, "_disease")]])
   })
   lower <- pair(x$BIC_study < x$BIC_disease, x$BIC_disease < x$BIC_study)
-  print(row.names = FALSE, data.frame(
+  rows <- data.frame(
     Measure = pair(x$variable, ""), Visits = pair(x$visits, ""), Time = names(timescales), criteria,
-    " " = ifelse(lower, "<- lower BIC", ""), check.names = FALSE
-  ))
-  invisible(x)
+    best = ifelse(lower, "<- lower BIC", "")
+  )
+  list(titled_rows(title, rows, c(df = "Parameters", best = ""), c(logLik = 1, AIC = 1, BIC = 1)))
 }
 
 #' @rdname compare_timescales

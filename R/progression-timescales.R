@@ -56,9 +56,8 @@ compare_timescales <- function(fit, variables, group = NULL, data = NULL) {
     compare_one_measure(vctrs::vec_slice(visits, usable & !is.na(visits$value)), name)
   }, measures, names(measures))
   table <- do.call(rbind, unname(lapply(results, `[[`, "row")))
-  structure(
-    table,
-    class = c("timescale_comparison", "data.frame"), group = group,
+  new_result(
+    table, "timescale_comparison", group = group,
     details = hold(lapply(results, `[`, c("visits", "curves")))
   )
 }

@@ -78,7 +78,7 @@ trial_power <- function(fit, people, visits, slowing, entry = NULL, dropout = 0,
     do.call(rbind, spread_tasks(nrow(tasks), run_trials, resolve_threads(threads), tasks, design))
   found <- p_values < alpha & !is.na(p_values)
   power <- c(t(rowsum(found + 0, rep(tasks$people, tasks$trials)))) / replicates
-  structure(class = c("trial_power", "data.frame"), data.frame(
+  new_estimates(kind = "trial_power", data.frame(
     people = rep(people, each = length(trial_analyses)), analysis = trial_analyses, power,
     power_se = sqrt(power * (1 - power) / replicates)
   ))

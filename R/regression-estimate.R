@@ -191,7 +191,7 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
   shown <- shown[order(table$block[shown] %in% baseline_blocks)]
   held <-
     fit$model$table$block != "membership" & fit$model$table$reported & is.na(fit$model$table$fixed)
-  structure(class = "class_regression", list(
+  new_result(class = "class_regression", list(
     format = fit_format, formula = deparse1(formula), coefficients = estimates[shown], rows = shown,
     covariance = covariance[shown, shown, drop = FALSE], estimates = estimates, root = root,
     model = model, log_likelihood = found$log_likelihood,

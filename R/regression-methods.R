@@ -12,7 +12,7 @@
 #' @param conf.int Whether to add them.
 #' @param exponentiate Whether to give odds or hazard ratios in place of their logs. The column
 #'   `exponentiated` marks them, and their standard errors stay on the log scale.
-#' @param digits Significant digits to print.
+#' @inheritParams cogtraj_tidiers
 #' @param newdata Covariates to predict for, or `NULL` for the people who were used.
 #' @param times,from For an event, the times by which it would come, for somebody who has had none
 #'   by `from`. That is by default the earliest entry.
@@ -76,8 +76,9 @@ confint.class_regression <- function(object, parm = NULL, level = 0.95, ...) {
 #' @rdname class_regression_methods
 #' @export
 tidy.class_regression <- function(x, conf.int = !missing(conf.level), conf.level = 0.95,
-                                  exponentiate = FALSE, ...) {
+                                  exponentiate = FALSE, vcov = NULL, coef_rename = NULL, ...) {
   check_dots(...)
+  check_idle("vcov", "on two-step estimates, whose errors must allow for the first step")
   linear <- x$model$table$link[x$rows] == "identity"
   table <- wald_table(x$coefficients, sqrt(diag(x$covariance)), linear, design_df(x))
   if (check_flag(conf.int)) {
@@ -85,9 +86,8 @@ tidy.class_regression <- function(x, conf.int = !missing(conf.level), conf.level
       unname(stats::confint(x, level = conf.level))
     )
   }
-  if (check_flag(exponentiate)) exponentiate_rows(
-    table, linear & x$model$kind != "normal"
-  ) else table
+  is_ratio <- linear & x$model$kind != "normal"
+  if (check_flag(exponentiate)) exponentiate_rows(table, is_ratio) else table
 }
 # nolint end
 
@@ -106,29 +106,37 @@ regression_effects <- function(x, level) {
   structure(table[effects, ], measure = measure)
 }
 
-#' @rdname class_regression_methods
 #' @export
-print.class_regression <- function(x, digits = 3, level = 0.95, ...) {
+display.class_regression <- function(x, digits = 3, level = 0.95, # nolint: object_name_linter.
+                                     ...) {
   check_dots(...)
   model <- x$model
   title <- if (model$kind == "none") "Predictors of the classes" else "An outcome of the classes"
-  cat(title, ", against class ", model$order[1], "\n", sep = "")
-  print_wrapped(indent = 2, c(
-    x$formula, if (!is.null(model$level)) paste("The odds are of", model$level),
+  title <- sprintf("%s, against class %d: %s", title, model$order[1], x$formula)
+  table <- regression_effects(x, level)
+  list(titled_estimates(title, table, attr(table, "measure"), level, digits), c(
+    if (!is.null(model$level)) sprintf("The odds are of %s.", model$level),
     paste0(
       format_count(x$people), " people", if (x$left_out > 0) sprintf(" (%d left out)", x$left_out),
-      if (model$kind == "event") paste0(", ", format_count(sum(model$events$counts)), " events")
+      if (model$kind == "event") paste0(", ", format_count(sum(model$events$counts)), " events"),
+      ". Two-step estimates, which allow for uncertain classes."
     ),
-    "Two-step estimates, which allow for uncertain classes"
+    fit_warnings(x)
   ))
-  table <- regression_effects(x, level)
-  numbers <- as.matrix(table[c("estimate", "conf.low", "conf.high")])
-  text <- cbind(format_number(numbers, digits), format_p_value(table$p.value))
-  dimnames(text) <- list(table$term, c(attr(table, "measure"), limit_labels(level), "p"))
-  cat("\n")
-  print(text, quote = FALSE, right = TRUE)
-  print_fit_notes(x)
-  invisible(x)
+}
+
+#' @export
+result_rows.class_regression <- function(x) { # nolint: object_name_linter.
+  as.data.frame(tidy(x, conf.int = TRUE))
+}
+
+#' @rdname class_regression_methods
+#' @export
+glance.class_regression <- function(x, gof_map = NULL, ...) {
+  check_dots(...)
+  table <- tibble::tibble(nobs = x$people, converged = length(x$problems) == 0)
+  if (x$model$kind == "event") table$nevent <- sum(x$model$events$counts)
+  table
 }
 
 #' @rdname class_regression_methods

@@ -63,10 +63,10 @@ risk_accuracy <- function(fit, from, horizon, folds = 5, seed = NULL,
     seen <- lapply(observed_fates(cohort, cause), `[`, people)
     score_risks(risks, seen, from[i] + span, person_weights(cohort)[people])
   }, rows$cause, rows$horizon, rows$from, seq_len(length(causes) * length(horizon)))
-  data.frame(
+  new_estimates(kind = "risk_accuracy", data.frame(
     from = from[rows$from], horizon = rows$horizon, cause = causes[rows$cause],
     vctrs::vec_rbind(!!!measures)
-  )
+  ))
 }
 
 #' The positions of the people who have a score by some time, and no event yet

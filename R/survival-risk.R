@@ -55,7 +55,7 @@ predict_risk <- function(fit, newdata, times = NULL, from = NULL, horizon = NULL
     outer(on_time_scale(horizon, fit, "horizon", lower = 0), starts, `+`)
   }
   warn_if_extrapolating(fit$model$events, starts, ends)
-  risk_table(fit, cohort, starts, ends, level)
+  new_estimates(risk_table(fit, cohort, starts, ends, level), "predicted_risks", level)
 }
 
 #' Times that the user gives, checked and in the unit of the visits

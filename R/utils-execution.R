@@ -7,18 +7,20 @@ process <- new.env(parent = emptyenv())
 #' How C++ should run a job
 #'
 #' @param threads A checked thread count.
-#' @param label Fixed text for a progress bar, or `NULL` for no bar.
+#' @param label Fixed text for the progress bar, which appears only if the job lasts.
 #' @param total The sum of the job's calls to `advance()`, or `NA` if it is not known.
 #' @param frame The environment whose exit closes the bar.
 #' @return The list that `run_job()` takes in C++.
 #' @noRd
-execution <- function(threads, label = NULL, total = NA, frame = parent.frame()) {
+execution <- function(threads, label = "Working", total = NA, frame = parent.frame()) {
   # Forked workers already share the cores among them.
   forked <- Sys.getpid() != process$id
   report <- NULL
-  if (!is.null(label) && rlang::is_interactive()) {
-    bar <- cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
+  if (rlang::is_interactive()) {
+    force(frame)
+    bar <- NULL
     report <- function(done) {
+      bar <<- bar %||% cli::cli_progress_bar(label, total = total, current = FALSE, .envir = frame)
       # The bar closes itself on reaching its total, and a closed bar cannot be updated.
       cli::cli_progress_update(id = bar, set = min(done, total - 1, na.rm = TRUE), .envir = frame)
     }

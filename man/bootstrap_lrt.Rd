@@ -33,8 +33,9 @@ gains as much as it did in the data.
 }
 \details{
 A replicate that is searched less thoroughly than the data would make the p-value too small. So
-each gets the first eight searches of \code{\link[=growth_mixture]{growth_mixture()}} for the larger model. If \code{larger} had
-more, a replicate gets as many whenever its statistic is less than 25 short of the observed one.
+each gets as many searches as \code{larger} had, unless they could not change the count. It stops
+after two if its statistic is 50 short of the observed one, and after eight if it is 25 short or
+has reached it. So a replicate's statistic may be a little low, though the p-value is not.
 
 The cohorts are drawn with the covariances of the random effects corrected for bias, which is
 measured on 49 further cohorts. Maximum likelihood puts small variances too near zero, where one
@@ -60,15 +61,15 @@ Other growth mixtures:
 \code{\link{align_classes}()},
 \code{\link{class_predictors}()},
 \code{\link{class_regression_methods}},
-\code{\link{class_table}()},
+\code{\link{format.class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},
 \code{\link{lmr_test}()},
 \code{\link{membership.growth_mixture}()},
+\code{\link{plot.class_comparison}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{print.class_comparison}()},
 \code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}

@@ -8,7 +8,7 @@
 \alias{logLik.class_regression}
 \alias{confint.class_regression}
 \alias{tidy.class_regression}
-\alias{print.class_regression}
+\alias{glance.class_regression}
 \alias{plot.class_regression}
 \alias{predict.class_regression}
 \title{Results of a regression on classes}
@@ -28,10 +28,12 @@
   conf.int = !missing(conf.level),
   conf.level = 0.95,
   exponentiate = FALSE,
+  vcov = NULL,
+  coef_rename = NULL,
   ...
 )
 
-\method{print}{class_regression}(x, digits = 3, level = 0.95, ...)
+\method{glance}{class_regression}(x, gof_map = NULL, ...)
 
 \method{plot}{class_regression}(x, level = 0.95, ...)
 
@@ -51,7 +53,9 @@
 \item{exponentiate}{Whether to give odds or hazard ratios in place of their logs. The column
 \code{exponentiated} marks them, and their standard errors stay on the log scale.}
 
-\item{digits}{Significant digits to print.}
+\item{vcov}{For a maximum-likelihood fit, a covariance matrix to use in place of its own.}
+
+\item{coef_rename, gof_map}{Passed by modelsummary, which applies them itself.}
 
 \item{newdata}{Covariates to predict for, or \code{NULL} for the people who were used.}
 
@@ -85,15 +89,15 @@ Other growth mixtures:
 \code{\link{align_classes}()},
 \code{\link{bootstrap_lrt}()},
 \code{\link{class_predictors}()},
-\code{\link{class_table}()},
+\code{\link{format.class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},
 \code{\link{lmr_test}()},
 \code{\link{membership.growth_mixture}()},
+\code{\link{plot.class_comparison}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{print.class_comparison}()},
 \code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}

@@ -5,6 +5,7 @@
 \alias{tidy.cogtraj_fit}
 \alias{glance.cogtraj_fit}
 \alias{augment.cogtraj_fit}
+\alias{as.data.frame.cogtraj_fit}
 \title{Fits as tidy tables}
 \usage{
 \method{tidy}{cogtraj_fit}(
@@ -23,6 +24,8 @@
 \method{glance}{cogtraj_fit}(x, gof_map = NULL, ...)
 
 \method{augment}{cogtraj_fit}(x, newdata = NULL, data = NULL, ...)
+
+\method{as.data.frame}{cogtraj_fit}(x, row.names = NULL, optional = FALSE, ...)
 }
 \arguments{
 \item{x}{A fit.}
@@ -50,16 +53,18 @@ variances, standard deviations and correlations, or both.}
 \item{newdata}{Rows to predict for, or \code{NULL} for the fit's own data.}
 
 \item{data}{The data frame that was fitted, for a saved fit that no longer has all its columns.}
+
+\item{row.names, optional}{As for \code{\link[=as.data.frame]{as.data.frame()}}.}
 }
 \value{
 A tibble. \code{tidy()} has a row per coefficient; variances, proportions and other
 parameters that cannot be zero get no test. \code{glance()} has one row, in which \code{nobs} counts
 visits. \code{augment()} has the data's rows with \code{.fitted}, any limits \code{.lower} and \code{.upper} and,
-where the outcome is given, \code{.resid}.
+where the outcome is given, \code{.resid}. \code{as.data.frame()} gives \code{tidy()}'s table, with intervals.
 }
 \description{
-Methods for broom's generics, which also let modelsummary tabulate a fit and \code{mice::pool()} pool
-fits of imputed data.
+Methods for broom's generics, which also let modelsummary and \code{gtsummary::tbl_regression()}
+tabulate a fit, and \code{mice::pool()} pool fits of imputed data.
 }
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)

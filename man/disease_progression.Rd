@@ -203,8 +203,8 @@ Raket LL (2020). Statistical disease progression modeling in Alzheimer disease.
 Other progression: 
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
+\code{\link{plot.timescale_comparison}()},
 \code{\link{predict.disease_progression}()},
-\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()},

@@ -63,8 +63,8 @@ lm(onset_age ~ I(age - .disease_time / 12), augment(fit), subset = month == 0)
 Other progression: 
 \code{\link{disease_progression}()},
 \code{\link{plot.disease_progression}()},
+\code{\link{plot.timescale_comparison}()},
 \code{\link{predict.disease_progression}()},
-\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()},

@@ -140,7 +140,8 @@ variance may all be the class's own. No starting values are needed.
 
 By default the classes differ in their intercepts, in every term of time alone, and in any other
 terms of \code{random}. The fit finds which column is time, and prints it. If that is unclear, it asks
-for \code{time}. \code{vignette("data-and-computing")} has the rule.
+for \code{time}. \code{vignette("data-and-computing")} has the rule. If time is a centred column such as
+\code{age65}, and the data also hold \code{age}, curves are drawn and printed against that.
 }
 
 \section{Several outcomes}{
@@ -208,14 +209,14 @@ Other growth mixtures:
 \code{\link{bootstrap_lrt}()},
 \code{\link{class_predictors}()},
 \code{\link{class_regression_methods}},
-\code{\link{class_table}()},
+\code{\link{format.class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{lmr_test}()},
 \code{\link{membership.growth_mixture}()},
+\code{\link{plot.class_comparison}()},
 \code{\link{plot.growth_mixture}()},
 \code{\link{predict.growth_mixture}()},
-\code{\link{print.class_comparison}()},
 \code{\link{print.growth_mixture}()}
 }
 \concept{growth mixtures}

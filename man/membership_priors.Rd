@@ -5,9 +5,9 @@
 \title{Priors for a mixed membership model}
 \usage{
 membership_priors(
-  intercept = 5,
-  slope = 4,
-  gap = 4,
+  intercept = NULL,
+  slope = NULL,
+  gap = NULL,
   concentration = 1.5,
   effect = 1,
   shape = c(shape = 2, rate = 0.25),
@@ -17,9 +17,12 @@ membership_priors(
 }
 \arguments{
 \item{intercept, slope}{The standard deviations of normal priors, with mean zero, on a
-trajectory's logit when every term is at its mean, and on its other coefficients.}
+trajectory's logit when every term is at its mean, and on its other coefficients.
+\code{NULL} gives 5 and 4, or 2.5 and 2 with persistence. A visit then says less about the curves,
+and wider priors would fill the posterior with profiles whose chances jump from 0 to 1.}
 
-\item{gap}{The same for each gap between thresholds, cut at zero.}
+\item{gap}{The same for each gap between thresholds, cut at zero. \code{NULL} gives 4, or 3 with
+persistence.}
 
 \item{concentration, effect}{The same for the intercept and the other coefficients of the log
 Dirichlet parameters. \code{effect} is also that of the log hazard ratios.}
@@ -65,13 +68,13 @@ plot(implied)
 }
 \seealso{
 Other mixed membership: 
-\code{\link{compare_profiles}()},
 \code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},
 \code{\link{mixed_membership}()},
 \code{\link{plot.mixed_membership}()},
+\code{\link{plot.profile_comparison}()},
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},

@@ -170,13 +170,13 @@ models. \emph{American Journal of Epidemiology} 182, 366-374.
 \link{cogtraj_fit} for \code{coef()}, \code{vcov()} and \code{update()}, and \link{cogtraj_tidiers}.
 
 Other mixed membership: 
-\code{\link{compare_profiles}()},
 \code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
 \code{\link{membership_effects}()},
 \code{\link{membership_priors}()},
 \code{\link{plot.mixed_membership}()},
+\code{\link{plot.profile_comparison}()},
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},

@@ -24,6 +24,8 @@
 \itemize{
 \item \code{"timeline"}: scores against study time and against disease time, with the curve at the
 average rate and level covariates (the paper's Figure 1). Each subtype has its own curve.
+\item \code{"curve"}: that curve alone, with its confidence band, over the disease times of about
+nine tenths of the visits.
 \item \code{"effects"}: the typical person's curve at several values of one covariate, with confidence
 bands (Figures 4 and 5). The others are held at their median or commonest baseline value.
 Time is the disease time of someone with that usual value, so a stage effect shows as a
@@ -75,8 +77,8 @@ plot(fit, "forecast", id = 1:2)
 Other progression: 
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
+\code{\link{plot.timescale_comparison}()},
 \code{\link{predict.disease_progression}()},
-\code{\link{print.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()},

@@ -92,7 +92,7 @@ Other progression:
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
-\code{\link{print.timescale_comparison}()},
+\code{\link{plot.timescale_comparison}()},
 \code{\link{select_covariates}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()},

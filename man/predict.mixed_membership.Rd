@@ -93,7 +93,6 @@ predict(fit, person)
 }
 \seealso{
 Other mixed membership: 
-\code{\link{compare_profiles}()},
 \code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
@@ -101,6 +100,7 @@ Other mixed membership:
 \code{\link{membership_priors}()},
 \code{\link{mixed_membership}()},
 \code{\link{plot.mixed_membership}()},
+\code{\link{plot.profile_comparison}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},
 \code{\link{select_chains}()},

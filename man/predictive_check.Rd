@@ -2,7 +2,6 @@
 % Please edit documentation in R/membership-check.R
 \name{predictive_check}
 \alias{predictive_check}
-\alias{print.predictive_check}
 \alias{plot.predictive_check}
 \title{Posterior predictive check of a mixed membership fit}
 \usage{
@@ -14,8 +13,6 @@ predictive_check(
   stop_at_end = NULL,
   data = NULL
 )
-
-\method{print}{predictive_check}(x, ...)
 
 \method{plot}{predictive_check}(x, ...)
 }
@@ -57,7 +54,6 @@ predictive_check(fit, function(cohort) c(visits = nrow(cohort)), replicates = 20
 }
 \seealso{
 Other mixed membership: 
-\code{\link{compare_profiles}()},
 \code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
@@ -65,6 +61,7 @@ Other mixed membership:
 \code{\link{membership_priors}()},
 \code{\link{mixed_membership}()},
 \code{\link{plot.mixed_membership}()},
+\code{\link{plot.profile_comparison}()},
 \code{\link{predict.mixed_membership}()},
 \code{\link{profile_landmarks}()},
 \code{\link{select_chains}()},

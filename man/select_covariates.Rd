@@ -2,7 +2,6 @@
 % Please edit documentation in R/progression-selection.R
 \name{select_covariates}
 \alias{select_covariates}
-\alias{print.covariate_selection}
 \title{Choose covariates for a progression model}
 \usage{
 select_covariates(
@@ -14,8 +13,6 @@ select_covariates(
   data = NULL,
   pace = ~1
 )
-
-\method{print}{covariate_selection}(x, ...)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
@@ -26,10 +23,6 @@ select_covariates(
 
 \item{data}{A data frame of visits with the model's columns and the measures. The default is the
 one that was fitted, of which a saved fit keeps only its model's columns.}
-
-\item{x}{The result.}
-
-\item{...}{Not used.}
 }
 \value{
 A list: \code{fit}, the chosen fit; \code{path}, a data frame with a row per step; and
@@ -59,8 +52,8 @@ Other progression:
 \code{\link{disease_progression}()},
 \code{\link{disease_time}()},
 \code{\link{plot.disease_progression}()},
+\code{\link{plot.timescale_comparison}()},
 \code{\link{predict.disease_progression}()},
-\code{\link{print.timescale_comparison}()},
 \code{\link{simulated_clinic}},
 \code{\link{summary.disease_progression}()},
 \code{\link{time_saved}()},

@@ -56,7 +56,6 @@ simulate(fit, seed = 1, newdata = planned)
 }
 \seealso{
 Other mixed membership: 
-\code{\link{compare_profiles}()},
 \code{\link{log_lik.mixed_membership}()},
 \code{\link{membership.mixed_membership}()},
 \code{\link{membership_draws}},
@@ -64,6 +63,7 @@ Other mixed membership:
 \code{\link{membership_priors}()},
 \code{\link{mixed_membership}()},
 \code{\link{plot.mixed_membership}()},
+\code{\link{plot.profile_comparison}()},
 \code{\link{predict.mixed_membership}()},
 \code{\link{predictive_check}()},
 \code{\link{profile_landmarks}()},

@@ -46,15 +46,15 @@ Other growth mixtures:
 \code{\link{bootstrap_lrt}()},
 \code{\link{class_predictors}()},
 \code{\link{class_regression_methods}},
-\code{\link{class_table}()},
+\code{\link{format.class_table}()},
 \code{\link{growth_mixture_emmeans}},
 \code{\link{growth_mixture_methods}},
 \code{\link{growth_mixture}()},
 \code{\link{lmr_test}()},
 \code{\link{membership.growth_mixture}()},
+\code{\link{plot.class_comparison}()},
 \code{\link{plot.growth_mixture}()},
-\code{\link{predict.growth_mixture}()},
-\code{\link{print.class_comparison}()}
+\code{\link{predict.growth_mixture}()}
 }
 \concept{growth mixtures}
 \concept{mixture}

@@ -1,0 +1,138 @@
+#' Write a fit's report, for Word or a browser
+#'
+#' @description
+#' Writes a document to start a paper from. It has a methods paragraph that describes this fit, any
+#' reasons for caution, the main tables and figures, and every estimate. For a growth mixture it ends
+#' with the GRoLTS checklist (van de Schoot and others, 2017), with each item answered or marked as
+#' the author's.
+#'
+#' The report names nobody, and holds no row of data: its figures show only curves and averages.
+#' Like any table in a paper, its counts can be small, so apply your own rules on disclosure.
+#'
+#' It needs the rmarkdown package and pandoc, which comes with RStudio.
+#'
+#' @param fit A fit from [growth_mixture()], [disease_progression()] or [mixed_membership()].
+#' @param file The file's name, ending in `.docx` or `.html`. A file of that name is replaced.
+#' @param ... Further [results][cogtraj_results] of this fit, each for a section of its own. A name
+#'   becomes the heading. A comparison of classes or profiles also enters the methods. Risks of
+#'   particular people are refused.
+#' @return `file`, invisibly.
+#' @references van de Schoot R, Sijbrandij M, Winter SD, Depaoli S, Vermunt JK (2017). The
+#'   GRoLTS-checklist: guidelines for reporting on latent trajectory studies. *Structural Equation
+#'   Modeling* 24, 451-467.
+#' @examplesIf rlang::is_installed("rmarkdown") && rmarkdown::pandoc_available()
+#' fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", 2, random = ~time, seed = 1)
+#' file <- tempfile(fileext = ".docx")
+#' write_report(fit, file, "Who is in each class" = class_table(fit, ~ age + male))
+#' @concept shared
+#' @export
+write_report <- function(fit, file, ...) {
+  fit <- check_people(check_fit(fit))
+  if (!rlang::is_string(file) || !grepl("[.](docx|html)$", file, ignore.case = TRUE)) {
+    stop_input("{.arg file} must be a name that ends in {.val .docx} or {.val .html}.")
+  }
+  if (!dir.exists(dirname(file))) stop_input("There is no folder {.val {dirname(file)}}.")
+  results <- check_report_results(list(...), fit)
+  rlang::check_installed("rmarkdown", "to write a report.")
+  fit$overview <- overview(fit)
+  report <- report_contents(fit, results)
+  folder <- withr::local_tempdir()
+  lines <- c(
+    "---", paste("title:", report$title), "---",
+    unlist(Map(markdown_section, report_sections(fit, report, results), list(folder)))
+  )
+  writeLines(enc2utf8(lines), file.path(folder, "report.md"), useBytes = TRUE)
+  in_word <- grepl("docx$", file, ignore.case = TRUE)
+  format <- if (in_word) rmarkdown::word_document() else rmarkdown::html_document(mathjax = NULL)
+  rendered <- rmarkdown::render(file.path(folder, "report.md"), format, quiet = TRUE)
+  if (!file.copy(rendered, file, overwrite = TRUE, copy.mode = FALSE)) {
+    stop_input("{.val {file}} could not be written. It may be open in another program.")
+  }
+  invisible(file)
+}
+
+# The results that a report takes, with their usual headings.
+report_headings <- c(
+  class_comparison = "The number of classes", profile_comparison = "The number of profiles",
+  bootstrap_lrt = "Bootstrap test", lmr_test = "Lo-Mendell-Rubin test",
+  class_table = "The people in each class", class_regression = "Regression on the classes",
+  risk_accuracy = "Accuracy of the risks", covariate_selection = "The choice of covariates",
+  timescale_comparison = "Disease time against study time", time_saved = "Time saved",
+  trial_power = "The power of a trial", predictive_check = "Predictive check",
+  membership_effects = "Effects of covariates", profile_landmarks = "Landmarks"
+)
+
+#' Check the further results of a report, and name each by its heading
+#' @param results A list.
+#' @param fit A checked fit.
+#' @noRd
+check_report_results <- function(results, fit) {
+  kinds <- vapply(results, function(x) class(x)[1], character(1))
+  other <- which(!kinds %in% names(report_headings))[1]
+  if (!is.na(other)) {
+    stop_input(c(
+      "A report cannot take {.obj_type_friendly {results[[other]]}}.",
+      i = "It takes comparisons, tests, class tables, regressions and the like, but nothing that
+           describes particular people."
+    ))
+  }
+  for (comparison in results[kinds %in% c("class_comparison", "profile_comparison")]) {
+    compared <- Find(Negate(is.null), attr(comparison, "fits"))
+    form <- function(x) list(class(x), x$cohort$size, deparse1(x$arguments$formula))
+    if (!is.null(compared) && !identical(form(compared), form(fit))) {
+      stop_input("The comparison is not of this fit's formula and data.")
+    }
+  }
+  given <- rlang::names2(results)
+  rlang::set_names(results, ifelse(given == "", report_headings[kinds], given))
+}
+
+#' What a model has to say in its report
+#' @param fit A checked fit, with its `overview`.
+#' @param results The result of `check_report_results()`.
+#' @return A list: a fixed `title`; paragraphs of `methods`; `cautions` that name nobody; a display
+#'   of `findings`; `figures`, named by their captions; and any `checklist`, as a display.
+#' @noRd
+report_contents <- function(fit, results) {
+  UseMethod("report_contents")
+}
+
+#' A report's sections, each a `heading`, the `parts` of a display and any `figures`
+#' @inheritParams report_contents
+#' @param report Its result.
+#' @noRd
+report_sections <- function(fit, report, results) {
+  section <- function(heading, parts, figures = NULL) {
+    if (any(lengths(parts) > 0)) list(list(heading = heading, parts = parts, figures = figures))
+  }
+  drawn <- c("class_comparison", "profile_comparison", "trial_power", "predictive_check")
+  further <- Map(names(results), results, f = function(heading, x) {
+    section(heading, display(x), if (inherits(x, drawn)) rlang::set_names(list(plot(x)), heading))
+  })
+  figures <- c(report$figures, if (has_events(fit)) {
+    list("The cumulative incidence, as fitted and as observed." = plot(fit, "incidence"))
+  })
+  everything <- titled_estimates("Every estimate, named as by coef()", tidy(fit, conf.int = TRUE))
+  everything$cells <- cbind(everything$cells, SE = format_number(sqrt(diag(fit$covariance)), 2))
+  c(
+    section("Read this first", as.list(fit_warnings(fit, report$cautions))),
+    section("Methods", report$methods),
+    section("Results", c(report$findings, as.list(sprintf("Note: %s", fit$notes))), figures),
+    unlist(unname(further), recursive = FALSE),
+    section("All estimates", list(everything)), section("GRoLTS checklist", report$checklist)
+  )
+}
+
+#' One section as lines of Markdown
+#' @param section One of `report_sections()`.
+#' @param folder Where to save its figures.
+#' @noRd
+markdown_section <- function(section, folder) {
+  images <- Map(section$figures, names(section$figures), f = function(figure, caption) {
+    path <- tempfile("figure", folder, ".png")
+    rows <- max(ggplot2::ggplot_build(figure)$layout$layout$ROW)
+    ggplot2::ggsave(path, figure, width = 6.5, height = min(2.2 + 1.6 * rows, 8.5), dpi = 200)
+    c("", sprintf("![%s](%s){width=6.5in}", markdown_text(caption), basename(path)))
+  })
+  c("", paste("#", markdown_text(section$heading)), markdown_display(section$parts), unlist(images))
+}
