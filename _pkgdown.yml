@@ -14,14 +14,13 @@ reference:
     contents: has_concept("shared")
 
 articles:
-  - title: The three analyses
+  - title: Guides
     navbar: ~
+    contents: [cogtraj, scores, events, trials, switching, data-and-computing, speed]
+  - title: The three papers
+    navbar: The three papers
     contents: [growth-mixtures, disease-progression, mixed-membership]
-  - title: Using the package
-    navbar: Using the package
-    contents: [switching, data-and-computing, speed]
   - title: Methods and validation
     navbar: Methods and validation
-    contents: [methods-mixture, methods-outcomes, methods-progression,
-               methods-membership, methods-scores,
-      methods-events]
+    contents: [methods-mixture, methods-outcomes, methods-progression, methods-membership,
+      methods-scores, methods-events]

@@ -7,6 +7,13 @@
 #' The fit is Bayesian, and needs no starting values or tuning.
 #'
 #' @details
+#' # Reading a fit
+#' Start with `plot(fit)`, which draws each profile's chance of each state over time. A profile is
+#' an extreme: most people lie between several, and [membership()] gives their weights. A printed
+#' fit shows each profile's chance of the last state, and then [membership_effects()], which say who
+#' is closer to which. The `membership[...]` parameters mean something only as those differences.
+#' Choose the number of profiles with [compare_profiles()].
+#'
 #' # Model
 #' Person \eqn{i} has weights \eqn{g_i \sim \mathrm{Dirichlet}(e^{x_i'a_1}, \dots, e^{x_i'a_K})}. A
 #' visit's state has probability \eqn{\sum_k g_{ik} P_k(y)}, where the logit of \eqn{P_k(Y > m)} is
@@ -76,7 +83,7 @@
 #'   * `thin`: the iterations per draw (1 for Hamiltonian and 4 for Gibbs sampling).
 #'   * `extend`: the largest factor by which a further run is lengthened (8); 1 allows none.
 #'   * `acceptance`: the rate that the step size is tuned to (0.8).
-#'   * `max_depth`: the most doublings of a no-U-turn orbit (4 if jumps can follow, or else 8).
+#'   * `max_depth`: the most doublings of a no-U-turn orbit (3 or 4 if jumps can follow, or 8).
 #'   * `starts`: the number of searches for modes (6 for each profile, and at least 24).
 #' @param persistence Whether each state depends on the last. `FALSE` is the paper's model, which
 #'   `"auto"` keeps unless the data clearly need more. The fit prints which it used.

@@ -11,6 +11,14 @@ can_jump <- function(inputs, settings) {
     may_extend(settings)
 }
 
+#' @describeIn can_jump Whether the exact sum is so long that a run takes about a minute, for a
+#'   cohort of a few hundred.
+#' @noRd
+is_costly <- function(inputs) {
+  model <- inputs$model
+  mean(exact_sum_size(inputs$data$visits + model$survival, model$profiles)) > 1000
+}
+
 #' Go on with jumps, on a better map each time, until the chains have mixed
 #'
 #' A run's draws are joined to those before it, unless it does better alone.
@@ -18,6 +26,10 @@ can_jump <- function(inputs, settings) {
 #' @inheritParams find_chain_starts
 #' @noRd
 jump_until_mixed <- function(run, inputs, threads) {
+  # So poor a run has spare profiles, and jumps would take an hour over those.
+  if (is_costly(inputs) && isTRUE(shortfall(worst_diagnostics(run)) > 8)) {
+    return(run)
+  }
   first <- run$settings
   settings <- replace(first, c("jumps", "warm_up"), list(TRUE, ceiling(first$warm_up / 4)))
   earlier <- NULL

@@ -1,5 +1,8 @@
 #' Each person's log-likelihood, and leave-one-person-out cross-validation
 #'
+#' `loo()` estimates how well the model would predict a new person: the higher `elpd_loo`, the
+#' better. [compare_profiles()] uses it to choose the number of profiles.
+#'
 #' `log_lik()` integrates each person's weights out, so leaving a person out leaves nothing
 #' of theirs behind. `loo()` passes the result to [loo::loo()], which uses Pareto-smoothed
 #' importance sampling.

@@ -89,6 +89,10 @@ draw_intervals <- function(draws, level) {
 
 #' Summarise a mixed membership fit
 #'
+#' `print()` shows the profiles' curves and the covariates' effects. `summary()` lists every
+#' parameter with its credible interval and its diagnostics. Trust a row if its `rhat` is below 1.01
+#' and its effective sizes (`ess_bulk`, `ess_tail`) are at least 400.
+#'
 #' @param object,x A fit from [mixed_membership()], or for `print()` also its summary.
 #' @param level The probability of the central credible intervals.
 #' @param digits Significant digits to print.

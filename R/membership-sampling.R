@@ -16,7 +16,9 @@ membership_settings <- function(inputs, arguments) {
     starts = check_count(control$starts, upper = 1e4)
   ))
   # Orbits that want to be longer are a sign of several modes, which jumps deal with better.
-  if (can_jump(inputs, settings) && is.null(arguments$control$max_depth)) settings$max_depth <- 4L
+  if (can_jump(inputs, settings) && is.null(arguments$control$max_depth)) {
+    settings$max_depth <- if (is_costly(inputs)) 3L else 4L
+  }
   size <- length(inputs$model$table$name)
   iterations <- prod(settings$warm_up, settings$thin, settings$extend)
   check_memory(size * (4 * iterations + 20 * size), "Tuning the sampler")

@@ -1,7 +1,8 @@
 #' The bootstrap likelihood-ratio test of the number of classes
 #'
-#' Draws cohorts from the smaller fit, fits both models to each, and counts how often one more class
-#' gains as much as it did in the data.
+#' A small p-value says that the data need the extra class. The test draws cohorts from the smaller
+#' fit, fits both models to each, and counts how often one more class gains as much as it did in the
+#' data.
 #'
 #' A replicate that is searched less thoroughly than the data would make the p-value too small. So
 #' each gets as many searches as `larger` had, unless they could not change the count. It stops

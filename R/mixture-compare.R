@@ -1,8 +1,13 @@
 #' Compare numbers of classes
 #'
-#' Fits the same model with each number of classes. Each search builds on the solution before it as
-#' well as starting afresh, and a solution that is worse than one with fewer classes is never
-#' reported. If a number of classes has no proper solution, its row is empty and a note says why.
+#' Fits the same model with each number of classes, and gives a row for each. Start from the lowest
+#' BIC. Then check that the smallest class is large enough to describe, that the solution was
+#' replicated, and that the classes make sense. Entropy says how clearly people are classified, and
+#' is no guide to the number.
+#'
+#' Each search builds on the solution before it as well as starting afresh, and a solution that is
+#' worse than one with fewer classes is never reported. If a number of classes has no proper
+#' solution, its row is empty and a note says why.
 #'
 #' Classes of a Gaussian score may only describe its skew. So if BIC prefers several, one class with
 #' a spline link (see [score_families]) is fitted too, and a note says if that does as well.

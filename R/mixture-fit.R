@@ -1,8 +1,25 @@
 #' Fit a growth mixture model
 #'
-#' Finds latent classes of trajectories by maximum likelihood. Within class \eqn{k}, a person's
-#' scores follow a linear mixed model whose mean curve, random-effect covariance and residual
-#' variance may all be the class's own. No starting values are needed.
+#' Finds groups of people, called classes, whose scores change differently over time. Within a
+#' class, scores follow a linear mixed model whose mean curve and variances may all be the class's
+#' own. The fit is by maximum likelihood, and needs no starting values. `vignette("cogtraj")` takes
+#' one from start to end.
+#'
+#' @section Reading a fit:
+#' Printing a fit shows any reason for caution, then each class's mean score over time, and then the
+#' covariates' effects with their intervals. [coef()] names the parameters as follows.
+#'
+#' | Name | Meaning |
+#' |---|---|
+#' | `educ` | An effect on the score that the classes share |
+#' | `class2:time` | The same for class 2 alone. It is not a difference from class 1 |
+#' | `class2:membership:educ` | A log odds ratio of being in class 2 rather than class 1 |
+#' | `class2:var(time)`, `class2:cov(...)` | How the people in class 2 vary about its curve |
+#' | `class2:var(residual)` | How their scores vary about their own curves |
+#'
+#' The entropy runs from 0 to 1, and says how clearly people are classified. If it is low, describe
+#' classes with [class_predictors()] and [class_outcome()], which allow for that. Choose the number
+#' of classes with [compare_classes()].
 #'
 #' @section Time:
 #' By default the classes differ in their intercepts, in every term of time alone, and in any other

@@ -1,11 +1,12 @@
 #' The Lo-Mendell-Rubin test of the number of classes
 #'
-#' Refers twice the gain in log-likelihood from one more class to a weighted sum of chi-squares. The
-#' weights come from each person's scores under the two fits. Mplus's variant (its TECH11 output)
-#' builds them with the sandwich covariance, and Vuong's original with the inverse information.
+#' A small p-value is meant to show that the data need the extra class. But this test adds a class
+#' far too often (see `vignette("methods-mixture")`). So prefer [bootstrap_lrt()], and use this one
+#' only to compare with published analyses.
 #'
-#' Neither variant holds its nominal size (see `vignette("methods-mixture")`), so prefer
-#' [bootstrap_lrt()], and use this test to compare with published analyses.
+#' It refers twice the gain in log-likelihood to a weighted sum of chi-squares, whose weights come
+#' from the gradients of each person's likelihood. Mplus's variant (its TECH11 output) builds them
+#' with the sandwich covariance, and Vuong's original with the inverse information.
 #'
 #' @param smaller,larger Fits from [growth_mixture()] to the same rows. `larger` has one more class,
 #'   and `smaller` is nested in it.

@@ -4,7 +4,7 @@
 #' software: its version; the form of the model and of its variances; the metric and spread of time;
 #' missing data; the starts and final runs; the fit indices and entropy; the size of each class; and
 #' every estimate with its standard error. [compare_classes()] and [plot.growth_mixture()] give the
-#' checklist's comparisons and figures.
+#' checklist's comparisons and figures, and [write_report()] goes through it item by item.
 #'
 #' @param object A fit from [growth_mixture()].
 #' @param x A fit, or its summary.

@@ -4,11 +4,38 @@
 #' curve that scores follow along it (Raket 2020). The likelihood is exact, and no starting values
 #' are needed.
 #'
-#' @details
+#' @section Reading a fit:
+#' A person's **disease time** is the time of their visit, plus how far ahead of others they are.
+#' [disease_time()] gives it. A printed fit shows a typical person's score at several disease times.
+#' A covariate can put people ahead (`stage`), speed them up (`pace`), stretch the curve (`rate`) or
+#' move the score up or down (`level`).
+#'
+#' [coef()] names the parameters as follows. With several outcomes, an outcome's own parameters
+#' start with its name, as in `adas:scale`.
+#'
+#' | Name | Meaning |
+#' |---|---|
+#' | `scale` | The change by disease time 0, negative if it falls. Logistic: its whole change |
+#' | `inflection`, `asymmetry` | Logistic: disease time of steepest change, and shape (1 is even) |
+#' | `slope:1`, ... | Spline: slopes in score per unit of time, from early to late |
+#' | `change_point`, `slope:before`, `slope:after` | The disease time of the bend, and the lines |
+#' | `rate:` terms | The log of the time taken to grow e-fold: **higher is slower** |
+#' | `level:` terms | The score before the disease |
+#' | `stage:` terms | How far ahead, in units of time |
+#' | `pace:` terms | The log of the pace: **higher is faster**, and `log(0.75)` a quarter slower |
+#' | `sd:pace`, `cor:shift,pace`, `cor:level,pace` | The log of the random pace |
+#' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |
+#' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
+#'
+#' Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
+#' fit warns and [disease_time()] gives no stages. Likewise, a group whose scores do not follow the
+#' curve could be anywhere on its flat part: the fit warns, and that group's stage is `NA`.
+#'
+#' @section The model:
 #' With the exponential curve, person i's score at time t is
 #' \deqn{l \exp((t + s + z_i) / \exp(g)) + v + u_i + B_i(t) + e.}
-#' The stage s, rate g and level v are linear in covariates, which may change between visits.
-#' `t + s + z_i` is the person's **disease time**. The shift z and the random level u are normal and
+#' Here l is `scale`. The stage s, rate g and level v are linear in covariates, which may change.
+#' `t + s + z_i` is the person's disease time. The shift z and the random level u are normal and
 #' correlated, B is Brownian motion that starts at the person's first scored visit, and e is noise.
 #' With several outcomes, the stage and shift are shared, each outcome has its own curve, level and
 #' variances, and the shift and levels are all correlated.
@@ -18,30 +45,9 @@
 #' cohort's mean disease time, so that rate effects do not depend on a reference level or on where
 #' time starts.
 #'
-#' [coef()] names the parameters as follows. With several outcomes, an outcome's own parameters
-#' start with its name, as in `adas:scale`.
-#'
-#' | Name | Meaning |
-#' |---|---|
-#' | `scale` | l, negative for a falling score. For the logistic curve, the end less the start |
-#' | `inflection`, `asymmetry` | Logistic: disease time of steepest change, and shape (1 is even) |
-#' | `slope:1`, ... | Spline: slopes in score per unit of time, from early to late |
-#' | `change_point`, `slope:before`, `slope:after` | The disease time of the bend, and the lines |
-#' | `rate:` terms | g, the log of the time taken to grow e-fold: **higher is slower** |
-#' | `level:` terms | v, the score before the disease |
-#' | `stage:` terms | s, in units of time |
-#' | `pace:` terms | The log of the pace: **higher is faster**, and `log(0.75)` a quarter slower |
-#' | `sd:pace`, `cor:shift,pace`, `cor:level,pace` | The log of the random pace |
-#' | `sd:shift`, `sd:level`, `cor:shift,level` | The random effects |
-#' | `sd:brownian`, `sd:noise` | The first is per square root of a unit of time |
-#'
 #' With `survival`, the log hazard of each of the [events] gains `association` times `s + z_i`,
 #' which is how far ahead the person is. A stage covariate that changes counts there as at the first
 #' visit.
-#'
-#' Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
-#' fit warns and [disease_time()] gives no stages. Likewise, a group whose scores do not follow the
-#' curve could be anywhere on its flat part: the fit warns, and that group's stage is `NA`.
 #'
 #' The limits are 12 outcomes, 20 spline slopes, 8 subtypes and 600 parameters.
 #' `vignette("methods-progression")` has the curves, the algorithm and the validation.

@@ -1,5 +1,8 @@
 #' Summarise and compare progression fits
 #'
+#' `summary()` adds intervals and p-values to the printed fit. [disease_progression()] says what
+#' each coefficient means.
+#'
 #' @param object,x A fit from [disease_progression()], or for the second `print()` its summary.
 #' @param level The confidence level.
 #' @param digits Significant digits to print.

@@ -1,6 +1,9 @@
 #' Does disease time order other measures better than study time?
 #'
-#' The check of Raket (2020, Table 1 and Figure 3). Each measure is fitted twice by a linear mixed
+#' If a measure has a lower BIC in disease time than in study time, the timeline has captured
+#' something real about the disease.
+#'
+#' This is the check of Raket (2020, Table 1). Each measure is fitted twice by a linear mixed
 #' model: with one cubic curve in disease time, and with a cubic curve in study time for each group.
 #' Both have a random intercept and slope in study time, and use maximum likelihood on the same
 #' rows. A timeline that captures the disease fits measures that it has not seen with fewer

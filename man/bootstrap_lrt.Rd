@@ -28,8 +28,9 @@ A list: the observed \code{statistic}; the \code{p_value}, which is \eqn{(1 + x)
 statistic in \code{replicates}, with \code{NA} if it failed; and the number that \code{failed}.
 }
 \description{
-Draws cohorts from the smaller fit, fits both models to each, and counts how often one more class
-gains as much as it did in the data.
+A small p-value says that the data need the extra class. The test draws cohorts from the smaller
+fit, fits both models to each, and counts how often one more class gains as much as it did in the
+data.
 }
 \details{
 A replicate that is searched less thoroughly than the data would make the p-value too small. So

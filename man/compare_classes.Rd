@@ -55,11 +55,16 @@ data: once it has been saved and read back, those fits are as from \code{\link[=
 whole, save the fit itself.
 }
 \description{
-Fits the same model with each number of classes. Each search builds on the solution before it as
-well as starting afresh, and a solution that is worse than one with fewer classes is never
-reported. If a number of classes has no proper solution, its row is empty and a note says why.
+Fits the same model with each number of classes, and gives a row for each. Start from the lowest
+BIC. Then check that the smallest class is large enough to describe, that the solution was
+replicated, and that the classes make sense. Entropy says how clearly people are classified, and
+is no guide to the number.
 }
 \details{
+Each search builds on the solution before it as well as starting afresh, and a solution that is
+worse than one with fewer classes is never reported. If a number of classes has no proper
+solution, its row is empty and a note says why.
+
 Classes of a Gaussian score may only describe its skew. So if BIC prefers several, one class with
 a spline link (see \link{score_families}) is fitted too, and a note says if that does as well.
 

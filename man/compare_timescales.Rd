@@ -34,13 +34,16 @@ the measures and both sets of curves, for the rows that are in \code{x}. People'
 saved with the table, so plot it in the R process that made it.
 }
 \description{
-The check of Raket (2020, Table 1 and Figure 3). Each measure is fitted twice by a linear mixed
+If a measure has a lower BIC in disease time than in study time, the timeline has captured
+something real about the disease.
+}
+\details{
+This is the check of Raket (2020, Table 1). Each measure is fitted twice by a linear mixed
 model: with one cubic curve in disease time, and with a cubic curve in study time for each group.
 Both have a random intercept and slope in study time, and use maximum likelihood on the same
 rows. A timeline that captures the disease fits measures that it has not seen with fewer
 parameters.
-}
-\details{
+
 The two models are not nested, so they are compared by AIC and BIC, which counts visits. Disease
 times are treated as known. The fit's own outcomes would favour disease time, and are refused.
 Any sampling weights of the fit are used.

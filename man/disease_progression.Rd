@@ -120,11 +120,41 @@ Places people, each followed for a few years, on one long timeline of disease, a
 curve that scores follow along it (Raket 2020). The likelihood is exact, and no starting values
 are needed.
 }
-\details{
+\section{Reading a fit}{
+
+A person's \strong{disease time} is the time of their visit, plus how far ahead of others they are.
+\code{\link[=disease_time]{disease_time()}} gives it. A printed fit shows a typical person's score at several disease times.
+A covariate can put people ahead (\code{stage}), speed them up (\code{pace}), stretch the curve (\code{rate}) or
+move the score up or down (\code{level}).
+
+\code{\link[=coef]{coef()}} names the parameters as follows. With several outcomes, an outcome's own parameters
+start with its name, as in \code{adas:scale}.\tabular{ll}{
+   Name \tab Meaning \cr
+   \code{scale} \tab The change by disease time 0, negative if it falls. Logistic: its whole change \cr
+   \code{inflection}, \code{asymmetry} \tab Logistic: disease time of steepest change, and shape (1 is even) \cr
+   \code{slope:1}, ... \tab Spline: slopes in score per unit of time, from early to late \cr
+   \code{change_point}, \code{slope:before}, \code{slope:after} \tab The disease time of the bend, and the lines \cr
+   \verb{rate:} terms \tab The log of the time taken to grow e-fold: \strong{higher is slower} \cr
+   \verb{level:} terms \tab The score before the disease \cr
+   \verb{stage:} terms \tab How far ahead, in units of time \cr
+   \verb{pace:} terms \tab The log of the pace: \strong{higher is faster}, and \code{log(0.75)} a quarter slower \cr
+   \code{sd:pace}, \verb{cor:shift,pace}, \verb{cor:level,pace} \tab The log of the random pace \cr
+   \code{sd:shift}, \code{sd:level}, \verb{cor:shift,level} \tab The random effects \cr
+   \code{sd:brownian}, \code{sd:noise} \tab The first is per square root of a unit of time \cr
+}
+
+
+Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
+fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages. Likewise, a group whose scores do not follow the
+curve could be anywhere on its flat part: the fit warns, and that group's stage is \code{NA}.
+}
+
+\section{The model}{
+
 With the exponential curve, person i's score at time t is
 \deqn{l \exp((t + s + z_i) / \exp(g)) + v + u_i + B_i(t) + e.}
-The stage s, rate g and level v are linear in covariates, which may change between visits.
-\code{t + s + z_i} is the person's \strong{disease time}. The shift z and the random level u are normal and
+Here l is \code{scale}. The stage s, rate g and level v are linear in covariates, which may change.
+\code{t + s + z_i} is the person's disease time. The shift z and the random level u are normal and
 correlated, B is Brownian motion that starts at the person's first scored visit, and e is noise.
 With several outcomes, the stage and shift are shared, each outcome has its own curve, level and
 variances, and the shift and levels are all correlated.
@@ -134,34 +164,14 @@ no difference to the score. The formula shows the case of zero. By default that 
 cohort's mean disease time, so that rate effects do not depend on a reference level or on where
 time starts.
 
-\code{\link[=coef]{coef()}} names the parameters as follows. With several outcomes, an outcome's own parameters
-start with its name, as in \code{adas:scale}.\tabular{ll}{
-   Name \tab Meaning \cr
-   \code{scale} \tab l, negative for a falling score. For the logistic curve, the end less the start \cr
-   \code{inflection}, \code{asymmetry} \tab Logistic: disease time of steepest change, and shape (1 is even) \cr
-   \code{slope:1}, ... \tab Spline: slopes in score per unit of time, from early to late \cr
-   \code{change_point}, \code{slope:before}, \code{slope:after} \tab The disease time of the bend, and the lines \cr
-   \verb{rate:} terms \tab g, the log of the time taken to grow e-fold: \strong{higher is slower} \cr
-   \verb{level:} terms \tab v, the score before the disease \cr
-   \verb{stage:} terms \tab s, in units of time \cr
-   \verb{pace:} terms \tab The log of the pace: \strong{higher is faster}, and \code{log(0.75)} a quarter slower \cr
-   \code{sd:pace}, \verb{cor:shift,pace}, \verb{cor:level,pace} \tab The log of the random pace \cr
-   \code{sd:shift}, \code{sd:level}, \verb{cor:shift,level} \tab The random effects \cr
-   \code{sd:brownian}, \code{sd:noise} \tab The first is per square root of a unit of time \cr
-}
-
-
 With \code{survival}, the log hazard of each of the \link{events} gains \code{association} times \code{s + z_i},
 which is how far ahead the person is. A stage covariate that changes counts there as at the first
 visit.
 
-Only a curve that bends can tell a late stage from a poor level. If the data show no bend, the
-fit warns and \code{\link[=disease_time]{disease_time()}} gives no stages. Likewise, a group whose scores do not follow the
-curve could be anywhere on its flat part: the fit warns, and that group's stage is \code{NA}.
-
 The limits are 12 outcomes, 20 spline slopes, 8 subtypes and 600 parameters.
 \code{vignette("methods-progression")} has the curves, the algorithm and the validation.
 }
+
 \section{Pace}{
 
 In the paper's model everybody's disease time runs at one speed. With a pace, it runs \code{exp(p)}

@@ -132,10 +132,29 @@ A fit of class \code{growth_mixture}. Its element \code{runs} lists the runs of 
 counts people.
 }
 \description{
-Finds latent classes of trajectories by maximum likelihood. Within class \eqn{k}, a person's
-scores follow a linear mixed model whose mean curve, random-effect covariance and residual
-variance may all be the class's own. No starting values are needed.
+Finds groups of people, called classes, whose scores change differently over time. Within a
+class, scores follow a linear mixed model whose mean curve and variances may all be the class's
+own. The fit is by maximum likelihood, and needs no starting values. \code{vignette("cogtraj")} takes
+one from start to end.
 }
+\section{Reading a fit}{
+
+Printing a fit shows any reason for caution, then each class's mean score over time, and then the
+covariates' effects with their intervals. \code{\link[=coef]{coef()}} names the parameters as follows.\tabular{ll}{
+   Name \tab Meaning \cr
+   \code{educ} \tab An effect on the score that the classes share \cr
+   \code{class2:time} \tab The same for class 2 alone. It is not a difference from class 1 \cr
+   \code{class2:membership:educ} \tab A log odds ratio of being in class 2 rather than class 1 \cr
+   \code{class2:var(time)}, \code{class2:cov(...)} \tab How the people in class 2 vary about its curve \cr
+   \code{class2:var(residual)} \tab How their scores vary about their own curves \cr
+}
+
+
+The entropy runs from 0 to 1, and says how clearly people are classified. If it is low, describe
+classes with \code{\link[=class_predictors]{class_predictors()}} and \code{\link[=class_outcome]{class_outcome()}}, which allow for that. Choose the number
+of classes with \code{\link[=compare_classes]{compare_classes()}}.
+}
+
 \section{Time}{
 
 By default the classes differ in their intercepts, in every term of time alone, and in any other

@@ -19,13 +19,14 @@ divided by
 \eqn{1 + 1 / (d \log N)}, with \eqn{d} extra parameters (\code{df}) and \eqn{N} people.
 }
 \description{
-Refers twice the gain in log-likelihood from one more class to a weighted sum of chi-squares. The
-weights come from each person's scores under the two fits. Mplus's variant (its TECH11 output)
-builds them with the sandwich covariance, and Vuong's original with the inverse information.
+A small p-value is meant to show that the data need the extra class. But this test adds a class
+far too often (see \code{vignette("methods-mixture")}). So prefer \code{\link[=bootstrap_lrt]{bootstrap_lrt()}}, and use this one
+only to compare with published analyses.
 }
 \details{
-Neither variant holds its nominal size (see \code{vignette("methods-mixture")}), so prefer
-\code{\link[=bootstrap_lrt]{bootstrap_lrt()}}, and use this test to compare with published analyses.
+It refers twice the gain in log-likelihood to a weighted sum of chi-squares, whose weights come
+from the gradients of each person's likelihood. Mplus's variant (its TECH11 output) builds them
+with the sandwich covariance, and Vuong's original with the inverse information.
 }
 \examples{
 two <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 2, random = ~time)

@@ -23,11 +23,14 @@
 person, in order of id. \code{loo()} gives a \code{psis_loo} object.
 }
 \description{
+\code{loo()} estimates how well the model would predict a new person: the higher \code{elpd_loo}, the
+better. \code{\link[=compare_profiles]{compare_profiles()}} uses it to choose the number of profiles.
+}
+\details{
 \code{log_lik()} integrates each person's weights out, so leaving a person out leaves nothing
 of theirs behind. \code{loo()} passes the result to \code{\link[loo:loo]{loo::loo()}}, which uses Pareto-smoothed
 importance sampling.
-}
-\details{
+
 The integral is exact up to the numbers of visits in \code{\link[=mixed_membership]{mixed_membership()}}. For longer series it
 comes from importance sampling, and \code{log_lik()} has each person's Monte Carlo error as its
 attribute \code{"errors"}. \code{loo()} says what those add up to, and counts them in its own.

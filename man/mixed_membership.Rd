@@ -104,6 +104,14 @@ impairment and dementia. Each person is a mixture of the profiles, with weights 
 may depend on covariates. Each profile may also have its own risk of death or of other \link{events}.
 The fit is Bayesian, and needs no starting values or tuning.
 }
+\section{Reading a fit}{
+Start with \code{plot(fit)}, which draws each profile's chance of each state over time. A profile is
+an extreme: most people lie between several, and \code{\link[=membership]{membership()}} gives their weights. A printed
+fit shows each profile's chance of the last state, and then \code{\link[=membership_effects]{membership_effects()}}, which say who
+is closer to which. The \code{membership[...]} parameters mean something only as those differences.
+Choose the number of profiles with \code{\link[=compare_profiles]{compare_profiles()}}.
+}
+
 \section{Model}{
 Person \eqn{i} has weights \eqn{g_i \sim \mathrm{Dirichlet}(e^{x_i'a_1}, \dots, e^{x_i'a_K})}. A
 visit's state has probability \eqn{\sum_k g_{ik} P_k(y)}, where the logit of \eqn{P_k(Y > m)} is

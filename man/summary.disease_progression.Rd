@@ -49,7 +49,8 @@ constraints, with the same exponential or logistic curve and the same standard d
 at zero. Compare others by AIC or BIC.
 }
 \description{
-Summarise and compare progression fits
+\code{summary()} adds intervals and p-values to the printed fit. \code{\link[=disease_progression]{disease_progression()}} says what
+each coefficient means.
 }
 \examples{
 fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)

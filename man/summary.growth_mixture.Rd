@@ -34,7 +34,7 @@ The summary holds what the GRoLTS checklist (van de Schoot and others, 2017) ask
 software: its version; the form of the model and of its variances; the metric and spread of time;
 missing data; the starts and final runs; the fit indices and entropy; the size of each class; and
 every estimate with its standard error. \code{\link[=compare_classes]{compare_classes()}} and \code{\link[=plot.growth_mixture]{plot.growth_mixture()}} give the
-checklist's comparisons and figures.
+checklist's comparisons and figures, and \code{\link[=write_report]{write_report()}} goes through it item by item.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time + age, simulated_autopsy, "id", 2, random = ~time)

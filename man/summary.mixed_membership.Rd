@@ -31,7 +31,9 @@ effective sizes. If the chains settled in different modes, \code{modes} holds ea
 \code{glance()} gives one row, with the worst of those diagnostics and the number of divergences.
 }
 \description{
-Summarise a mixed membership fit
+\code{print()} shows the profiles' curves and the covariates' effects. \code{summary()} lists every
+parameter with its credible interval and its diagnostics. Trust a row if its \code{rhat} is below 1.01
+and its effective sizes (\code{ess_bulk}, \code{ess_tail}) are at least 400.
 }
 \examples{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)

@@ -41,7 +41,7 @@ against(
   "events: risks with intervals for 500 people, against dynpred",
   function() {
     capture.output(found <- dynpred(
-      peer, people, landmark = 90, horizon = c(1, 3, 5), var.time = "age65",
+      peer(), people, landmark = 90, horizon = c(1, 3, 5), var.time = "age65",
       fun.time = function(x) 10 * x + 65, draws = TRUE
     ))
     found

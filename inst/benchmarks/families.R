@@ -40,13 +40,12 @@ against(
   1000, 3000
 )
 
-yardstick <- lme4_seconds()
-times <- vapply(1:7, function(seed) {
+delayedAssign("times", vapply(1:7, function(seed) {
   as.vector(seconds_once(function() {
     formula <- MMSE ~ age65 + I(age65^2) + CEP
     suppressMessages(growth_mixture(formula, paquid, "ID", 3, random = ~age65, seed = seed))
   }))
-}, numeric(1))
+}, numeric(1)))
 record(
   "families: three bounded classes of the MMSE", median(times) / yardstick, "lme4 fits",
   20, 5, TRUE,

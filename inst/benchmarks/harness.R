@@ -34,9 +34,17 @@ lme4_seconds <- function() {
   seconds(function() suppressWarnings(lme4::lmer(model, cogtraj::simulated_autopsy, REML = FALSE)))
 }
 
+# Whether a row is to be run. What only some rows need is made with delayedAssign().
+is_wanted <- function(job) {
+  grepl(getOption("cogtraj.benchmark_row", ""), job, fixed = TRUE)
+}
+
 # Prints one figure and adds it to the table. `must` and `aim` are floors, or ceilings if
 # `at_most`. `detail` holds the raw timings and anything else needed to read the figure.
 record <- function(job, value, unit, must = NA, aim = NA, at_most = FALSE, detail = "") {
+  if (!is_wanted(job)) {
+    return(invisible())
+  }
   meets <- function(target) if (at_most) value <= target else value >= target
   verdict <- if (isTRUE(meets(aim))) "aim" else c("MISSED", "must")[meets(must) + 1]
   row <- data.frame(job, value = signif(as.vector(value), 3), unit, must, aim, verdict, detail)
@@ -44,16 +52,25 @@ record <- function(job, value, unit, must = NA, aim = NA, at_most = FALSE, detai
   options(cogtraj.benchmarks = rbind(getOption("cogtraj.benchmarks"), row))
 }
 
+delayedAssign("yardstick", lme4_seconds())
+
+record_in_lme4_fits <- function(job, time, must, aim = NA) {
+  record(
+    job, time / yardstick, "lme4 fits", must, aim, TRUE,
+    sprintf("%.2f s on two threads; lme4 %.3f s", time, yardstick)
+  )
+}
+
 # Records how many times as long one call of `peer` takes as `ours`. `describe` is a function of the
-# peer's result and of ours.
+# peer's result and of ours. It returns a function that gives the peer's result.
 against <- function(job, peer, ours, must, aim, describe = maxima) {
-  own <- seconds(function() suppressMessages(ours()), 11)
-  theirs <- seconds_once(peer)
+  delayedAssign("own", seconds(function() suppressMessages(ours()), 11))
+  delayedAssign("theirs", seconds_once(peer))
   record(job, theirs / own, "x", must, aim, detail = sprintf(
     "%.3g s against %.3g s; %s", theirs, own,
     describe(attr(theirs, "result"), suppressMessages(ours()))
   ))
-  invisible(attr(theirs, "result"))
+  invisible(function() attr(theirs, "result"))
 }
 
 maxima <- function(theirs, ours) {
@@ -94,14 +111,25 @@ record_scaling <- function(model, draw, people, fit, short = fit, repeats = 21) 
   large <- draw(10 * people)
   label <- function(text) paste0(model, ": ", text)
 
-  ratio <- time_ratio(job(small, 1), job(small, 2), repeats)
-  record(label("two threads against one"), ratio, "x", 1.7, 1.9)
-  ratio <- time_ratio(job(large, 1), job(large, 2), ceiling(repeats / 2))
-  record(label("two threads against one, ten times the people"), ratio, "x", 1.7, 1.9)
-  ratio <- time_ratio(job(large, 2), job(small, 2), ceiling(repeats / 2))
-  record(label("time for ten times the people"), ratio, "x", 12, 10, at_most = TRUE)
-  added <- memory_mb(small, on_two(fit))[["added"]]
-  record(label("memory added by a paper-sized fit"), added, "MB", 300, at_most = TRUE)
-  peak <- memory_mb(draw(350000), on_two(short))[["peak"]]
-  record(label("peak memory for 350,000 people"), peak / 1024, "GB", 4, 2, at_most = TRUE)
+  fewer <- ceiling(repeats / 2)
+  record(
+    label("two threads against one"),
+    time_ratio(job(small, 1), job(small, 2), repeats), "x", 1.7, 1.9
+  )
+  record(
+    label("two threads against one, ten times the people"),
+    time_ratio(job(large, 1), job(large, 2), fewer), "x", 1.7, 1.9
+  )
+  record(
+    label("time for ten times the people"), time_ratio(job(large, 2), job(small, 2), fewer), "x",
+    12, 10, TRUE
+  )
+  record(
+    label("memory added by a paper-sized fit"), memory_mb(small, on_two(fit))[["added"]], "MB", 300,
+    at_most = TRUE
+  )
+  record(
+    label("peak memory for 350,000 people"),
+    memory_mb(draw(350000), on_two(short))[["peak"]] / 1024, "GB", 4, 2, TRUE
+  )
 }

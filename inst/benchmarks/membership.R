@@ -21,7 +21,6 @@ runs <- replicate(3, timed_fit(simulated_community), simplify = FALSE)
 own <- median(unlist(runs))
 fit <- attr(runs[[1]], "result")
 stopifnot(glance(fit)$ess_bulk >= 1000)
-yardstick <- lme4_seconds()
 record(
   "membership: default call", own / yardstick, "lme4 fits", 40, 12,
   at_most = TRUE,
@@ -35,8 +34,10 @@ methods <- list(
   predict = function(fit) predict(fit, type = "individual"), summary = summary
 )
 for (name in names(methods)) {
-  time <- seconds(function() methods[[name]](fit), 1)
-  record(sprintf("membership: %s() against the fit", name), time / own, "fits", 1, at_most = TRUE)
+  record(
+    sprintf("membership: %s() against the fit", name),
+    seconds(function() methods[[name]](fit), 1) / own, "fits", 1, 0.5, TRUE
+  )
 }
 
 # JAGS --------------------------------------------------------------------------------------------
@@ -95,10 +96,12 @@ as_our_draw <- function(draw, ages) {
 cohort <- simulated_community
 ours <- timed_fit(cohort, with_arguments(priors = priors))
 fit <- attr(ours, "result")
-chains <- parallel::mclapply(1:2, jags_chain, cohort, mc.cores = 2)
-kept <- seq_len(min(vapply(chains, nrow, integer(1))))
-draws <- simplify2array(lapply(chains, function(x) apply(x[kept, ], 1, as_our_draw, cohort$age)))
-jags_size <- min(apply(draws, 1, posterior::ess_bulk))
+delayedAssign("chains", parallel::mclapply(1:2, jags_chain, cohort, mc.cores = 2))
+delayedAssign("kept", seq_len(min(vapply(chains, nrow, integer(1)))))
+delayedAssign("draws", simplify2array(lapply(chains, function(x) {
+  apply(x[kept, ], 1, as_our_draw, cohort$age)
+})))
+delayedAssign("jags_size", min(apply(draws, 1, posterior::ess_bulk)))
 record(
   paste("membership: against JAGS", rjags::jags.version()),
   (glance(fit)$ess_bulk / ours) / (jags_size / jags_seconds), "x", 1000, 10000,

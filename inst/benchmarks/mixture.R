@@ -15,6 +15,10 @@ side_by_side <- function(first, second, optimum) {
 }
 
 record_peer <- function(job, peer, formula, classes, starts, ...) {
+  job <- sprintf("mixture: %s, %d classes, %d starts", job, classes, starts)
+  if (!is_wanted(job)) {
+    return()
+  }
   ours <- function() {
     growth_mixture(
       formula, paquid, "ID", classes, ~ age65 + I(age65^2), ~age65, "shared", "shared",
@@ -25,7 +29,6 @@ record_peer <- function(job, peer, formula, classes, starts, ...) {
   own <- seconds(ours, 11)
   optimum <- logLik(ours())
   stopifnot("the peer found a higher maximum" = optimum > attr(theirs, "result") - 0.01)
-  job <- sprintf("mixture: %s, %d classes, %d starts", job, classes, starts)
   record(job, theirs / own, "x", ..., detail = side_by_side(theirs, own, optimum))
 }
 
@@ -35,22 +38,18 @@ record_peer("against lcmm::gridsearch", lcmm_search, adjusted, 2, 30, 500, 2000)
 
 # flexmix has no shared coefficients in a mixed model, so the covariates are left out. A peer gets
 # the full search only if it beats lcmm over two starts.
-pilot <- seconds_once(function() fit_with_lcmm(quadratic, paquid, 2, 2))
+delayedAssign("pilot", seconds_once(function() fit_with_lcmm(quadratic, paquid, 2, 2)))
 peers <- list(flexmix = fit_with_flexmix, OpenMx = fit_with_openmx)
 for (name in names(peers)) {
-  time <- seconds_once(function() peers[[name]](paquid, 2, 2))
   job <- paste("mixture:", name, "over lcmm, 2 classes, 2 starts")
+  if (!is_wanted(job)) next
+  time <- seconds_once(function() peers[[name]](paquid, 2, 2))
   record(job, time / pilot, "x", detail = side_by_side(time, pilot, attr(pilot, "result")))
   if (time < pilot) {
     record_peer(paste("against", name), function() peers[[name]](paquid, 2, 30), quadratic, 2, 30)
   }
 }
 
-yardstick <- lme4_seconds()
-record_in_lme4_fits <- function(job, time, must, aim = NA) {
-  detail <- sprintf("%.2f s on two threads; lme4 %.3f s", time, yardstick)
-  record(paste("mixture:", job), time / yardstick, "lme4 fits", must, aim, TRUE, detail)
-}
 paper_call <- quote(growth_mixture(
   cognition ~ (time + I(time^2)) * (age + male + educ + tangles + infarcts + lewy + sclerosis),
   cohort, "id", 4, ~ time + I(time^2), ~time, seed = 1, threads = threads
@@ -58,10 +57,14 @@ paper_call <- quote(growth_mixture(
 four <- eval(paper_call, list(cohort = simulated_autopsy, threads = 2))
 three <- update(four, classes = 3)
 paper_search <- function() update(four, starts = 1000, finals = 100)
-record_in_lme4_fits("1,000 starts and 100 finals", seconds(paper_search, 3), 20, 8)
-record_in_lme4_fits("compare_classes(fit, 1:5)", seconds(function() compare_classes(four), 3), 40)
-bootstrap <- seconds_once(function() bootstrap_lrt(three, four, 200, seed = 1))
-record_in_lme4_fits("200 bootstrap replicates, three classes against four", bootstrap, 500)
+record_in_lme4_fits("mixture: 1,000 starts and 100 finals", seconds(paper_search, 3), 20, 8)
+record_in_lme4_fits(
+  "mixture: compare_classes(fit, 1:5)", seconds(function() compare_classes(four), 3), 40
+)
+record_in_lme4_fits(
+  "mixture: 200 bootstrap replicates, three classes against four",
+  seconds_once(function() bootstrap_lrt(three, four, 200, seed = 1)), 40, 20
+)
 
 short_call <- paper_call
 short_call$starts <- short_call$finals <- 4

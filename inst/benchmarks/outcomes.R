@@ -1,4 +1,4 @@
-# Several outcomes: against lcmm and nlme on paquid, and on other sizes, all on one thread.
+# Several outcomes: against lcmm and nlme on paquid, on one thread each.
 
 # nolint start: object_usage_linter. lintr does not follow source().
 source(system.file("benchmarks", "harness.R", package = "cogtraj"))
@@ -76,20 +76,5 @@ against(
   1000, 3000
 )
 
-source_cohort("domains")
-for (people in c(100, 1000, 10000)) {
-  cohort <- draw_domain_cohort(people, 1)
-  for (serial in c("none", if (people <= 1000) "ar1")) {
-    job <- function() {
-      suppressWarnings(growth_mixture(
-        cbind(memory, fluency, speed) ~ time + educ, cohort, "id", 3, random = ~time,
-        serial = serial, seed = 1
-      ))
-    }
-    label <-
-      sprintf("outcomes: three classes of three, %d simulated people, serial %s", people, serial)
-    record(label, seconds_once(job), "s")
-  }
-}
 options(cogtraj.threads = NULL)
 # nolint end

@@ -64,27 +64,9 @@ against(
   }
 )
 
-yardstick <- lme4_seconds()
-trials <- seconds(function() {
+record_in_lme4_fits("pace: 1,000 trials of 400 people", must = 40, aim = 10, seconds(function() {
   trial_power(steady, 400, c(0, 6, 12, 18), 0.25, ~ status == "LMCI", 0.2, 1000, seed = 1)
-}, 3)
-record(
-  "pace: 1,000 trials of 400 people", trials / yardstick, "lme4 fits", 40, 10, at_most = TRUE,
-  detail = sprintf("%.1f s against %.2f s", trials, yardstick)
-)
-
-for (people in c(200, 2000, 20000)) {
-  jobs <- list(
-    "random pace" = list(score ~ year, draw_pace_cohort(people, 2, 0, 0.5), random_pace = TRUE),
-    "change point" = list(score ~ year, draw_change_cohort(people, 2), curve = "change_point"),
-    "two subtypes" =
-      list(cbind(memory, language) ~ year, draw_subtype_cohort(people, 2), classes = 2)
-  )
-  for (name in names(jobs)) {
-    job <- function() suppressWarnings(do.call(disease_progression, c(jobs[[name]], id = "id")))
-    record(sprintf("pace: %s, %d people", name, people), seconds_once(job), "s")
-  }
-}
+}, 3))
 
 fit_nlive <- function() {
   withr::local_dir(tempdir())

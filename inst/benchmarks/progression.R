@@ -14,10 +14,10 @@ fit <- ours()
 own <- c(one = seconds(function() ours(1), 21), two = seconds(ours, 21))
 
 against <- function(peer, time, must, aim, result) {
-  detail <- sprintf(
+  delayedAssign("detail", sprintf(
     "%.2f s against %.3f s on two threads and %.3f s on one; %s",
     time, own[["two"]], own[["one"]], result
-  )
+  ))
   record(paste("progression: against", peer), time / own[["two"]], "x", must, aim, detail = detail)
 }
 
@@ -36,7 +36,7 @@ fit_covbm <- function() {
   )
 }
 library(covBM)
-covbm <- seconds_once(fit_covbm)
+delayedAssign("covbm", seconds_once(fit_covbm))
 against(paste("covBM::nlmeBM", packageVersion("covBM")), covbm, 50, 150, sprintf(
   "dementia offset %.1f against our %.1f",
   fixef(attr(covbm, "result"))[[7]], coef(fit)[["stage:statusdementia"]]
@@ -46,7 +46,7 @@ against(paste("covBM::nlmeBM", packageVersion("covBM")), covbm, 50, 150, sprintf
 
 source(system.file("benchmarks", "progression-tmb.R", package = "cogtraj"))
 laplace <- function() fit_tmb(cohort, clinic_truth)
-tmb <- seconds_once(laplace)
+delayedAssign("tmb", seconds_once(laplace))
 against(paste("TMB", packageVersion("TMB")), min(tmb, seconds_once(laplace)), 10, 40, sprintf(
   "Laplace log-likelihood %.2f against our exact %.2f", -attr(tmb, "result")$objective, logLik(fit)
 ))

@@ -35,7 +35,14 @@ plot_methods <- function(types) {
 # Times a fit, and each of the `methods` that serve it. `analyses`, which fit further models or go
 # through every draw, are listed one by one.
 record_width <- function(job, fitter, methods, analyses = list()) {
-  time <- best_seconds(fitter)
+  record_methods(job, best_seconds(fitter), methods, analyses)
+}
+
+# The same, from the fit's `time`, whose result is the fit.
+record_methods <- function(job, time, methods, analyses = list()) {
+  if (!is_wanted(job)) {
+    return()
+  }
   fit <- attr(time, "result")
   in_fits <- function(method) best_seconds(function() method(fit), min(1, time * 5)) / time
   served <- sort(vapply(c(shared_methods, methods), in_fits, numeric(1)), decreasing = TRUE)
@@ -43,6 +50,6 @@ record_width <- function(job, fitter, methods, analyses = list()) {
   detail <- sprintf(
     "%.3g s; in fits: %s", time, toString(sprintf("%s %.2f", names(shown), shown))
   )
-  record(job, served[[1]], "fits for its slowest method", 1, at_most = TRUE, detail = detail)
+  record(job, served[[1]], "fits for its slowest method", 1, 0.5, TRUE, detail)
 }
 # nolint end

@@ -62,11 +62,12 @@ subtype_truth <- c(
 )
 
 # Memory fails first in the first subtype, and language in the second, which has this `share`.
-draw_subtype_cohort <- function(people, seed, share = 0.35) {
+draw_subtype_cohort <- function(people, seed, share = 0.35, pace_sd = 0) {
   withr::local_seed(seed)
   visits <- draw_visits(people, 7, pace_truth)
   visits$subtype <- 1 + stats::rbinom(people, 1, share)[visits$id]
-  growth <- exp((visits$shift + visits$year) / exp(1.3))
+  pace <- exp(stats::rnorm(people, 0, pace_sd))[visits$id]
+  growth <- exp((visits$shift + pace * visits$year) / exp(1.3))
   for (name in c("memory", "language")) {
     scale <- unname(subtype_truth[sprintf("class%d:%s:scale", visits$subtype, name)])
     visits[[name]] <- 10 + scale * growth + draw_variation(visits, pace_truth)

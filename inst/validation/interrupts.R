@@ -40,7 +40,11 @@ calls <- alist(
   predictive_check(profiles, replicates = 1e5),
   bootstrap_lrt(update(joint, classes = 1), joint, replicates = 1e5),
   repeat predict_risk(joint, lcmm::paquid, horizon = 1:1000 / 1000),
-  repeat risk_accuracy(joint, 80, 5, folds = 400)
+  repeat risk_accuracy(joint, 80, 5, folds = 400),
+  update(mixture, cbind(round(cognition), cognition^3) ~ ., data = autopsy, serial = "ar1"),
+  update(progression, data = clinic, random_pace = TRUE, classes = 3),
+  trial_power(progression, 4000, c(0, 6, 12), 0.2, replicates = 1e5),
+  update(profiles, cbind(diagnosis, age > 85) ~ ., data = community, persistence = TRUE)
 )
 
 interrupt_after <- function(call, seconds) {

@@ -1,5 +1,6 @@
-# 700 random small or degenerate cohorts. Each must give a fit whose methods give finite numbers, or
-# an error of the package's own class. About 3 minutes.
+# Random small or degenerate cohorts. Each must give a fit whose methods give finite numbers, or an
+# error of the package's own class.
+#   Rscript inst/validation/membership-degenerate.R [cohorts]
 
 library(cogtraj)
 options(cogtraj.threads = 1)
@@ -32,7 +33,7 @@ draw_small_cohort <- function() {
   time <- runif(length(id), 0, 8)
   latent <- time + rnorm(people, 0, 2)[id] + rlogis(length(id))
   data.frame(
-    id, time,
+    id, time, sign = replace(latent + rlogis(length(id)) > 4, runif(length(id)) < 0.2, NA),
     state = findInterval(latent, sort(runif(sample(1:5, 1), 1, 7))), dose = rnorm(length(id)),
     x = rnorm(people)[id], exit = (8 + rexp(people))[id], died = rbinom(people, 1, 0.6)[id]
   )
@@ -43,7 +44,7 @@ gives_finite_numbers <- function(fit) {
   used <- fit$cohort$rows
   numbers <- c(
     coef(fit), log_lik(fit), unlist(membership(fit)),
-    unlist(predict(fit, type = "individual")[used, ]),
+    unlist(Filter(is.numeric, predict(fit, fit$data[used, ], "individual"))),
     if (fit$model$survival) unlist(predict(fit, type = "individual", outcome = "survival")[used, ]),
     predictive_check(fit, replicates = 2, seed = 1)$replicated
   )
@@ -56,11 +57,13 @@ run_case <- function(seed) {
   set.seed(seed)
   fault <- sample(names(faults), 1)
   one_of <- function(...) sample(list(...), 1)[[1]]
+  survival <- one_of(NULL, ~ Surv(exit, died))
   arguments <- list(
-    one_of(state ~ time, state ~ time + dose, state ~ time + I(time^2)),
+    one_of(state ~ time, state ~ time + dose, state ~ time + I(time^2), cbind(state, sign) ~ time),
     faults[[fault]](draw_small_cohort()), "id",
     profiles = sample(1:4, 1), membership = one_of(~1, ~x),
-    survival = one_of(NULL, ~ Surv(exit, died)), delayed_entry = one_of(TRUE, FALSE),
+    survival = survival, delayed_entry = is.null(survival) || one_of(TRUE, FALSE),
+    persistence = one_of("auto", TRUE),
     priors = one_of("default", "default", "published"), sampler = one_of("hamiltonian", "gibbs"),
     chains = 2, draws = 20, control = list(warm_up = 40, starts = 3)
   )
@@ -79,7 +82,7 @@ run_case <- function(seed) {
   )
 }
 
-results <- do.call(rbind, lapply(1:700, run_case))
+results <- do.call(rbind, lapply(seq_len(as.integer(c(commandArgs(TRUE), 700)[1])), run_case))
 print(table(results$outcome))
 cat("Slowest:", max(results$seconds), "s\n")
 print(results[!results$outcome %in% c("fit", "clear error"), ])

@@ -6,6 +6,7 @@
 library(cogtraj)
 source(system.file("cohorts", "series.R", package = "cogtraj"))
 source(system.file("cohorts", "membership.R", package = "cogtraj"))
+source(system.file("benchmarks", "harness.R", package = "cogtraj"))
 parts <- commandArgs(trailingOnly = TRUE)
 if (length(parts) == 0) parts <- c("whole", "halves", "paper")
 
@@ -17,8 +18,8 @@ for (part in intersect(parts, c("whole", "halves"))) {
       if (part == "halves") data <- data[data$id %in% ids, ]
       seconds <- system.time(fit <- suppressWarnings(fit_series(data, seed = seed)))[["elapsed"]]
       with(glance(fit), cat(sprintf(
-        "%s %s, seed %d: converged %s, R-hat %.3f, least ESS %.0f, divergences %.0f, %.0f s\n",
-        part, name, seed, fit$converged, rhat, min(ess_bulk, ess_tail), divergences, seconds
+        "%s %s, seed %d: converged %s, R-hat %.3f, least ESS %.0f, %.1f s or %.0f lme4 fits\n",
+        part, name, seed, converged, rhat, min(ess_bulk, ess_tail), seconds, seconds / yardstick
       )))
     }
   }

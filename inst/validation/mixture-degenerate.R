@@ -19,12 +19,18 @@ draw_cohort <- function() {
     1e12 * y, 1e-12 * y, 1e170 * y, 1e9 + y, replace(y, 1, 1e8), replace(y, wave == 2, NA)
   )
   x <- pick(rnorm(people), rbinom(people, 1, 0.5), seq_len(people) == 1)
-  data.frame(id, wave, time, y, x = x[id], weight = exp(pick(0, 1, 8) * rnorm(people))[id])
+  z <- pick(rnorm(length(id)), y, replace(y + rnorm(length(id)), wave > 1, NA))
+  data.frame(id, wave, time, y, z, x = x[id], weight = exp(pick(0, 1, 8) * rnorm(people))[id])
 }
 
 draw_arguments <- function() {
+  several <- runif(1) < 0.25
   list(
-    formula = pick(y ~ time, y ~ time * x, y ~ time + I(time^2)), id = "id",
+    formula = if (several) cbind(y, z) ~ time else pick(y ~ time, y ~ time * x, y ~ poly(time, 2)),
+    id = "id",
+    outcomes = if (several) pick("correlated", "independent", "common") else "correlated",
+    serial = pick("none", "none", "none", "none", "ar1", "brownian"),
+    family = pick("auto", "auto", "auto", "gaussian", transformed_score()),
     classes = pick(1, 2, 2, 2, 3, 5), mixture = pick(NULL, ~1, ~time, ~time, ~0),
     random = pick(~0, ~1, ~1, ~time, ~time, ~ time + I(time^2)),
     covariance = pick("class", "proportional", "shared"), residual = pick("class", "shared"),

@@ -1,5 +1,6 @@
-# 700 random small or degenerate cohorts. Each must give a fit whose numbers are finite unless it
-# says why not, or an error of the package's own class.
+# Random small or degenerate cohorts. Each must give a fit whose numbers are finite unless it says
+# why not, or an error of the package's own class.
+#   Rscript inst/validation/progression-degenerate.R [cohorts]
 
 library(cogtraj)
 options(cogtraj.threads = 1)
@@ -55,8 +56,12 @@ try_cohort <- function(seed) {
   arguments <- list(
     pick(y ~ time, y ~ time, cbind(y, z) ~ time), data, "id",
     stage = pick(~1, ~group), rate = pick(~1, ~1, ~dose), level = pick(~1, ~group),
-    curve = pick("exponential", "exponential", "logistic", "spline"), brownian = pick(TRUE, FALSE)
+    curve = pick("exponential", "exponential", "logistic", "spline", "change_point"),
+    brownian = pick(TRUE, FALSE)
   )
+  arguments <- c(arguments, pick(
+    NULL, NULL, NULL, list(pace = ~group), list(random_pace = TRUE), list(classes = 2)
+  ))
   attempt <- function() {
     fit <- do.call(disease_progression, arguments)
     if (!is_sound(fit)) "UNSOUND" else if (fit$converged) "fit" else "fit, not converged"
@@ -70,7 +75,7 @@ try_cohort <- function(seed) {
   data.frame(seed, fault, curve = arguments$curve, outcome, seconds)
 }
 
-results <- do.call(rbind, lapply(1:700, try_cohort))
+results <- do.call(rbind, lapply(seq_len(as.integer(c(commandArgs(TRUE), 700)[1])), try_cohort))
 print(table(results$outcome))
 cat("Slowest:", max(results$seconds), "s\n")
 failed <- !results$outcome %in% c("fit", "fit, not converged", "clear error")

@@ -13,7 +13,7 @@ test_that("every method refuses an argument that it does not know", {
   methods <- getNamespaceInfo("cogtraj", "S3methods")
   # emmeans passes every option of its own to its two, and the rest are not for users to call.
   exempt <- paste0(
-    "^[[$]|^(recover_data|emm_basis|upgrade_fit|possibilities)$|",
+    "^[[$]|^(recover_data|emm_basis|upgrade_fit|possibilities|display|result_rows)$|_contents$|",
     "_(people|arguments|kinds|columns|scores|events|cohort|indices|refitter|design)$"
   )
   methods <- paste(methods[, 1], methods[, 2], sep = ".")[!grepl(exempt, methods[, 1])]

@@ -52,3 +52,19 @@ test_that("a number of profiles is chosen only among fits that converged", {
   expect_match(describe_choice(edge)[2], "try more")
   expect_match(describe_choice(transform(edge, chosen = !chosen))[2], "try fewer")
 })
+
+test_that("joined runs keep each chain in order, evenly thinned, with all of its divergences", {
+  fit <- quick_membership(two_kinds(40), profiles = 1, draws = 30)
+  inputs <- membership_inputs(fit$cohort, fit$arguments)
+  starts <- find_chain_starts(inputs, fit$settings, 1L)
+  run <- function(thin) run_chains(inputs, replace(fit$settings, "thin", thin), starts, thin, 1L)
+  first <- run(1L)
+  second <- run(2L)
+  first$transitions[1:2, 1, "divergent__"] <- 1
+  joined <- join_runs(first, second, inputs, 1L)
+  expect_equal(joined$settings$thin, 3)
+  expect_equal(joined$draws[1:10, , ], first$draws[1:10 * 3, , ])
+  expect_equal(joined$draws[seq(12, 30, 2), , ], second$draws[1:10 * 3, , ])
+  totals <- function(x) colSums(x$transitions[, , c("divergent__", "n_leapfrog__")])
+  expect_equal(totals(joined), totals(first) + totals(second))
+})

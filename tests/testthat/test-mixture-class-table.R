@@ -57,6 +57,44 @@ test_that("variables that allow no test get none, and bad ones are refused", {
   expect_equal(c(table$tests$p_value, table$tests$bch_p_value), c(NA_real_, NA_real_))
   expect_output(print(table), "none")
   expect_error(class_table(sparse, ~never), "missing for everyone")
-  expect_error(class_table(fit, ~dose), "same on all")
+  expect_error(class_table(fit, ~dose, data = data[c("id", "dose")]), "same on all")
   expect_error(class_table(update(fit, classes = 1), ~age), "one class")
+})
+
+test_that("a table has everybody, quartiles, and the baseline of what changes", {
+  shuffled <- data[rev(seq_len(nrow(data))), ]
+  table <- class_table(fit, ~ dose + study + age, data = shuffled)
+  first <- data[data$time == ave(data$time, data$id, FUN = min), ]
+  rows <- as.data.frame(table)
+  dose <- rows[rows$variable == "dose", ]
+  groups <- c(list(first$dose), split(first$dose, people$class[match(first$id, people$id)]))
+  expect_equal(dose$class, c("overall", "class1", "class2"))
+  expect_equal(dose$sd, unname(sapply(groups, sd)))
+  expect_equal(rbind(dose$q1, dose$median, dose$q3), unname(sapply(groups, quantile, 1:3 / 4)))
+  expect_equal(table$overall$count[2:3], as.vector(table(people$study)))
+  expect_equal(table$tests$baseline, c(TRUE, FALSE, FALSE))
+  expect_equal(format(table)$Variable[2:3], c("dose at baseline, mean (SD)", "  median (quartiles)"))
+
+  twice <- rbind(data, transform(first[1, ], dose = dose + 1))
+  expect_error(class_table(fit, ~dose, data = twice), "same on all")
+})
+
+test_that("quartiles follow the weights", {
+  values <- qnorm(ppoints(4000))
+  expect_equal(quartiles_of(dnorm(values, 0.5) / dnorm(values), values), qnorm(1:3 / 4, 0.5),
+               tolerance = 0.01)
+})
+
+test_that("corrected proportions stay possible, and stars come only when asked for", {
+  blurred <- quick_mixture(data[data$time < 3.5, ])
+  people <- membership(blurred)
+  people$kind <- factor(ifelse(people$class == 1, "one", c("two", "three")[people$id %% 2 + 1]))
+  table <- class_table(blurred, ~ kind + I(class == 2), data = people)
+  rows <- table$estimates
+  expect_equal(range(rows$bch_mean), 0:1)
+  expect_equal(c(rowsum(rows$bch_mean[1:6], rows$class[1:6])), c(1, 1))
+  printed <- capture.output(table)
+  expect_match(printed, "overshot", all = FALSE)
+  expect_no_match(printed, "*", fixed = TRUE)
+  expect_output(print(class_table(blurred, ~kind, data = people, stars = TRUE)), "<0.001[*]")
 })
