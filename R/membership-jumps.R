@@ -11,12 +11,19 @@ can_jump <- function(inputs, settings) {
     may_extend(settings)
 }
 
-#' @describeIn can_jump Whether the exact sum is so long that a run takes about a minute, for a
-#'   cohort of a few hundred.
+#' @describeIn can_jump The steps of the exact sum, for the average person. At 1,000, a run for some
+#'   hundreds of people takes about a minute.
 #' @noRd
-is_costly <- function(inputs) {
-  model <- inputs$model
-  mean(exact_sum_size(inputs$data$visits + model$survival, model$profiles)) > 1000
+mean_exact_steps <- function(inputs) {
+  mean(exact_sum_size(inputs$data$visits + inputs$model$survival, inputs$model$profiles))
+}
+
+#' @describeIn can_jump Whether a costly `run` would need a thinning of more than `allowed`, as
+#'   seen before this `round`. It then has spare profiles, and jumps could take an hour in vain.
+#' @noRd
+is_hopeless <- function(run, inputs, round, allowed) {
+  mean_exact_steps(inputs) > (if (round > 2) 400 else 1000) &&
+    shortfall(worst_diagnostics(run)) * run$settings$thin > allowed
 }
 
 #' Go on with jumps, on a better map each time, until the chains have mixed
@@ -26,10 +33,6 @@ is_costly <- function(inputs) {
 #' @inheritParams find_chain_starts
 #' @noRd
 jump_until_mixed <- function(run, inputs, threads) {
-  # So poor a run has spare profiles, and jumps would take an hour over those.
-  if (is_costly(inputs) && isTRUE(shortfall(worst_diagnostics(run)) > 8)) {
-    return(run)
-  }
   first <- run$settings
   settings <- replace(first, c("jumps", "warm_up"), list(TRUE, ceiling(first$warm_up / 4)))
   earlier <- NULL
@@ -38,6 +41,7 @@ jump_until_mixed <- function(run, inputs, threads) {
   for (round in 1:8) {
     worst <- worst_diagnostics(run)
     if (any(anyNA(worst), is_settled(run), spent >= 2 * first$extend)) break
+    if (is_hopeless(run, inputs, round, 2 * first$extend * first$thin)) break
     so_far <- run$settings$thin / first$thin
     multiple <- min(ceiling(lengthening(worst, round) * so_far), first$extend)
     spent <- spent + multiple

@@ -17,7 +17,7 @@ membership_settings <- function(inputs, arguments) {
   ))
   # Orbits that want to be longer are a sign of several modes, which jumps deal with better.
   if (can_jump(inputs, settings) && is.null(arguments$control$max_depth)) {
-    settings$max_depth <- if (is_costly(inputs)) 3L else 4L
+    settings$max_depth <- if (mean_exact_steps(inputs) > 1000) 3L else 4L
   }
   size <- length(inputs$model$table$name)
   iterations <- prod(settings$warm_up, settings$thin, settings$extend)

@@ -5,6 +5,12 @@
 
 namespace cogtraj {
 
+// Evenly spaced nodes, of which none is past `end`.
+template <class P>
+struct Sweep {
+  P first, step, end;
+};
+
 // Integrates exp(-(x^2 + misfit(x)) / 2) over the real line, for a different misfit >= 0 in each
 // lane. A factor that can be above one must first be divided by its largest value.
 //
@@ -25,12 +31,19 @@ class NormalQuadrature {
 
   template <class Misfit>
   COGTRAJ_INLINE void integrate(const Misfit& misfit, Index least_count = 0) {
+    integrate_sweeps([&](const Sweep<P>& /*nodes*/) COGTRAJ_KERNEL { return misfit; }, least_count);
+  }
+
+  // The same, where `start(sweep)` gives a misfit that is then called at those nodes in turn.
+  template <class Start>
+  COGTRAJ_INLINE void integrate_sweeps(const Start& start, Index least_count) {
     lower_ = -kFirstReach;
     step_ = 2 * kFirstReach / (kFirstCount - 1);
     count_ = kFirstCount;
     Index stride = 1;
     for (int moves = 0;;) {
       // After a halving, only the odd nodes are new.
+      const auto misfit = start(sweep(stride));
       for (Index i = stride - 1; i < count_; i += stride) {
         const P x = node(i);
         heights_[i] = -0.5 * (x * x + misfit(x));
@@ -51,6 +64,9 @@ class NormalQuadrature {
 
   COGTRAJ_INLINE Index count() const { return count_; }
   COGTRAJ_INLINE P node(Index i) const { return lower_ + step_ * static_cast<double>(i); }
+  COGTRAJ_INLINE Sweep<P> sweep(Index stride = 1) const {
+    return {node(stride - 1), step_ * static_cast<double>(stride), node(count_ - 1)};
+  }
   // Each node's share of the integral.
   COGTRAJ_INLINE P weight(Index i) const { return weights_[i] * inverse_total_; }
   COGTRAJ_INLINE P log_integral() const { return top_ + log(step_ / inverse_total_); }

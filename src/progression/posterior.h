@@ -61,6 +61,7 @@ class ShiftPosterior {
         latent(limits, model.outcomes * most_visits),
         events(point, panel, agreement(point)),
         clock(point, panel.columns(), most_visits),
+        swept_(model.outcomes),
         can_separate_(is_separable(panel, point)),
         columns_(panel.columns()),
         runner_(runner) {
@@ -116,17 +117,23 @@ class ShiftPosterior {
     for (Index outcome = 0; separable && outcome < model.outcomes; ++outcome) split(outcome);
     if (separable && model.outcomes == 1 && !events.present()) return integrate_lone(least_nodes);
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
-      if (separable) return separable_misfit(x);
+      if (separable) {
+        sweep_growths(x);
+        return separable_misfit(x);
+      }
       if (latent.has_intervals) return propagate(x);
       curve_residuals(x);
       return covariance.whiten(series.data());
     };
     // The middle shows how little the far nodes matter.
     if (latent.has_intervals) propagate(0.0);
-    grid.integrate(
-        [&](const P& x) COGTRAJ_KERNEL {
-          const P of_scores = misfit(x);
-          return events.present() ? of_scores + events.misfit(x) : of_scores;
+    grid.integrate_sweeps(
+        [&](const Sweep<P>& sweep) COGTRAJ_KERNEL {
+          start_sweep(sweep);
+          return [&](const P& x) COGTRAJ_KERNEL {
+            const P of_scores = misfit(x);
+            return events.present() ? of_scores + events.misfit(x) : of_scores;
+          };
         },
         least_nodes);
   }
@@ -169,10 +176,18 @@ class ShiftPosterior {
     return combine(visit, columns_.stage, model.stage, model.stage_terms);
   }
 
-  // residuals' V^-1 residuals at x, which leaves the levels' means in `covariance`.
+  // In the separable case, sweep_growths() must then be called at each of its nodes in turn.
+  COGTRAJ_INLINE void start_sweep(const Sweep<P>& sweep) {
+    for (Index k = 0; separable && k < model.outcomes; ++k) swept_[k] = {splits[k], sweep};
+  }
+  COGTRAJ_INLINE void sweep_growths(const P& x) {
+    for (Index k = 0; k < model.outcomes; ++k) growths[k] = swept_[k].at(x);
+  }
+
+  // residuals' V^-1 residuals at that same x, which leaves the levels' means in `covariance`.
   COGTRAJ_INLINE P separable_misfit(const P& x) {
     return covariance.pool([&](Index outcome) COGTRAJ_KERNEL {
-      const P growth = growths[outcome] = splits[outcome].growth(x);
+      const P growth = growths[outcome];
       return typename ScoreCovariance<P>::Products{splits[outcome].square(x, growth),
                                                    splits[outcome].evidence(x, growth)};
     });
@@ -188,7 +203,7 @@ class ShiftPosterior {
   AlignedArray<P> solved_gaps;
   AlignedArray<P> solved_heights;
   AlignedArray<Split<P>> splits;
-  // At the x last given to separable_misfit().
+  // At the x last given to sweep_growths().
   AlignedArray<P> growths;
   LatentScores<P> latent;
   ShiftEvents<P> events;
@@ -260,14 +275,21 @@ class ShiftPosterior {
   COGTRAJ_INLINE void integrate_lone(Index least_nodes) {
     const Split<P> own = splits[0];
     const P variance = covariance.level_covariance(0, 0);
+    SweptGrowth<P> swept;
     const auto misfit = [&](const P& x) COGTRAJ_KERNEL {
-      const P growth = own.growth(x);
+      const P growth = swept.at(x);
       const P evidence = own.evidence(x, growth);
       return own.square(x, growth) - variance * evidence * evidence;
     };
-    grid.integrate(misfit, least_nodes);
+    grid.integrate_sweeps(
+        [&](const Sweep<P>& sweep) COGTRAJ_KERNEL {
+          swept = {own, sweep};
+          return misfit;
+        },
+        least_nodes);
   }
 
+  AlignedArray<SweptGrowth<P>> swept_;
   const bool can_separate_;
   const Columns& columns_;
   const TaskRunner& runner_;

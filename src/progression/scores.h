@@ -60,10 +60,12 @@ class PersonScores {
     for (Index i = 0; i < model_.outcomes * posterior.window.visits; ++i)
       derivatives_[i] = Derivatives{};
     for (Moments<P>& moments : moments_) moments = Moments<P>{};
+    posterior.start_sweep(posterior.grid.sweep());
     for (Index node = 0; node < posterior.grid.count(); ++node) {
       const P weight = posterior.grid.weight(node);
       const P x = posterior.grid.node(node);
-      if (sum(weight) < 1e-10) continue;
+      if (posterior.separable) posterior.sweep_growths(x);
+      if (!any_negative(1e-11 - weight)) continue;
       // With intervals each node has its own covariance, and so its own gradient in that.
       const bool own_covariance = posterior.latent.has_intervals;
       const P within = own_covariance ? P(1.0) : weight;
@@ -109,11 +111,12 @@ class PersonScores {
     const Split<P> own = posterior.splits[0];
     const P variance = posterior.covariance.level_covariance(0, 0);
     Moments<P> moments;
+    SweptGrowth<P> swept(own, posterior.grid.sweep());
     P on_loading = 0.0, on_level = 0.0;
     for (Index node = 0; node < posterior.grid.count(); ++node) {
       const P weight = posterior.grid.weight(node);
       const P x = posterior.grid.node(node);
-      const P growth = own.growth(x);
+      const P growth = swept.at(x);
       const P evidence = own.evidence(x, growth);
       const P total = evidence * (1.0 - own.information * variance);
       moments.add(weight, x, own.loading * x + variance * evidence, growth);

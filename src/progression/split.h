@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/quadrature.h"
 #include "progression/curves/curve.h"
 
 namespace cogtraj::progression {
@@ -24,6 +25,31 @@ struct Split {
     return gap_square + g * (g * height_square - 2.0 * cross) -
            x * loading * (gap_evidence - g * height_evidence + evidence(x, g));
   }
+};
+
+// A Split's growth at each node of a sweep in turn. Those form a geometric series, which saves an
+// exponential for each, unless they reach the bound on it.
+template <class P>
+class SweptGrowth {
+ public:
+  SweptGrowth() = default;
+  COGTRAJ_INLINE SweptGrowth(const Split<P>& split, const Sweep<P>& sweep)
+      : rate_(split.growth_rate),
+        next_(split.growth(sweep.first)),
+        ratio_(exp(rate_ * sweep.step)),
+        bounded_(
+            any_negative(kLargestExponent - abs(rate_) * max(abs(sweep.first), abs(sweep.end)))) {}
+
+  COGTRAJ_INLINE P at(const P& x) {
+    if (bounded_) return bounded_exp(rate_ * x);
+    const P growth = next_;
+    next_ *= ratio_;
+    return growth;
+  }
+
+ private:
+  P rate_ = 0.0, next_ = 0.0, ratio_ = 0.0;
+  bool bounded_ = false;
 };
 
 // Posterior means of products of x, an outcome's growth g and its whole random level u. In the

@@ -17,10 +17,12 @@
 
 namespace cogtraj::progression {
 
-// Bounded so that the square of a product of two is neither infinite nor subnormal.
+// So that the square of a product of two exponentials is neither infinite nor subnormal.
+constexpr double kLargestExponent = 150;
+
 template <class P>
 COGTRAJ_INLINE P bounded_exp(const P& x) {
-  return exp(clamp(x, 150));
+  return exp(clamp(x, kLargestExponent));
 }
 
 // Where the covariates are zero, a height of one is `score` points, and the curve is read at
