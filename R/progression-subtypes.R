@@ -4,16 +4,32 @@ most_subtypes <- 8
 #'
 #' Rounds of scattered starts run on a pilot sample until three have reached the best value.
 #' @inheritParams search_progression
-#' @param single The estimate with one subtype.
 #' @return As from `search_progression()`, with the `runs` that `describe_runs()` would give.
 #' @noRd
-search_subtypes <- function(model, visits, running,
-                            single = search_progression(one_subtype(model), visits, running)) {
-  base <- extend_start(replace(single, "parameters", list(leave_boundaries(single))), model)
-  pilot <- pilot_visits(visits, thin_evenly(seq_along(visits$counts), 600 + 20 * model$size))
+search_subtypes <- function(model, visits, running) {
+  steady <- revise_model(model, random_pace = FALSE)
+  single <- search_progression(one_subtype(steady), visits, running)
+  if (!model$random_pace) {
+    return(scatter_search(model, single, NULL, visits, running))
+  }
+  # A random pace makes each start far dearer, so the subtypes without it serve as one.
+  known <- start_with_pace(scatter_search(steady, single, NULL, visits, running), model, 0.2)
+  scatter_search(model, single, list(known), visits, running)
+}
+
+#' @describeIn search_subtypes The rounds, around a `single` subtype's estimate with no random pace.
+#' @param known Any further starts, in a list. They halve the scattered ones and the sample.
+#' @noRd
+scatter_search <- function(model, single, known, visits, running) {
+  base <- start_with_pace(single, model, 0.3)
+  effort <- if (is.null(known)) 2 else 1
+  people <- thin_evenly(seq_along(visits$counts), effort * (300 + 10 * model$size))
+  pilot <- pilot_visits(visits, people)
   found <- list()
   for (round in 1:4) {
-    starts <- with_fixed_seed(round, replicate(4 * model$subtypes, scatter_subtypes(base), FALSE))
+    count <- 2 * effort * model$subtypes
+    starts <- with_fixed_seed(round, replicate(count, scatter_subtypes(base), FALSE))
+    if (round == 1) starts[seq_along(known)] <- known
     found <- c(found, maximise_progression(pilot, starts, running, rough = TRUE))
     values <- vapply(found, `[[`, numeric(1), "log_likelihood")
     reached <- values > max(values) - 0.1

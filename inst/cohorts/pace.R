@@ -21,8 +21,13 @@ draw_variation <- function(visits, truth) {
     stats::ave(steps, visits$id, FUN = cumsum) + stats::rnorm(nrow(visits), 0, truth[["sd:noise"]])
 }
 
-# Those in arm 1 progress more slowly by the share `slowing`. As in a real study, people are not
-# seen again once they are very ill.
+# As in a real study, people are not seen again once their score is very high.
+until_very_ill <- function(visits, score) {
+  ill <- score > 60
+  visits[stats::ave(ill, visits$id, FUN = cumsum) == ill, ]
+}
+
+# Those in arm 1 progress more slowly by the share `slowing`.
 draw_pace_cohort <- function(people, seed, slowing = 0, pace_sd = 0) {
   withr::local_seed(seed)
   truth <- pace_truth
@@ -31,8 +36,7 @@ draw_pace_cohort <- function(people, seed, slowing = 0, pace_sd = 0) {
   time <- visits$shift + visits$pace * visits$year
   visits$score <- truth[["level:(Intercept)"]] + draw_variation(visits, truth) +
     truth[["scale"]] * exp(time / exp(truth[["rate:(Intercept)"]]))
-  ill <- visits$score > 60
-  visits[stats::ave(ill, visits$id, FUN = cumsum) == ill, ]
+  until_very_ill(visits, visits$score)
 }
 
 change_truth <- c(
@@ -72,5 +76,5 @@ draw_subtype_cohort <- function(people, seed, share = 0.35, pace_sd = 0) {
     scale <- unname(subtype_truth[sprintf("class%d:%s:scale", visits$subtype, name)])
     visits[[name]] <- 10 + scale * growth + draw_variation(visits, pace_truth)
   }
-  visits
+  if (pace_sd > 0) until_very_ill(visits, pmax(visits$memory, visits$language)) else visits
 }
