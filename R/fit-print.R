@@ -43,7 +43,7 @@ printed_times <- function(times) {
   if (length(times) < 40) {
     return(thin_evenly(times, 5))
   }
-  round <- as.double(pretty(range(times), 5))
+  round <- as.double(pretty(range(times), 6))
   round[round >= min(times) - 1e-9 * diff(range(times)) & round <= max(times)]
 }
 

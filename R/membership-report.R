@@ -70,7 +70,7 @@ persistence_sentences <- function(fit) {
   }
   c(
     "Each state also depended on the last one seen and the time since, through Plackett's copula.",
-    if (chosen) "That persistence was included because its approximate log Bayes factor exceeded 5.",
+    if (chosen) "We included that because its approximate log Bayes factor exceeded 5.",
     listing("Nobody left %s, which was taken as absorbing.", absorbing_states(fit))
   )
 }
@@ -126,7 +126,7 @@ sampling_sentences <- function(fit) {
       if (settings$thin > 1) sprintf(", thinned by %d", settings$thin) else "", settings$seed
     ),
     sprintf(
-      "The largest R-hat was %.3f and the smallest effective sample size %.0f, with %.0f divergences.",
+      "The largest R-hat was %.3f and the smallest effective size %.0f, with %.0f divergences.",
       worst[["rhat"]], min(worst[c("ess_bulk", "ess_tail")]), worst[["divergences"]]
     ),
     "Parameters are given as posterior medians, and curves and contrasts as posterior means."

@@ -163,7 +163,9 @@ display.bootstrap_lrt <- function(x, ...) { # nolint: object_name_linter.
   check_dots(...)
   list(c(
     sprintf("Bootstrap likelihood-ratio test of %d against %d classes.", x$classes - 1L, x$classes),
-    sprintf("Statistic %.3f, p = %.4f (Monte Carlo SE %.4f).", x$statistic, x$p_value, x$p_value_se),
+    sprintf(
+      "Statistic %.3f, p = %.4f (Monte Carlo SE %.4f).", x$statistic, x$p_value, x$p_value_se
+    ),
     sprintf(
       "%d of %d replicates reached it. Failed replicates: %d.",
       sum(x$replicates >= x$statistic, na.rm = TRUE), length(x$replicates) - x$failed, x$failed

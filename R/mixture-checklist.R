@@ -70,7 +70,7 @@ grolts_fit_answers <- function(fit) {
     },
     "14a" = timed("See Results.", "plot(fit, \"means\") draws it, given a time."),
     "14b" = for_author("use plot(comparison$fit[[k]], \"means\") for each."),
-    "14c" = for_author("plot(fit) draws it. It shows people's scores, so it is not in this report."),
+    "14c" = for_author("plot(fit) draws it. It shows people's scores, so it is left out here."),
     "15" = "See Results, and All estimates.",
     "16" = for_author("share the script that made the fit.")
   )
@@ -83,7 +83,7 @@ grolts_comparison_answers <- function(fit, comparison) {
     advice <- for_author("give write_report() the result of compare_classes().")
     return(rlang::rep_named(c("10", "11", "12"), list(advice)))
   }
-  fits <- Filter(Negate(is.null), unclass(attr(comparison, "fits"))[as.character(comparison$classes)])
+  fits <- Filter(Negate(is.null), unclass(comparison$fit))
   sizes <- vapply(fits, function(x) toString(x$overview$classes$people), character(1))
   list(
     "10" = comparison_sentences(list(comparison), "classes"),

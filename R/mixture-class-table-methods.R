@@ -41,6 +41,7 @@ display.class_table <- function(x, ...) { # nolint: object_name_linter.
         "Tests by most likely class: ",
         paste(names(used), "for", vapply(used, toString, ""), collapse = "; "), "."
       ),
+      if (anyNA(x$tests$bch_p_value)) "A blank p means that there are too few people for its test.",
       if (x$weighted) "All but the counts are weighted.",
       if (any(held)) "The correction overshot where a percentage has no SE, and was held in range.",
       if (x$stars) sprintf("* below the Bonferroni threshold of %s.", format_number(x$threshold))
@@ -63,7 +64,8 @@ observed_class_cells <- function(x) {
   is_number <- is.na(x$overall$count)
   labels <- class_row_labels(x)
   known <- format_count(x$overall$n)
-  labels <- ifelse(x$overall$n < sum(x$sizes), sprintf("%s [%s known]", labels, known), labels)
+  partial <- x$overall$n < sum(x$sizes) & !duplicated(x$overall$variable)
+  labels <- ifelse(partial, sprintf("%s [%s known]", labels, known), labels)
   cells <- rbind(
     c(format_count(c(sum(x$sizes), x$sizes)), ""), cbind(means, class_p_cells(x, "p_value")),
     cbind(medians, "")[is_number, , drop = FALSE]
@@ -82,10 +84,8 @@ observed_class_cells <- function(x) {
 #' @noRd
 class_row_labels <- function(x) {
   rows <- x$overall
-  paste0(
-    rows$variable, ifelse(rows$variable %in% x$tests$variable[x$tests$baseline], " at baseline", ""),
-    ifelse(is.na(rows$level), "", paste0(": ", rows$level))
-  )
+  when <- ifelse(rows$variable %in% x$tests$variable[x$tests$baseline], " at baseline", "")
+  paste0(rows$variable, when, ifelse(is.na(rows$level), "", paste0(": ", rows$level)))
 }
 
 #' @describeIn observed_class_cells One `column` of p-values, on each variable's first row.

@@ -12,7 +12,8 @@
 #' They assume that, within a class, the variable says nothing about who is misclassified. Their
 #' standard errors take the chances of misclassification as known. Where the correction overshoots,
 #' a proportion is held at 0 or 1 with no standard error, and the variable's other levels are scaled
-#' to add up to 1.
+#' to add up to 1. There is no Wald test if a class has nobody in a category where under five were
+#' expected.
 #'
 #' Each variable uses the people for whom it is known. Under a survey's design, all estimates are
 #' weighted and both tests are design-based Wald tests.
@@ -32,7 +33,8 @@
 #'   `bch_mean` and `bch_se`.
 #' * `overall`: the same for everybody, with a `class` of `NA` and no correction.
 #' * `tests`: a row for each `variable`, with its `n`, `test`, `p_value` and `bch_p_value`; whether
-#'   each is below the threshold (`significant`, `bch_significant`); and whether it is at `baseline`.
+#'   each is below the threshold (`significant`, `bch_significant`); and whether it is at
+#'   `baseline`.
 #' * `threshold`: `alpha` over the number of variables.
 #'
 #' `as.data.frame()` and `tidy()` join those in one table (see [cogtraj_results]). `format()` gives

@@ -20,6 +20,9 @@ compare_variable <- function(values, name, classes, test) {
   plain <- weighted_class_means(columns, classes$plain, known, classes)
   corrected <- weighted_class_means(columns, classes$corrected, known, classes)
   if (categorical) corrected <- within_proportions(corrected)
+  if (categorical && is_empty_by_chance(table(values, modal))) {
+    plain$p_value <- corrected$p_value <- NA_real_
+  }
 
   # Everybody makes up a last group.
   sizes <- c(tabulate(modal, count), length(modal))
@@ -48,6 +51,15 @@ compare_variable <- function(values, name, classes, test) {
       bch_p_value = corrected$p_value
     )
   )
+}
+
+#' Whether a table has an empty cell where under five people were expected
+#'
+#' Its standard error is then near zero, and a Wald test would find a difference in mere chance.
+#' @param counts A two-way table.
+#' @noRd
+is_empty_by_chance <- function(counts) {
+  any(counts == 0 & outer(rowSums(counts), colSums(counts)) < 5 * sum(counts))
 }
 
 #' Corrected proportions, held within 0 and 1

@@ -44,7 +44,7 @@ axis_label <- function(axis) {
 #' @describeIn axis_times The name of the model's time, and that of the axis if it is another.
 #' @noRd
 describe_axis <- function(axis) {
-  if (is.null(axis$shown)) axis_label(axis) else paste0(axis$column, ", drawn as ", axis_label(axis))
+  paste0(if (!is.null(axis$shown)) paste0(axis$column, ", drawn as "), axis_label(axis))
 }
 
 #' @describeIn axis_times Some `times` on the axis that is drawn, or else `back` from it.
@@ -111,7 +111,8 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   modal <- modal[cohort$person]
   curves <- lapply(classes, function(k) {
     seen <- range(if (any(modal == k) && !whole_range) times[modal == k] else times)
-    curve <- data.frame(class = k, time = shown_times(axis, grid), lapply(found, function(x) x[, k]))
+    own <- lapply(found, function(x) x[, k])
+    curve <- data.frame(class = k, time = shown_times(axis, grid), own)
     curve[!is_later(seen[1], grid) & !is_later(grid, seen[2]), ]
   })
   do.call(rbind, curves)

@@ -24,6 +24,7 @@ mixture_findings <- function(fit, facts, digits = 3) {
   rows <- tidy(fit, conf.int = TRUE)
   rows[c("block", "class", "label", "own")] <-
     lapply(c("block", "class", "label", "term"), reported_column, fit = fit)
+  rows <- rows[order(rows$block != "mean"), ]
   ratios <- function(title, blocks, measure) {
     kept <- rows[rows$block %in% blocks & !endsWith(rows$label, "(Intercept)"), ]
     kept$term <- sub("membership:", "", kept$term, fixed = TRUE)
@@ -48,7 +49,7 @@ mixture_findings <- function(fit, facts, digits = 3) {
     titled_estimates(paste0(shared, scale), rows[fixed, ], digits = digits),
     ratios("Odds of each class, against class 1", "membership", "Odds ratio"),
     ratios("Effects on the events", log_ratio_blocks, "Hazard ratio"),
-    titled(paste0(if (several) "Each class's own estimates" else "Other estimates", scale), by_class)
+    titled(paste0(if (several) "Each class's own" else "Other", " estimates", scale), by_class)
   )
 }
 

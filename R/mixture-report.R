@@ -108,7 +108,7 @@ outcome_sentence <- function(fit) {
   } else if (model$outcomes == "common") {
     "The outcomes measured one process, each with its own offset, loading and random level."
   } else if (has_correlated_outcomes(model)) {
-    "Each outcome had its own coefficients and random effects, and all those effects were correlated."
+    "Each outcome had its own coefficients and random effects, and all effects were correlated."
   } else {
     "Each outcome had its own coefficients, and the outcomes were independent within a class."
   }

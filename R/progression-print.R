@@ -72,7 +72,7 @@ progression_findings <- function(fit, text, digits = 3) {
     ),
     part(sprintf("Curve and covariates (%s)", signs), fixed),
     if (length(model$terms$rate) > 1) {
-      paste0("Rate covariates stretch time about disease time ", format_number(fit$rate_origin), ".")
+      sprintf("Rate covariates stretch time about disease time %s.", format_number(fit$rate_origin))
     },
     part("Events (the association is the log hazard ratio per unit of time ahead)", of_events),
     part("Variation between and within people", -c(fixed, of_link, of_events)),

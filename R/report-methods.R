@@ -21,10 +21,9 @@ data_sentences <- function(fit) {
   cohort <- fit$cohort
   left_out <- function(counts, why) {
     if (any(counts > 0)) {
-      sprintf(
-        "We left out %s visit%s %s%s.", format_count(counts[[1]]), if (counts[[1]] == 1) "" else "s",
-        why, if (counts[[2]] > 0) paste(", and so", format_count(counts[[2]]), "of the people") else ""
-      )
+      visits <- paste(format_count(counts[[1]]), if (counts[[1]] == 1) "visit" else "visits")
+      people <- if (counts[[2]] > 0) paste(", and so", format_count(counts[[2]]), "of the people")
+      paste0("We left out ", visits, " ", why, people, ".")
     }
   }
   visits <- stats::quantile(cohort$visits, c(0.5, 0, 1), names = FALSE)

@@ -126,7 +126,7 @@ titled_rows <- function(title, rows, headings, decimals = NULL, digits = 3) {
     replace(text, is.na(x), "")
   })
   labels <- ifelse(names(rows) %in% names(headings), headings[names(rows)], names(rows))
-  cells <- matrix(as.character(unlist(cells)), nrow(rows), length(labels), FALSE, list(NULL, labels))
+  cells <- array(as.character(unlist(cells)), dim(rows), list(NULL, labels))
   titled(title, cells[, !is.na(labels), drop = FALSE]) %||% paste0(title, ": no rows")
 }
 

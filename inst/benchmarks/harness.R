@@ -54,12 +54,14 @@ record <- function(job, value, unit, must = NA, aim = NA, at_most = FALSE, detai
 
 delayedAssign("yardstick", lme4_seconds())
 
+# nolint start: object_usage_linter. lintr does not follow delayedAssign().
 record_in_lme4_fits <- function(job, time, must, aim = NA) {
   record(
     job, time / yardstick, "lme4 fits", must, aim, TRUE,
     sprintf("%.2f s on two threads; lme4 %.3f s", time, yardstick)
   )
 }
+# nolint end
 
 # Records how many times as long one call of `peer` takes as `ours`. `describe` is a function of the
 # peer's result and of ours. It returns a function that gives the peer's result.

@@ -1,6 +1,7 @@
 # A simulated cohort with an event and a battery of scores that are not normal. It adds to
 # draw_joint_cohort() of events.R, whose `score` has two classes.
 
+# nolint start: object_usage_linter. lintr does not follow source().
 draw_battery_cohort <- function(count, seed = 1) {
   cohort <- draw_joint_cohort(count, seed)
   withr::local_seed(seed)
@@ -27,3 +28,4 @@ draw_daily_cohort <- function(count, seed = 1) {
   cohort$class <- 1 + cohort$id %% 2
   transform(add_class_scores(cohort), mmse = round(30.4 * plogis(0.45 * (score - 22))))
 }
+# nolint end

@@ -73,7 +73,7 @@ test_that("a table has everybody, quartiles, and the baseline of what changes", 
   expect_equal(rbind(dose$q1, dose$median, dose$q3), unname(sapply(groups, quantile, 1:3 / 4)))
   expect_equal(table$overall$count[2:3], as.vector(table(people$study)))
   expect_equal(table$tests$baseline, c(TRUE, FALSE, FALSE))
-  expect_equal(format(table)$Variable[2:3], c("dose at baseline, mean (SD)", "  median (quartiles)"))
+  expect_equal(format(table)$Variable[2], "dose at baseline, mean (SD)")
 
   twice <- rbind(data, transform(first[1, ], dose = dose + 1))
   expect_error(class_table(fit, ~dose, data = twice), "same on all")
@@ -97,4 +97,11 @@ test_that("corrected proportions stay possible, and stars come only when asked f
   expect_match(printed, "overshot", all = FALSE)
   expect_no_match(printed, "*", fixed = TRUE)
   expect_output(print(class_table(blurred, ~kind, data = people, stars = TRUE)), "<0.001[*]")
+})
+
+test_that("a category that a class lacks by chance gets no Wald test", {
+  people$rare <- people$id %in% head(people$id[people$class == 1], 3)
+  tests <- class_table(fit, ~rare, data = people)$tests
+  expect_gt(tests$p_value, 0.05)
+  expect_identical(tests$bch_p_value, NA_real_)
 })

@@ -44,7 +44,8 @@ test_that("a printed mixture has its cautions, then its curves, then its effects
   fit <- update(fits$mixture, membership = ~male)
   fit$problems <- "A problem."
   printed <- capture.output(fit)
-  places <- vapply(c("^NOT CONV", "^Mean score by time", "^educ", "^class2:male"), grep, 1L, printed)
+  parts <- c("^NOT CONV", "^Mean score by time", "^educ", "^class2:male")
+  places <- vapply(parts, grep, 1L, printed)
   expect_false(is.unsorted(places))
   shown <- function(line) scan(text = printed[line], what = "", quiet = TRUE)[2:4]
   expect_equal(as.double(shown(places[3])), unname(c(coef(fit)["educ"], confint(fit, "educ"))),

@@ -13,7 +13,9 @@ event <- Surv(entry, exit, event) ~ male
 mixture <- function(formula, data = battery, ...) {
   growth_mixture(formula, data, "id", residual = "shared", starts = 10, seed = 1, ...)
 }
-timeline <- function(data, formula = score ~ year, ...) disease_progression(formula, data, "id", ...)
+timeline <- function(data, formula = score ~ year, ...) {
+  disease_progression(formula, data, "id", ...)
+}
 items <- withr::with_seed(1, draw_item_cohort(80))
 profiles <- function(data = items, draws = 200, ...) {
   mixed_membership(
