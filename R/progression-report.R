@@ -49,7 +49,7 @@ timeline_sentences <- function(fit) {
       join_items(model$outcomes, "and")
     ),
     sprintf(
-      "Each person's disease time was their %s plus their own shift, and %s followed %s in it.",
+      "Disease time was the visit's time (%s) plus the person's own shift, and %s followed %s.",
       part_label(fit$cohort, "time"), if (length(model$outcomes) > 1) "each score" else "the score",
       shape
     ),

@@ -22,7 +22,7 @@ data_sentences <- function(fit) {
   left_out <- function(counts, why) {
     if (any(counts > 0)) {
       visits <- paste(format_count(counts[[1]]), if (counts[[1]] == 1) "visit" else "visits")
-      people <- if (counts[[2]] > 0) paste(", and so", format_count(counts[[2]]), "of the people")
+      people <- if (counts[[2]] > 0) sprintf(" (people lost: %s)", format_count(counts[[2]]))
       paste0("We left out ", visits, " ", why, people, ".")
     }
   }

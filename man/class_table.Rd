@@ -43,7 +43,8 @@ class; their \code{mean} (a proportion, for a level), \code{sd}, \code{count}, \
 \code{bch_mean} and \code{bch_se}.
 \item \code{overall}: the same for everybody, with a \code{class} of \code{NA} and no correction.
 \item \code{tests}: a row for each \code{variable}, with its \code{n}, \code{test}, \code{p_value} and \code{bch_p_value}; whether
-each is below the threshold (\code{significant}, \code{bch_significant}); and whether it is at \code{baseline}.
+each is below the threshold (\code{significant}, \code{bch_significant}); and whether it is at
+\code{baseline}.
 \item \code{threshold}: \code{alpha} over the number of variables.
 }
 
@@ -62,7 +63,8 @@ has the BCH estimates (Bolck, Croon and Hagenaars), which correct for that, with
 They assume that, within a class, the variable says nothing about who is misclassified. Their
 standard errors take the chances of misclassification as known. Where the correction overshoots,
 a proportion is held at 0 or 1 with no standard error, and the variable's other levels are scaled
-to add up to 1.
+to add up to 1. There is no Wald test if a class has nobody in a category where under five were
+expected.
 
 Each variable uses the people for whom it is known. Under a survey's design, all estimates are
 weighted and both tests are design-based Wald tests.

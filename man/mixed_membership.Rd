@@ -72,7 +72,7 @@ result. Under a \code{\link[future:plan]{future::plan()}} the chains go to its w
 \item \code{thin}: the iterations per draw (1 for Hamiltonian and 4 for Gibbs sampling).
 \item \code{extend}: the largest factor by which a further run is lengthened (8); 1 allows none.
 \item \code{acceptance}: the rate that the step size is tuned to (0.8).
-\item \code{max_depth}: the most doublings of a no-U-turn orbit (4 if jumps can follow, or else 8).
+\item \code{max_depth}: the most doublings of a no-U-turn orbit (3 or 4 if jumps can follow, or 8).
 \item \code{starts}: the number of searches for modes (6 for each profile, and at least 24).
 }}
 

@@ -20,9 +20,9 @@ particular people are refused.}
 }
 \description{
 Writes a document to start a paper from. It has a methods paragraph that describes this fit, any
-reasons for caution, the main tables and figures, and every estimate. For a growth mixture it ends
-with the GRoLTS checklist (van de Schoot and others, 2017), with each item answered or marked as
-the author's.
+reasons for caution, the main tables and figures, and every estimate. For a growth mixture it
+ends with the GRoLTS checklist (van de Schoot and others, 2017), with each item answered or
+marked as the author's.
 
 The report names nobody, and holds no row of data: its figures show only curves and averages.
 Like any table in a paper, its counts can be small, so apply your own rules on disclosure.

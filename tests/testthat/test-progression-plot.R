@@ -45,7 +45,7 @@ test_that("every plot draws without a warning", {
 
 test_that("plots refuse what they cannot draw", {
   refuses <- function(pattern, ...) expect_error(plot(...), pattern, class = "cogtraj_error")
-  refuses("type", fit, "curve")
+  refuses("type", fit, "curves")
   refuses("covariates of the fit", fit, "effects", by = "educ")
   refuses("no covariates", update(fit, stage = ~1, level = ~1), "effects")
   refuses("newdata", fit, "forecast")
