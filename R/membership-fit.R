@@ -31,6 +31,10 @@
 #' between visits, and `end` counts after a visit in the end state. If nobody leaves the end state,
 #' it is absorbing. That needs 30 visits after it, or else none, as with death.
 #'
+#' Other states cannot be made irreversible. If nobody in your data ever moves back, the fit says
+#' so, since it still gives that a chance. For forecasts, prefer a multistate model (the msm
+#' package) in that case.
+#'
 #' # Several items
 #' With `cbind(bathing, dressing, walking)` on the left, the items share each person's weights. Each
 #' has its own states, curves and persistence, and may be missing at any visit. Parameters are named
@@ -161,6 +165,7 @@ new_membership_fit <- function(run, arguments, data, cohort, notes, ...) {
     "mixed_membership", arguments, data, cohort,
     coefficients = apply(pooled, 2, stats::median), covariance = stats::cov(pooled),
     problems = if (!arguments$prior_only) sampling_problems(run) else character(), notes = notes,
+    cautions = irreversible_cautions(cohort, list(...)$end_state),
     states = if (length(states) > 1) states else states[[1]], draws = run$draws,
     transitions = run$transitions,
     diagnostics = run$diagnostics, chain_modes = run$chain_modes, settings = run$settings, ...

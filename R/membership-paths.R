@@ -24,8 +24,7 @@ visit_paths <- function(fit, cohort, rows) {
   known <- !is.na(start$row)
   spacing <- fit$model$usual_spacing
   length <- pmax(paths$times - start$time, 0)
-  # From a state the steps are even. From entry the first takes what is left over, so that curves
-  # have no jumps.
+  # From a state the steps are even. From entry the first takes what is left over.
   steps <- ifelse(known, pmax(round(length / spacing), 1), ceiling(length / spacing))
   check_limit(max(steps), 1000, "usual spacings between a prediction and the start of its path")
   owner <- rep(seq_along(rows), steps + 1)
@@ -93,5 +92,18 @@ weight_spread <- function(fit, data, people, draws) {
       exp(take_rows(data$covariates, people) %*% coefficients)
     })
     t(1 + Reduce(`+`, concentrations) + data$visits[people])^-0.5
+  }
+}
+
+#' A sentence on the visits that a fit's curves assume, if it has persistence
+#' @param fit A fit.
+#' @noRd
+path_sentence <- function(fit) {
+  if (fit$model$persistent) {
+    sprintf(
+      "Curves are for somebody first seen at %s %s, and then every %s.",
+      axis_label(fit$cohort$blueprint$time), format_number(overview(fit)$entry),
+      format_number(fit$model$usual_spacing)
+    )
   }
 }

@@ -92,5 +92,24 @@ describe_persistence <- function(fit) {
 absorbing_states <- function(fit) {
   kept <- which(fit$model$absorbing > 0)
   states <- unlist(Map(`[`, item_states(fit$cohort)[kept], fit$model$absorbing[kept]))
-  if (has_items(fit)) sprintf("%s of %s", states, names(states)) else states
+  if (has_items(fit)) sprintf("%s of %s", states, names(states)) else sprintf("state %s", states)
+}
+
+#' A sentence for each item in which people could often have moved back, and none did
+#' @inheritParams persistence_model
+#' @noRd
+irreversible_cautions <- function(cohort, end_states) {
+  codes <- state_codes(cohort)
+  last <- last_seen_rows(cohort)
+  states <- item_states(cohort)
+  never <- vapply(seq_along(states), function(i) {
+    before <- codes[last[, i], i]
+    middle <- which(before > 1 & before < length(states[[i]]) & !is.na(codes[, i]))
+    moves <- (codes[middle, i] - before[middle]) * if (end_states[i] == 1) -1 else 1
+    length(moves) >= 30 && all(moves >= 0)
+  }, logical(1))
+  sprintf(paste(
+    "Nobody moves back to an earlier state of %s, but the model gives that a chance. So forecasts",
+    "overstate recovery."
+  ), names(states)[never])
 }

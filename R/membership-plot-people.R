@@ -29,7 +29,7 @@ plot_between_profiles <- function(fit, build, given, state) {
     ggplot2::labs(
       x = part_label(fit$cohort, "time"),
       y = paste("Probability of", shown),
-      caption = origin_sentence(fit, given)
+      caption = curve_caption(fit, given)
     ) +
     theme_cogtraj()
 }

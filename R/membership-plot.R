@@ -6,7 +6,8 @@
 #' @param type What to draw:
 #'   * `"profiles"`: each profile's state probabilities, with credible bands.
 #'   * `"patterns"`: the average curves of covariate patterns, between those of the profiles.
-#'   * `"individuals"`: people's own curves, between those of the profiles.
+#'   * `"individuals"`: the curves that people's weights give, between those of the profiles. They
+#'     do not start from a person's states: for that, use [predict.mixed_membership()].
 #'   * `"survival"`: each profile's probability of having had no event, with credible bands.
 #'   * `"incidence"`: the cohort's fitted cumulative incidence of each cause, and the observed one.
 #'   * `"risk"`: the risk of some `ids`, or of the people in `newdata`, from each of their visits.
@@ -117,7 +118,7 @@ plot_profile_states <- function(fit, given, level) {
   }
   plot_banded_curves(curves, fit) +
     panels +
-    ggplot2::labs(y = "Probability", caption = origin_sentence(fit, given))
+    ggplot2::labs(y = "Probability", caption = curve_caption(fit, given))
 }
 
 #' @describeIn plot_banded_curves Each profile's survival.
@@ -173,4 +174,11 @@ plot_traces <- function(fit, parameters) {
     ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(linewidth = 1))) +
     ggplot2::labs(x = "Draw", y = NULL) +
     theme_cogtraj()
+}
+
+#' @describeIn profile_curves What a plot of them says of whom they describe, or `NULL`.
+#' @noRd
+curve_caption <- function(fit, given) {
+  sentences <- c(origin_sentence(fit, given), path_sentence(fit))
+  if (length(sentences) > 0) paste(sentences, collapse = "\n")
 }

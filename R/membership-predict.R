@@ -9,7 +9,8 @@
 #' cohort's median time of entry. Neither depends on which other rows are asked for.
 #'
 #' `fitted()` is each visit's probability of the end state, at the person's own weights.
-#' `residuals()` is 1 or 0, as that state was seen or not, less the fitted value.
+#' `residuals()` is 1 or 0, as that state was seen or not, less the fitted value. Both have `NA` for
+#' rows of the data that were not used.
 #'
 #' @param object A fit from [mixed_membership()].
 #' @param newdata Rows to predict for, or `NULL` for the fit's own data.

@@ -12,7 +12,7 @@ print.mixed_membership_summary <- function(x, digits = 3, ...) {
   print_fit_body(fit, list(
     titled(sprintf("Parameters, with %g%% credible intervals", 100 * x$level), shown),
     if (!is.null(x$modes)) titled("Medians in each mode", format_number(x$modes, digits))
-  ))
+  ), fit$cautions)
   invisible(x)
 }
 
@@ -28,7 +28,7 @@ print.mixed_membership <- function(x, digits = 3, ...) {
   )
   labels <- list(sub(",1]$", "]", sub("\\[1]$", "", names[, 1])), profile_labels(x))
   medians <- titled("Medians (standard deviations)", matrix(cells, nrow(names), dimnames = labels))
-  print_fit_body(x, c(membership_findings(x, digits), list(medians)))
+  print_fit_body(x, c(membership_findings(x, digits), list(medians)), x$cautions)
   invisible(x)
 }
 
@@ -47,10 +47,13 @@ membership_findings <- function(fit, digits = 3) {
     found <- profile_curves(one, NULL, printed_times(fit$overview$grid))
     data.frame(found[c("profile", "time", "estimate")], state = one$states[one$end_state])
   })
-  curves$label <- paste0(curves$profile, ": ", trimws(paste(curves$item, curves$state)))
+  curves$label <- paste0(curves$profile, ": ", paste(curves$item %||% "state", curves$state))
   title <- paste("Probability of the end state by", part_label(fit$cohort, "time"))
   c(
-    list(titled_curves(title, curves, format_percent), origin_sentence(fit, NULL)),
+    list(titled_curves(title, curves, format_percent), c(
+      if (fit$model$profiles > 1) "Profiles are extremes, and most people lie between them.",
+      origin_sentence(fit, NULL), path_sentence(fit)
+    )),
     if (fit$model$covariates > 1) display(membership_effects(fit), digits)
   )
 }

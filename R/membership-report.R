@@ -3,10 +3,12 @@ report_contents.mixed_membership <- function(fit, results) { # nolint: object_na
   if (fit$arguments$prior_only) stop_input("Draws from the priors alone have no results to report.")
   comparison <- Find(function(x) inherits(x, "profile_comparison"), results)
   list(
-    title = "Mixed membership trajectory model",
+    title = "Mixed membership trajectory model", cautions = fit$cautions,
     methods = list(
       c(profile_sentences(fit), persistence_sentences(fit)),
-      c(event_sentences(fit), if (has_events(fit)) "Each profile had its own hazards and ratios."),
+      c(event_sentences(fit, "the weights"), if (has_events(fit)) {
+        "Each profile had its own hazards and ratios."
+      }),
       data_sentences(fit), prior_sentences(fit),
       c(
         sampling_sentences(fit),
@@ -23,7 +25,9 @@ report_contents.mixed_membership <- function(fit, results) { # nolint: object_na
           profile = "Profile", people = "People closest to it", share = "Their share",
           mean_weight = "Mean weight"
         )
-        list(titled_rows("The profiles' sizes", summary(membership(fit)), headings))
+        sizes <- summary(membership(fit))
+        sizes$share <- format_percent(sizes$share)
+        list(titled_rows("The profiles' sizes", sizes, headings, c(mean_weight = 2)))
       },
       membership_findings(fit)
     ),
@@ -70,6 +74,7 @@ persistence_sentences <- function(fit) {
   }
   c(
     "Each state also depended on the last one seen and the time since, through Plackett's copula.",
+    "The regression thus gave the states' probabilities at a first visit.", path_sentence(fit),
     if (chosen) "We included that because its approximate log Bayes factor exceeded 5.",
     listing("Nobody left %s, which was taken as absorbing.", absorbing_states(fit))
   )
@@ -129,6 +134,6 @@ sampling_sentences <- function(fit) {
       "The largest R-hat was %.3f and the smallest effective size %.0f, with %.0f divergences.",
       worst[["rhat"]], min(worst[c("ess_bulk", "ess_tail")]), worst[["divergences"]]
     ),
-    "Parameters are given as posterior medians, and curves and contrasts as posterior means."
+    "We give posterior medians of parameters and landmarks, and means of curves and contrasts."
   )
 }

@@ -27,7 +27,8 @@ grolts_display <- function(fit, results) {
       cbind(Item = names(grolts_topics), Topic = unname(grolts_topics), Answer = unname(answers))
     ),
     if (NROW(fit$overview$waves) > 0) {
-      title <- paste("Time at each visit:", axis_label(fit$cohort$blueprint$time))
+      time <- axis_label(fit$cohort$blueprint$time)
+      title <- paste(time, "at people's first visit, their second, and so on")
       titled_rows(title, fit$overview$waves, headings)
     }
   )
@@ -47,10 +48,10 @@ grolts_fit_answers <- function(fit) {
   timed <- function(answer, advice) if (is.null(time_metric(fit))) for_author(advice) else answer
   list(
     "1" = timed(paste0(time_metric(fit), "."), "the fit has no time column."),
-    "2" = timed("See the table below, of visits that five people reached.", "give it."),
+    "2" = timed("See the table below.", "give it."),
     "3a" = missing_sentence(fit),
     "3b" = for_author("compare those who left with those who stayed."),
-    "3c" = "The likelihood used each person's available scores. Methods counts those left out.",
+    "3c" = "The likelihood used each person's available scores. Methods counts any left out.",
     "4" = c(
       sprintf("%s had mean %s and SD %s.", colnames(scores), moments(mean), moments(stats::sd)),
       family_sentences(fit)

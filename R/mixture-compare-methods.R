@@ -39,6 +39,9 @@ display.class_comparison <- function(x, ...) { # nolint: object_name_linter.
     c(log_likelihood = 2, AIC = 1, BIC = 1, SABIC = 1, ICL = 1, entropy = 3, smallest_class = 1)
   list(titled_rows("Models with K classes and df parameters", rows, headings, decimals), c(
     sprintf("BIC is lowest at K = %d.", x$classes[which.min(x$BIC)]),
+    if (nrow(x) > 1 && isTRUE(which.min(x$BIC) == which.max(x$classes))) {
+      "That is the most classes that were tried."
+    },
     "Lower criteria are better. An entropy near 1 means that people are clearly classified.",
     "Smallest %: people in the smallest class. Replicated: searches that reached the best value.",
     if ("lmr_p_value" %in% names(x)) "The Lo-Mendell-Rubin test adds a class far too often.",

@@ -196,8 +196,8 @@ skew_note <- function(fit, table, threads) {
   )
   if (!is.character(skewed) && stats::BIC(skewed) <= table$BIC[best]) {
     sprintf(paste(
-      "Skew alone explains these scores as well as classes do: one class with",
-      "`family = transformed_score()` has a BIC of %.1f."
+      "Skew alone fits these scores as well as Gaussian classes do: one class of a transformed",
+      "score has a BIC of %.1f. Compare the classes again with family = transformed_score()."
     ), stats::BIC(skewed))
   }
 }

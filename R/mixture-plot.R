@@ -13,7 +13,8 @@
 #' * `"link"`: the map from scores to the latent scale (see [score_families]).
 #' * `"classification"`: how sure each person's most likely class is.
 #' * `"residuals"`: residuals over the residual SD of the most likely class, against fitted values.
-#'   They are on the latent scale, and randomised where a score is an interval.
+#'   Both are on the latent scale, and randomised where a score is an interval. With few visits a
+#'   person, expect an upward slope, since fitted values are drawn toward the class's mean.
 #' * `"starts"`: the log-likelihood of each final run of the search.
 #' * `"incidence"`: each class's fitted cumulative incidence of the [events], for the covariates of
 #'   its members who were at risk, beside the Aalen-Johansen estimate.

@@ -40,6 +40,7 @@ mixture_findings <- function(fit, facts, digits = 3) {
   if (!several) colnames(by_class) <- "Estimate"
   latent <- vapply(fit$model$families, `[[`, "", "name") %in% c("transformed", "bounded", "ordinal")
   scale <- if (any(latent)) ", on the latent scale" else ""
+  against <- if (any(rows$block == "hazard_ratio")) " (classes are against class 1)"
   shared <- if (several) "Effects that the classes share" else "Fixed effects"
   list(
     titled_curves(
@@ -48,7 +49,7 @@ mixture_findings <- function(fit, facts, digits = 3) {
     ),
     titled_estimates(paste0(shared, scale), rows[fixed, ], digits = digits),
     ratios("Odds of each class, against class 1", "membership", "Odds ratio"),
-    ratios("Effects on the events", log_ratio_blocks, "Hazard ratio"),
+    ratios(paste0("Effects on the events", against), log_ratio_blocks, "Hazard ratio"),
     titled(paste0(if (several) "Each class's own" else "Other", " estimates", scale), by_class)
   )
 }

@@ -6,7 +6,7 @@ report_contents.growth_mixture <- function(fit, results) { # nolint: object_name
     title = mixture_kind(fit), cautions = mixture_cautions(without_people(fit)),
     methods = list(
       c(mixture_mean_sentences(fit), family_sentences(fit), mixture_variance_sentences(fit)),
-      c(event_sentences(fit), if (several && has_events(fit)) {
+      c(event_sentences(fit, "the class"), if (several && has_events(fit)) {
         sprintf("The classes had %s baseline hazards.", fit$model$events$by_class)
       }),
       data_sentences(fit),
@@ -122,10 +122,12 @@ search_sentences <- function(fit) {
   c("Parameters were estimated by maximum likelihood.", if (indices$runs > 0) {
     sprintf(
       paste(
-        "Of %d independent searches, %d reached the highest maximum. They made %s final runs, each",
-        "from among %d short runs with random starts (seed %d)."
+        "Of %d independent searches, %d reached the highest maximum. They ran %s starts",
+        "to convergence, each from among %d short runs. Of those, %d were fresh, and the rest",
+        "varied a search's best solution so far (seed %d)."
       ),
       indices$runs, indices$reached_best, format_count(finals), fit$plan$round_size,
+      sum(fit$runs$start == "random"),
       fit$arguments$seed
     )
   } else if (count_classes(fit) > 1) {

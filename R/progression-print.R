@@ -29,6 +29,7 @@ print.summary.disease_progression <- function(x, digits = 3, ...) {
 #' @param digits Significant digits.
 #' @noRd
 print_progression <- function(fit, text, digits) {
+  fit <- with_curvature_caution(fit)
   model <- fit$model
   print_fit_heading(fit, paste0(
     "Disease progression model, ", sub("_", " ", model$curve), " curve",
@@ -38,6 +39,13 @@ print_progression <- function(fit, text, digits) {
   print_likelihood(fit)
   print_wrapped(subtype_sentence(fit), indent = 2)
   print_fit_body(fit, progression_findings(fit, text, digits), fit$cautions)
+}
+
+#' @describeIn print_progression The fit with any note of no curvature among its cautions.
+#' @noRd
+with_curvature_caution <- function(fit) {
+  flat <- grepl("no clear curvature", fit$notes, fixed = TRUE)
+  replace(fit, c("cautions", "notes"), list(c(fit$notes[flat], fit$cautions), fit$notes[!flat]))
 }
 
 #' @describeIn print_progression A sentence on any subtypes.

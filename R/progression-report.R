@@ -4,10 +4,10 @@ report_contents.disease_progression <- function(fit, results) { # nolint: object
   covariates <- part_columns(fit$cohort$blueprint$parts[progression_designs])
   staged <- !is.null(fit$overview$timeline)
   list(
-    title = "Disease progression model", cautions = fit$cautions,
+    title = "Disease progression model", cautions = with_curvature_caution(fit)$cautions,
     methods = list(
       c(timeline_sentences(fit), family_sentences(fit), progression_effect_sentences(fit)),
-      c(event_sentences(fit), if (has_events(fit)) {
+      c(event_sentences(fit, "the shift"), if (has_events(fit)) {
         "Each log hazard was also linear in how far ahead the person was in disease time."
       }),
       data_sentences(fit),
@@ -49,7 +49,7 @@ timeline_sentences <- function(fit) {
       join_items(model$outcomes, "and")
     ),
     sprintf(
-      "Disease time was the visit's time (%s) plus the person's own shift, and %s followed %s.",
+      "Disease time was a visit's time (%s) plus the person's shift, and %s was fitted by %s.",
       part_label(fit$cohort, "time"), if (length(model$outcomes) > 1) "each score" else "the score",
       shape
     ),

@@ -65,8 +65,9 @@ family_sentences <- function(fit) {
 }
 
 #' @describeIn data_sentences Sentences on the events, if there are any.
+#' @param given What ties them to the visits.
 #' @noRd
-event_sentences <- function(fit) {
+event_sentences <- function(fit, given) {
   events <- fit$model$events
   if (is.null(events)) {
     return(NULL)
@@ -89,10 +90,11 @@ event_sentences <- function(fit) {
       piecewise = sprintf("Baseline hazards were constant between %s %s.", time, knots),
       spline = sprintf("Baseline hazards were cubic splines with knots at %s %s.", time, knots)
     ),
+    sprintf("Events and visits were independent, given the covariates and %s.", given),
     listing("Hazards were proportional in %s.", events$covariates),
     if (isFALSE(fit$arguments$delayed_entry)) {
       "No allowance was made for delayed entry."
-    } else {
+    } else if (any(fit$cohort$values$entry > events$start)) {
       "The likelihood was conditional on being free of events at entry."
     },
     if (identical(fit$arguments$after_event, "keep")) "Any scores after an event were kept."
@@ -144,12 +146,14 @@ comparison_sentences <- function(results, kind) {
       bootstrap_p_value = "the bootstrap likelihood-ratio test",
       lmr_p_value = "the Lo-Mendell-Rubin test"
     )
-    criteria <- c("AIC", "BIC", "sample-size-adjusted BIC", "ICL")
-    sprintf(
-      "We compared models with %s %s by %s. BIC was lowest with %d.",
-      join_items(comparison$classes, "and"), kind,
-      join_items(c(criteria, tests[names(tests) %in% names(comparison)]), "and"),
-      comparison$classes[which.min(comparison$BIC)]
+    criteria <- c(BIC = "BIC", AIC = "AIC", SABIC = "sample-size-adjusted BIC", ICL = "ICL")
+    best <- vapply(names(criteria), function(name) {
+      toString(comparison$classes[which.min(comparison[[name]])])
+    }, character(1))
+    c(
+      sprintf("We compared models with %s %s.", join_items(comparison$classes, "and"), kind),
+      listing("The criteria were lowest at %s.", sprintf("%s (%s)", best, criteria)),
+      listing("We also used %s.", tests[names(tests) %in% names(comparison)])
     )
   }
 }
@@ -161,3 +165,24 @@ link_figure <- function(fit) {
     list("The estimated link between the score and its latent scale." = plot(fit, "link"))
   }
 }
+
+# How further results were found, by their class.
+result_methods <- c(
+  class_table = paste(
+    "Classes were described by each person's most likely class, and again with the correction of",
+    "Bolck, Croon and Hagenaars for misclassification."
+  ),
+  class_regression = paste(
+    "Regressions of or on the classes used the two-step method of Bakk and Kuha (2018), which",
+    "allows for uncertain classes. Predictors of the classes had a multinomial logistic model."
+  ),
+  risk_accuracy = paste(
+    "Risks were validated within this cohort, by cross-validation. People who were lost before",
+    "the horizon were allowed for by inverse probability weights."
+  ),
+  trial_power = "Power was found by simulating trials from the fit, with its estimates as true.",
+  covariate_selection = paste(
+    "Covariates were added one at a time by AIC, and the step with the lowest BIC was kept.",
+    "Standard errors do not allow for that search."
+  )
+)

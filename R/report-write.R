@@ -9,6 +9,8 @@
 #' The report names nobody, and holds no row of data: its figures show only curves and averages.
 #' Like any table in a paper, its counts can be small, so apply your own rules on disclosure.
 #'
+#' It calls variables by their names in the data, so name them for a reader, and add their units.
+#'
 #' It needs the rmarkdown package and pandoc, which comes with RStudio.
 #'
 #' @param fit A fit from [growth_mixture()], [disease_progression()] or [mixed_membership()].
@@ -55,7 +57,7 @@ write_report <- function(fit, file, ...) {
 report_headings <- c(
   class_comparison = "The number of classes", profile_comparison = "The number of profiles",
   bootstrap_lrt = "Bootstrap test", lmr_test = "Lo-Mendell-Rubin test",
-  class_table = "The people in each class", class_regression = "Regression on the classes",
+  class_table = "The people in each class", class_regression = "Regression",
   risk_accuracy = "Accuracy of the risks", covariate_selection = "The choice of covariates",
   timescale_comparison = "Disease time against study time", time_saved = "Time saved",
   trial_power = "The power of a trial", predictive_check = "Predictive check",
@@ -71,9 +73,9 @@ check_report_results <- function(results, fit) {
   other <- which(!kinds %in% names(report_headings))[1]
   if (!is.na(other)) {
     stop_input(c(
-      "A report cannot take {.obj_type_friendly {results[[other]]}}.",
-      i = "It takes comparisons, tests, class tables, regressions and the like, but nothing that
-           describes particular people."
+      "A report cannot take further result {other}, {.obj_type_friendly {results[[other]]}}.",
+      i = "It takes this package's comparisons, tests, class tables, regressions and the like, but no
+           other table, and nothing that describes particular people."
     ))
   }
   for (comparison in results[kinds %in% c("class_comparison", "profile_comparison")]) {
@@ -105,22 +107,43 @@ report_sections <- function(fit, report, results) {
   section <- function(heading, parts, figures = NULL) {
     if (any(lengths(parts) > 0)) list(list(heading = heading, parts = parts, figures = figures))
   }
-  drawn <- c("class_comparison", "profile_comparison", "trial_power", "predictive_check")
-  further <- Map(names(results), results, f = function(heading, x) {
-    section(heading, display(x), if (inherits(x, drawn)) rlang::set_names(list(plot(x)), heading))
+  drawn <- c(
+    class_comparison = "Information criteria by the number of classes.",
+    profile_comparison = "How well each number of profiles predicts.",
+    trial_power = "Power by the size of the trial.",
+    predictive_check = "The observed statistic among its replicates."
+  )
+  kinds <- vapply(results, function(x) class(x)[1], character(1))
+  used <- result_methods[names(result_methods) %in% kinds]
+  further <- Map(names(results), results, kinds, f = function(heading, x, kind) {
+    figure <- if (kind %in% names(drawn)) rlang::set_names(list(plot(x)), drawn[[kind]])
+    # The findings may hold this one already.
+    known <- vapply(report$findings, identical, logical(1), display(x)[[1]])
+    if (!any(known)) section(heading, display(x), figure)
   })
+  notes <- sprintf("Note: %s", setdiff(fit$notes, report$cautions))
+  doubts <- unlist(lapply(results[kinds == "class_comparison"], attr, "notes"))
   figures <- c(report$figures, if (has_events(fit)) {
     list("The cumulative incidence, as fitted and as observed." = plot(fit, "incidence"))
   })
-  everything <- titled_estimates("Every estimate, named as by coef()", tidy(fit, conf.int = TRUE))
-  everything$cells <- cbind(everything$cells, SE = format_number(sqrt(diag(fit$covariance)), 2))
   c(
-    section("Read this first", as.list(fit_warnings(fit, report$cautions))),
-    section("Methods", report$methods),
-    section("Results", c(report$findings, as.list(sprintf("Note: %s", fit$notes))), figures),
+    section("Read this first", as.list(fit_warnings(fit, c(report$cautions, doubts)))),
+    section("Methods", c(report$methods, list(used))),
+    section("Results", c(report$findings, as.list(notes)), figures),
     unlist(unname(further), recursive = FALSE),
-    section("All estimates", list(everything)), section("GRoLTS checklist", report$checklist)
+    section("All estimates", every_estimate(fit)), section("GRoLTS checklist", report$checklist)
   )
+}
+
+#' @describeIn report_sections The display of all of a fit's coefficients.
+#' @noRd
+every_estimate <- function(fit) {
+  title <- "Every estimate, named as by coef(). Odds and hazard ratios are logs here"
+  table <- titled_estimates(title, tidy(fit, conf.int = TRUE))
+  errors <- cbind(format_number(sqrt(diag(fit$covariance)), 2))
+  colnames(errors) <- if (inherits(fit, "cogtraj_likelihood")) "SE" else "SD"
+  table$cells <- cbind(table$cells, errors)
+  list(table)
 }
 
 #' One section as lines of Markdown
@@ -132,7 +155,8 @@ markdown_section <- function(section, folder) {
     path <- tempfile("figure", folder, ".png")
     rows <- max(ggplot2::ggplot_build(figure)$layout$layout$ROW)
     ggplot2::ggsave(path, figure, width = 6.5, height = min(2.2 + 1.6 * rows, 8.5), dpi = 200)
-    c("", sprintf("![%s](%s){width=6.5in}", markdown_text(caption), basename(path)))
+    image <- '![%1$s](%2$s){width=6.5in alt="%1$s"}'
+    c("", sprintf(image, markdown_text(caption), basename(path)))
   })
   c("", paste("#", markdown_text(section$heading)), markdown_display(section$parts), unlist(images))
 }

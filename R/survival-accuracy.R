@@ -16,7 +16,8 @@
 #' People who were lost before the horizon are allowed for by weighting the others, by the inverse
 #' of their probability of still being followed. That comes from a Cox model on the predicted risk,
 #' since people at high risk are often lost sooner. Standard errors take those weights as known.
-#' Those who have a competing event count as not having this one.
+#' Those who have a competing event count as not having this one. A horizon is refused if under ten
+#' people are followed to it without an event, and more than that were lost.
 #'
 #' Each fold's fit starts from the full fit, and keeps its number of classes, family and knots.
 #'
@@ -61,6 +62,7 @@ risk_accuracy <- function(fit, from, horizon, folds = 5, seed = NULL,
     people <- at_risk[[i]]
     risks <- do.call(rbind, lapply(found, `[[`, i))[order(order(fold[people])), column]
     seen <- lapply(observed_fates(cohort, cause), `[`, people)
+    check_still_followed(seen, from[i] + span)
     score_risks(risks, seen, from[i] + span, person_weights(cohort)[people])
   }, rows$cause, rows$horizon, rows$from, seq_len(length(causes) * length(horizon)))
   new_estimates(kind = "risk_accuracy", data.frame(
@@ -85,6 +87,21 @@ people_at_risk <- function(from, cohort) {
     ))
   }
   people
+}
+
+#' Refuse a horizon that nearly everybody without an event was lost before
+#' @inheritParams score_risks
+#' @noRd
+check_still_followed <- function(seen, end) {
+  followed <- sum(seen$time > end | (seen$lost & seen$time == end))
+  lost <- sum(seen$lost & seen$time < end)
+  if (followed < 10 && lost > followed) {
+    stop_input(c(
+      "Only {followed} {?person is/people are} known to have had no event by {end}, and {lost}
+       {?was/were} lost before it. That is too few to judge risks by.",
+      i = "Use a shorter {.arg horizon}, or an earlier {.arg from}."
+    ))
+  }
 }
 
 #' What was seen of one cause

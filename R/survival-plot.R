@@ -126,11 +126,13 @@ plot_risks <- function(fit, newdata, id, horizon, level) {
       colour = group_colours(1)
     ) +
     ggplot2::geom_point(colour = group_colours(1)) +
-    ggplot2::facet_grid(cause ~ id, scales = "free_x") +
+    ggplot2::facet_grid(
+      cause ~ id, scales = "free_x", labeller = ggplot2::labeller(id = function(x) paste("id", x))
+    ) +
     ggplot2::expand_limits(y = 0) +
     ggplot2::labs(
       x = paste(part_label(cohort, "time"), "at the visit"),
-      y = sprintf("Risk within the next %g", horizon),
+      y = sprintf("Risk by %s + %g", part_label(cohort, "time"), horizon),
       caption = sprintf(
         "Each risk uses the scores up to that visit. Bars are %g%% intervals.", 100 * level
       )

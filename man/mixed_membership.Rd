@@ -129,6 +129,10 @@ so when the visits are close. Under a profile, the odds ratio between the two is
 \code{1 + exp(intercept + closeness * log(usual / elapsed) + end)}, where \code{usual} is the median time
 between visits, and \code{end} counts after a visit in the end state. If nobody leaves the end state,
 it is absorbing. That needs 30 visits after it, or else none, as with death.
+
+Other states cannot be made irreversible. If nobody in your data ever moves back, the fit says
+so, since it still gives that a chance. For forecasts, prefer a multistate model (the msm
+package) in that case.
 }
 
 \section{Several items}{

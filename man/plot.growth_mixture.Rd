@@ -30,7 +30,8 @@ mean that the model predicts for the same visits. People count by their class pr
 \item \code{"link"}: the map from scores to the latent scale (see \link{score_families}).
 \item \code{"classification"}: how sure each person's most likely class is.
 \item \code{"residuals"}: residuals over the residual SD of the most likely class, against fitted values.
-They are on the latent scale, and randomised where a score is an interval.
+Both are on the latent scale, and randomised where a score is an interval. With few visits a
+person, expect an upward slope, since fitted values are drawn toward the class's mean.
 \item \code{"starts"}: the log-likelihood of each final run of the search.
 \item \code{"incidence"}: each class's fitted cumulative incidence of the \link{events}, for the covariates of
 its members who were at risk, beside the Aalen-Johansen estimate.

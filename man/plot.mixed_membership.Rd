@@ -24,7 +24,8 @@
 \itemize{
 \item \code{"profiles"}: each profile's state probabilities, with credible bands.
 \item \code{"patterns"}: the average curves of covariate patterns, between those of the profiles.
-\item \code{"individuals"}: people's own curves, between those of the profiles.
+\item \code{"individuals"}: the curves that people's weights give, between those of the profiles. They
+do not start from a person's states: for that, use \code{\link[=predict.mixed_membership]{predict.mixed_membership()}}.
 \item \code{"survival"}: each profile's probability of having had no event, with credible bands.
 \item \code{"incidence"}: the cohort's fitted cumulative incidence of each cause, and the observed one.
 \item \code{"risk"}: the risk of some \code{ids}, or of the people in \code{newdata}, from each of their visits.

@@ -77,7 +77,8 @@ follows visits at the usual spacing from there. The other types follow such visi
 cohort's median time of entry. Neither depends on which other rows are asked for.
 
 \code{fitted()} is each visit's probability of the end state, at the person's own weights.
-\code{residuals()} is 1 or 0, as that state was seen or not, less the fitted value.
+\code{residuals()} is 1 or 0, as that state was seen or not, less the fitted value. Both have \code{NA} for
+rows of the data that were not used.
 }
 \examples{
 fit <- mixed_membership(

@@ -48,7 +48,8 @@ below one means that they are too extreme.
 People who were lost before the horizon are allowed for by weighting the others, by the inverse
 of their probability of still being followed. That comes from a Cox model on the predicted risk,
 since people at high risk are often lost sooner. Standard errors take those weights as known.
-Those who have a competing event count as not having this one.
+Those who have a competing event count as not having this one. A horizon is refused if under ten
+people are followed to it without an event, and more than that were lost.
 
 Each fold's fit starts from the full fit, and keeps its number of classes, family and knots.
 

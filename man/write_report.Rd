@@ -27,6 +27,8 @@ marked as the author's.
 The report names nobody, and holds no row of data: its figures show only curves and averages.
 Like any table in a paper, its counts can be small, so apply your own rules on disclosure.
 
+It calls variables by their names in the data, so name them for a reader, and add their units.
+
 It needs the rmarkdown package and pandoc, which comes with RStudio.
 }
 \examples{

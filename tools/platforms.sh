@@ -31,7 +31,7 @@ for platform in "$@"; do
   for file in cohort core sampler; do : > "$build/${file}_bindings.cpp"; done
   cp tools/platforms/server.cpp "$build/RcppExports.cpp"
   make -s -j2 -C "$build" -f Makevars -f - server.exe CXX="$compiler" \
-    ALL_CXXFLAGS="-std=gnu++17 -O2 -DNDEBUG" \
+    ALL_CXXFLAGS="-std=gnu++17 -O2 -DNDEBUG -Wno-psabi" \
     ALL_CPPFLAGS="\$(PKG_CPPFLAGS) -I$PWD/tools/platforms -isystem $work -isystem $eigen" <<'RULE'
 server.exe: $(OBJECTS); $(CXX) -static -o $@ $(OBJECTS) $(PKG_LIBS)
 RULE

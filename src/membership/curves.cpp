@@ -72,10 +72,13 @@ COGTRAJ_INLINE void follow_path(const Model& model, const Matrix& draws, const M
   for (Index visit = from; visit < end; ++visit) {
     std::fill_n(next.begin(), points * states, P(0.0));
     const Index before = std::max(visit - 1, start);
-    const double closeness =
-        visit > start ? model.closeness(mixtures.times[visit] - mixtures.times[before]) : 0;
+    const double spacing = mixtures.times[visit] - mixtures.times[before];
+    const double closeness = visit > start ? model.closeness(spacing) : 0;
     const bool opens = visit == from;
-    for (Index last = opens ? known : 0; last < (opens ? known + 1 : states); ++last) {
+    // A short step from entry counts only in part, or curves would jump at each further visit.
+    const double taken = known < 0 && before == start ? spacing / model.usual_spacing : 1;
+    const Index least = taken < 1 ? -1 : 0;
+    for (Index last = opens ? known : least; last < (opens ? known + 1 : states); ++last) {
       for (Index k = 0; k < profiles; ++k) {
         for_each_next_state<P>(
             item,
@@ -84,8 +87,10 @@ COGTRAJ_INLINE void follow_path(const Model& model, const Matrix& draws, const M
             [&](Index state, const P& chance) COGTRAJ_KERNEL {
               for (Index point = 0; point < points; ++point) {
                 const P weight = mean(k) + spread * ((point == k ? 1.0 : 0.0) - mean(k));
-                next[point * states + state] +=
-                    weight * chance * (opens ? P(1.0) : now[point * states + last]);
+                const P share = opens      ? P(1.0)
+                                : last < 0 ? P(1 - taken)
+                                           : taken * now[point * states + last];
+                next[point * states + state] += weight * chance * share;
               }
             });
       }

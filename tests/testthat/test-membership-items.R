@@ -72,7 +72,7 @@ test_that("the default says what it chose, and keeps the paper's model where tha
 
 test_that("nobody leaves an absorbing state in forecasts or simulations", {
   absorbed <- fits$`an absorbing state`
-  expect_match(describe_persistence(absorbed), "Nobody leaves 3")
+  expect_match(describe_persistence(absorbed), "Nobody leaves state 3")
   person <- data.frame(id = 1, time = c(0, 1, 30), walking = c(2, 3, NA))
   expect_equal(predict(absorbed, person)$estimate[3], 1)
   drawn <- simulate(absorbed, seed = 1, stop_at_end = FALSE)$sim_1
@@ -124,4 +124,15 @@ test_that("curves and distant forecasts are those of simulated cohorts", {
   half <- marks[marks$item == "walking" & marks$profile == 2 & marks$landmark == "half", ]
   there <- predict(fit, data.frame(time = half$estimate), "profile", profile = 2, item = "walking")
   expect_equal(there$estimate, 0.5, tolerance = 0.03)
+})
+
+test_that("curves with persistence have no steps, and irreversible states get a caution", {
+  data <- withr::with_seed(1, data.frame(id = rep(1:60, each = 6), age = 2 * 0:5, up = runif(360)))
+  data$diagnosis <- pmin(1 + ave(data$up < 0.35, data$id, FUN = cumsum), 4)
+  fit <- quick_membership(data, profiles = 2, draws = 30, persistence = TRUE)
+  curve <- predict(fit, data.frame(age = 0:800 / 100), "profile", profile = 2)$estimate
+  expect_lt(max(abs(diff(curve))), 0.005)
+  expect_output(print(fit), "CAUTION: Nobody moves back")
+  data$diagnosis[which(data$diagnosis == 2 & data$age == 8)[1] + 1] <- 1
+  expect_length(quick_membership(data, profiles = 1, draws = 30)$cautions, 0)
 })

@@ -39,7 +39,7 @@ test_that("labels stay text in a report", {
   fit <- growth_mixture(cognition ~ time + site, data, "id", seed = 1)
   for (extension in c(".html", ".docx")) {
     text <- report_text(fit, "# _Who_" = class_table(fit, ~site), extension = extension)
-    expect_says(text, labels, "# _Who_")
+    expect_says(text, labels, "# _Who_", "Bolck")
   }
 })
 
@@ -49,7 +49,8 @@ test_that("the checklist is answered from the fit and its comparison", {
   expect_says(report_text(fit), "give write_report() the result of compare_classes()")
   expect_says(
     report_text(fit, compare_classes(fit, 1:2)), grolts_topics, paste("K = 2:", sizes),
-    "We compared models with 1 and 2 classes"
+    "We compared models with 1 and 2 classes",
+    sprintf("Of those, %d were fresh", sum(fit$runs$start == "random"))
   )
 })
 
@@ -107,7 +108,7 @@ test_that("a membership fit's methods give its own priors and persistence", {
   expect_says(methods_of(case$fit(case$data)), "SD 5 for the curves", "visits were independent")
   expect_says(
     methods_of(case$fit(case$data, persistence = TRUE, priors = membership_priors(slope = 7))),
-    "SD 2.5 for the curves", "7 for their slopes", "Nobody left dementia"
+    "SD 2.5 for the curves", "7 for their slopes", "Nobody left state dementia"
   )
   prior <- case$fit(case$data, prior_only = TRUE)
   expect_input_error(write_report(prior, tempfile(fileext = ".html")), "priors alone")

@@ -94,3 +94,15 @@ test_that("modelsummary and gtsummary take every fit and a regression", {
     }
   }
 })
+
+test_that("accuracy is refused at a horizon that follow-up does not reach", {
+  data <- transform(fits$membership$data, y = as.integer(diagnosis) + sin(seq_along(id)))
+  data <- transform(data, died = died * (exit_age < 88), exit_age = pmin(exit_age, 88))
+  data$entry <- ave(data$age, data$id, FUN = min)
+  fit <- quietly(growth_mixture(
+    y ~ age, data[data$age < 88, ], "id", 1, origin = 70,
+    survival = ~ Surv(entry, exit_age, died)
+  ))
+  expect_lt(risk_accuracy(fit, 80, 8)$observed, 0.5)
+  expect_input_error(risk_accuracy(fit, 80, 9), "Only 0 people", "shorter")
+})
