@@ -8,7 +8,8 @@
 # optimisation, which is quicker.
 set -euo pipefail
 
-# Without __OPTIMIZE__ only one width of each kernel is built, which takes minutes less.
+# Without __OPTIMIZE__ only one width of each kernel is built, and inlining is not forced. That
+# takes minutes and not hours.
 short=false optimise="-O1 -U__OPTIMIZE__"
 if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread

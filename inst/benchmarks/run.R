@@ -7,13 +7,14 @@
 # A script is a model, such as "mixture"; its other sizes and shapes, such as "mixture-width";
 # "families", for scores that are not normal; "events"; "outcomes", for several at once; "pace",
 # for the progression model's extensions; "combined", for those extensions together and at other
-# sizes; or "ceiling", for the most that a second thread can gain on this machine. Needs the
-# installed package and the peers: tools/benchmark.R installs them and runs this.
+# sizes; "lanes", for narrower vector instructions; or "ceiling", for the most that a second thread
+# can gain on this machine. Needs the installed package and the peers: tools/benchmark.R installs
+# them and runs this.
 
 models <- c("mixture", "progression", "membership")
 scripts <- commandArgs(trailingOnly = TRUE)
 if (length(scripts) == 0) {
-  extensions <- c("families", "events", "outcomes", "pace", "combined")
+  extensions <- c("families", "events", "outcomes", "pace", "combined", "lanes")
   scripts <- c("ceiling", models, extensions, paste0(models, "-width"))
 }
 

@@ -7,8 +7,10 @@
 // Forced inlining would only make an unoptimised build slow to compile.
 #ifdef __OPTIMIZE__
 #define COGTRAJ_KERNEL __attribute__((always_inline))
+#define COGTRAJ_FLATTEN __attribute__((flatten, noinline))
 #else
 #define COGTRAJ_KERNEL
+#define COGTRAJ_FLATTEN
 #endif
 #define COGTRAJ_INLINE inline COGTRAJ_KERNEL
 // Keeps the small arrays of a kernel in registers.

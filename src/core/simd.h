@@ -33,7 +33,7 @@ inline std::atomic<int> vector_width_limit{kLanes};
 namespace detail {
 
 template <class Kernel>
-__attribute__((flatten, noinline)) void run_baseline(const Kernel& kernel) {
+COGTRAJ_FLATTEN void run_baseline(const Kernel& kernel) {
   kernel(Pack<2>(0.0));
 }
 
