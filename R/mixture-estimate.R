@@ -111,6 +111,7 @@ build_mixture <- function(arguments, data, cohort, inputs, result) {
   free <- table$reported & is.na(table$fixed)
   estimates <- mixture_to_estimates(model, result$point)
   estimates <- rlang::set_names(ifelse(is.na(table$fixed), estimates, table$fixed), table$name)
+  check_precision(model, estimates)
   boundaries <- mixture_boundaries(result$point, estimates, model)
   hazards <- hazard_boundaries(result, table)
   result$curvatures[hazards$directions] <- estimates[hazards$zeros] <- 0
@@ -133,4 +134,17 @@ build_mixture <- function(arguments, data, cohort, inputs, result) {
     people = c(people, list(scores = count_scores(cohort), spoiled = result$spoiled)),
     plan = inputs$plan, runs = result$runs
   )
+}
+
+#' Refuse estimates that have lost so many digits that no method could use them
+#' @inheritParams estimate_mixture
+#' @param estimates All of the model's, on the user's scale.
+#' @noRd
+check_precision <- function(model, estimates) {
+  if (!all(is.finite(mixture_to_point(model, estimates)))) {
+    stop_fit(c(
+      "The covariance of the random effects is lost in rounding error at this origin of time.",
+      i = "Subtract a value near its mean from time, as in {.code I(year - 2000)}."
+    ))
+  }
 }

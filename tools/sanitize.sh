@@ -10,7 +10,7 @@ set -euo pipefail
 
 # Without __OPTIMIZE__ only one width of each kernel is built, and inlining is not forced. That
 # takes minutes and not hours.
-short=false optimise="-O1 -U__OPTIMIZE__"
+short=false optimise="-O2 -U__OPTIMIZE__"
 if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread
 
@@ -20,12 +20,19 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 for kind in "$@"; do
-  script=tools/threaded-jobs.R
+  script=tools/threaded-jobs.R topics=all
   if [ "$kind" = address ]; then
     flags="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     # libstdc++ must be loaded at the start for the sanitizer to see exceptions.
     preload="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)"
-    $short || script=tools/run-tests.R
+    if ! $short; then
+      script=tools/run-tests.R
+      topics=$(find tests/testthat -name 'test-*' | sed -E 's/.*test-([a-z]+).*/\1/' | sort -ru)
+      # These checks keep every temporary in memory, which makes the kernels a hundred times slower.
+      # The short run has them.
+      flags+=" -fno-sanitize-address-use-after-scope"
+      flags+=" -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr"
+    fi
   else
     flags="-fsanitize=thread"
     preload=$(g++ -print-file-name=libtsan.so)
@@ -45,7 +52,8 @@ for kind in "$@"; do
 
   # R frees nothing at exit.
   R_LIBS="$work/$kind/library:${R_LIBS:-}" OPENBLAS_NUM_THREADS=1 \
-    ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
-    R CMD env LD_PRELOAD="$preload" "$(R RHOME)/bin/exec/R" --no-echo --vanilla -f "$script"
+    ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 xargs -P 2 -I {} \
+    R CMD env LD_PRELOAD="$preload" TOPIC={} "$(R RHOME)/bin/exec/R" --no-echo --vanilla \
+    -f "$script" <<< "$topics"
   echo "Clean under the $kind sanitizer."
 done

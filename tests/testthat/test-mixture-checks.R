@@ -122,3 +122,10 @@ test_that("awkward names stay text", {
   expect_output(print(summary(fit)), "{stop()}", fixed = TRUE)
   expect_equal(plot(fit)$labels$x, "t {stop()} é")
 })
+
+test_that("a covariance that rounding has made impossible is an error", {
+  fit <- quick_mixture(mixture_cohort(60))
+  spoiled <- replace(fit$estimates, grep("cov(", names(fit$estimates), fixed = TRUE), 1e6)
+  expect_null(check_precision(fit$model, fit$estimates))
+  expect_error(check_precision(fit$model, spoiled), "origin of time", class = "cogtraj_error_fit")
+})
