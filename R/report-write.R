@@ -74,8 +74,8 @@ check_report_results <- function(results, fit) {
   if (!is.na(other)) {
     stop_input(c(
       "A report cannot take further result {other}, {.obj_type_friendly {results[[other]]}}.",
-      i = "It takes this package's comparisons, tests, class tables, regressions and the like, but no
-           other table, and nothing that describes particular people."
+      i = "It takes this package's comparisons, tests, class tables, regressions and the like, but
+           no other table, and nothing that describes particular people."
     ))
   }
   for (comparison in results[kinds %in% c("class_comparison", "profile_comparison")]) {

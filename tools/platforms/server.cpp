@@ -1,5 +1,6 @@
 // Runs the models' bindings for an R process on another platform. client.R has the other end of the
-// pipe. A call is a list of the binding's name and its arguments, and a string in reply is an error.
+// pipe. A call is a list of the binding's name and its arguments, and a string in reply is an
+// error.
 
 #include <Rcpp/Lightest>
 #include <array>
@@ -22,13 +23,13 @@ template <class Values>
 void receive(Values& values, int count) {
   values.resize(count);
   // The client has gone.
-  if (std::fread(values.data(), sizeof(values[0]), count, stdin) != values.size()) std::exit(0);
+  if (std::fread(values.data(), sizeof(values[0]), count, stdin) != values.size()) std::_Exit(0);
 }
 
 template <class Values>
 void send(const Values& values) {
   if (std::fwrite(values.data(), sizeof(values[0]), values.size(), stdout) != values.size())
-    std::exit(1);
+    std::_Exit(1);
 }
 
 SEXP read_value() {
