@@ -51,9 +51,10 @@ rank_truth <- function(seed, sampler) {
     return(NULL)
   }
   fit <- suppressWarnings(mixed_membership(
-    diagnosis ~ age, cohort, "id",
+    diagnosis ~ age, accept_data(cohort, values = "exit_age"), "id",
     profiles = profiles, membership = ~female, survival = ~ Surv(entry_age, exit_age, died),
     origin = 70, priors = priors, chains = 1, draws = 99, sampler = sampler, seed = seed,
+    persistence = FALSE,
     control = list(warm_up = 30, thin = if (sampler == "gibbs") 25 else 8, starts = 4)
   ))
   rowSums(apply(as.matrix(fit), 1, relabelled) < relabelled(unlist(truth, use.names = FALSE)))

@@ -77,6 +77,7 @@ double Likelihood::evaluate(const Matrix& parameters, const Mixer& mixer, Factor
   double value = 0;
   Index index = 0;
   for (const Block& block : panel_.blocks) {
+    if (&block != &panel_.blocks.back()) panel_.blocks[index + 1].prefetch();
     mixer(index++, open(block, factors));
     if (factors == Factors::kUnused) survival_.open(block);
     condition_on_entry(block);

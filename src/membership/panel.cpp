@@ -72,6 +72,16 @@ Block make_block(Index first_person, const Model& model, const Observations& dat
 
 }  // namespace
 
+void Block::prefetch() const {
+  for (const ItemSeries& series : items) {
+    for (const LaneArray* const array :
+         {&series.now.terms, &series.now.reached, &series.last.terms, &series.last.reached,
+          &series.closeness, &series.from_end, &series.fixed}) {
+      for (const Lanes& lanes : *array) __builtin_prefetch(&lanes, 0, 2);
+    }
+  }
+}
+
 Panel::Panel(const Model& shape, const Observations& observations)
     : model(shape), people(observations.layout.people()) {
   if (model.events && observations.follow_up)

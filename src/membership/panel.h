@@ -43,6 +43,9 @@ struct Block {
   Index visits = 0;
   std::vector<ItemSeries> items;
   LaneArray covariates;
+
+  // A large cohort outgrows the cache, and the processor cannot foresee so many short arrays.
+  void prefetch() const;
 };
 
 struct Panel {

@@ -81,15 +81,17 @@ Matrix score_products(const Pass& pass, const ChainRule& chain, TaskRunner& runn
   return lower.selfadjointView<Eigen::Lower>();
 }
 
+likelihood::Tuning tune(const Inputs& inputs) {
+  // Propagation leaves a small error in each person's value, and those errors add up.
+  const auto people = static_cast<double>(inputs.design.layout.people());
+  const double noise = inputs.scaling.has_latent_scores() ? std::max(0.01, 1e-5 * people) : 0;
+  return {60 + static_cast<int>(inputs.shape.size()), 0, 0.01, 1, 2, 1e-4, true, noise};
+}
+
 }  // namespace
 
 Likelihood::Likelihood(const Inputs& given, const Matrix& outcomes, TaskRunner& tasks)
-    : PersonModel(given.constraints,
-                  {60 + static_cast<int>(given.shape.size()), 0, 0.01, 1, 2, 1e-4, true,
-                   given.scaling.has_latent_scores() ? 0.01 : 0},
-                  tasks),
-      inputs(given),
-      shape(given.shape) {
+    : PersonModel(given.constraints, tune(given), tasks), inputs(given), shape(given.shape) {
   const Scaling& scaling = given.scaling;
   if (given.design.follow_up && scaling.hazards) {
     events = std::make_shared<PackedEvents>(
