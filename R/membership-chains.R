@@ -26,7 +26,7 @@ select_chains <- function(fit, chains) {
   selection <- sprintf("Of %d chains, only %s kept.", count, toString(chains))
   new_membership_fit(
     run, source_arguments(fit), source_data(fit), fit$cohort, c(fit$notes, selection),
-    redundant = fit$redundant, model = fit$model, end_state = fit$end_state
+    redundant = fit$redundant, model = fit$model
   )
 }
 

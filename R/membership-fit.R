@@ -31,9 +31,9 @@
 #' between visits, and `end` counts after a visit in the end state. If nobody leaves the end state,
 #' it is absorbing. That needs 30 visits after it, or else none, as with death.
 #'
-#' Other states cannot be made irreversible. If nobody in your data ever moves back, the fit says
-#' so, since it still gives that a chance. For forecasts, prefer a multistate model (the msm
-#' package) in that case.
+#' If nobody ever moves back to an earlier state, in at least 30 visits that follow a middle state,
+#' the item is irreversible. What would have been a move back is then a stay, so forecasts give
+#' recovery no chance. The fit prints which states are absorbing or irreversible.
 #'
 #' # Several items
 #' With `cbind(bathing, dressing, walking)` on the left, the items share each person's weights. Each
@@ -150,22 +150,23 @@ mixed_membership <- function(formula, data, id, profiles = 3, membership = ~1, s
   redundant <- if (!prior_only) redundant_profiles(inputs, run$whitened)
   new_membership_fit(
     run, arguments, data, cohort, as.character(redundant$note),
-    redundant = redundant, model = inputs$model, end_state = inputs$end_state
+    redundant = redundant, model = inputs$model
   )
 }
 
 #' Assemble a mixed membership fit
 #' @param run The result of `diagnosed_run()`.
 #' @inheritParams new_fit
+#' @param model Its model.
 #' @noRd
-new_membership_fit <- function(run, arguments, data, cohort, notes, ...) {
+new_membership_fit <- function(run, arguments, data, cohort, notes, model, ...) {
   pooled <- pool_chains(run$draws)
   states <- item_states(cohort)
   new_fit(
     "mixed_membership", arguments, data, cohort,
     coefficients = apply(pooled, 2, stats::median), covariance = stats::cov(pooled),
     problems = if (!arguments$prior_only) sampling_problems(run) else character(), notes = notes,
-    cautions = irreversible_cautions(cohort, list(...)$end_state),
+    cautions = irreversible_cautions(cohort, model), model = model, end_state = model$end_states,
     states = if (length(states) > 1) states else states[[1]], draws = run$draws,
     transitions = run$transitions,
     diagnostics = run$diagnostics, chain_modes = run$chain_modes, settings = run$settings, ...

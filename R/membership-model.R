@@ -37,7 +37,7 @@ membership_inputs <- function(cohort, arguments, persistent = isTRUE(arguments$p
   data <- membership_data(cohort, model, arguments, scaled = TRUE)
   exits <- data$follow_up$exit[values$exit > model$events$start]
   list(
-    model = model, data = data, basis = basis, end_state = end_states,
+    model = model, data = data, basis = basis,
     time_slopes = drop(stats::cor(data$terms, values$time)),
     prior = encode_priors(complete_priors(arguments$priors, persistent), model, basis, exits),
     # Where profiles are compared (see src/membership/relabel.h).

@@ -28,7 +28,8 @@ persistence_priors <- function(model) {
 persistence_model <- function(cohort, persistent, end_states) {
   if (!persistent) {
     return(list(
-      persistent = FALSE, end_states = end_states, absorbing = 0L * end_states, usual_spacing = 1
+      persistent = FALSE, end_states = end_states, absorbing = 0L * end_states,
+      irreversible = 0L * end_states, usual_spacing = 1
     ))
   }
   spacings <- visit_spacings(cohort)
@@ -40,9 +41,10 @@ persistence_model <- function(cohort, persistent, end_states) {
     # Either visits stop there, or so many stay that it is no chance.
     all(after == end_states[i]) && !length(after) %in% 1:29
   }, logical(1))
+  irreversible <- is_irreversible(cohort, end_states)
   list(
-    persistent = TRUE, end_states = end_states, absorbing = end_states * absorbs,
-    usual_spacing = stats::median(spacings)
+    persistent = TRUE, end_states = end_states, absorbing = end_states * (absorbs | irreversible),
+    irreversible = as.integer(irreversible), usual_spacing = stats::median(spacings)
   )
 }
 
@@ -83,33 +85,47 @@ describe_persistence <- function(fit) {
   states <- absorbing_states(fit)
   paste0(
     "Persistence: each state depends on the last", if (chosen) ", since the data clearly need that",
-    if (length(states) > 0) sprintf(". Nobody leaves %s, so it is absorbing", toString(states))
+    if (length(states) > 0) sprintf(". Nobody leaves %s, so it is absorbing", toString(states)),
+    listing(". Nobody moves back in %s, so it is irreversible", irreversible_items(fit))
   )
 }
 
 #' @describeIn describe_persistence The names of the states that nobody leaves.
 #' @noRd
 absorbing_states <- function(fit) {
-  kept <- which(fit$model$absorbing > 0)
+  kept <- which(fit$model$absorbing > 0 & fit$model$irreversible == 0)
   states <- unlist(Map(`[`, item_states(fit$cohort)[kept], fit$model$absorbing[kept]))
   if (has_items(fit)) sprintf("%s of %s", states, names(states)) else sprintf("state %s", states)
 }
 
-#' A sentence for each item in which people could often have moved back, and none did
+#' @describeIn describe_persistence The names of the items in which nobody moves back.
+#' @noRd
+irreversible_items <- function(fit) {
+  names(item_states(fit$cohort))[fit$model$irreversible > 0]
+}
+
+#' For each item, whether people could often have moved back from a middle state, and nobody ever did
 #' @inheritParams persistence_model
 #' @noRd
-irreversible_cautions <- function(cohort, end_states) {
+is_irreversible <- function(cohort, end_states) {
   codes <- state_codes(cohort)
   last <- last_seen_rows(cohort)
-  states <- item_states(cohort)
-  never <- vapply(seq_along(states), function(i) {
+  counts <- lengths(item_states(cohort))
+  vapply(seq_along(counts), function(i) {
     before <- codes[last[, i], i]
-    middle <- which(before > 1 & before < length(states[[i]]) & !is.na(codes[, i]))
-    moves <- (codes[middle, i] - before[middle]) * if (end_states[i] == 1) -1 else 1
-    length(moves) >= 30 && all(moves >= 0)
+    moves <- (codes[, i] - before) * if (end_states[i] == 1) -1 else 1
+    sum(before > 1 & before < counts[i] & !is.na(moves)) >= 30 && all(moves >= 0, na.rm = TRUE)
   }, logical(1))
+}
+
+#' A sentence for each such item, if the model has no persistence to allow for it
+#' @inheritParams persistence_model
+#' @param model A model.
+#' @noRd
+irreversible_cautions <- function(cohort, model) {
+  never <- !model$persistent & is_irreversible(cohort, model$end_states)
   sprintf(paste(
-    "Nobody moves back to an earlier state of %s, but the model gives that a chance. So forecasts",
-    "overstate recovery."
-  ), names(states)[never])
+    "Nobody moves back to an earlier state of %s, but without persistence the model gives that a",
+    "chance. So forecasts overstate recovery."
+  ), names(item_states(cohort))[never])
 }

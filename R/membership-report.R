@@ -76,7 +76,8 @@ persistence_sentences <- function(fit) {
     "Each state also depended on the last one seen and the time since, through Plackett's copula.",
     "The regression thus gave the states' probabilities at a first visit.", path_sentence(fit),
     if (chosen) "We included that because its approximate log Bayes factor exceeded 5.",
-    listing("Nobody left %s, which was taken as absorbing.", absorbing_states(fit))
+    listing("Nobody left %s, which was taken as absorbing.", absorbing_states(fit)),
+    listing("Nobody moved back in %s, which was taken as irreversible.", irreversible_items(fit))
   )
 }
 

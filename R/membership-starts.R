@@ -79,9 +79,9 @@ random_start <- function(inputs) {
     own <- profile_rows(model, item)
     counts <- tabulate(inputs$data$states[, item] + 1L, model$states[item])
     logits <- -stats::qlogis(cumsum(counts)[-length(counts)] / sum(counts))
-    drift <- if (inputs$end_state[item] == 1) -1 else 1
+    drift <- if (model$end_states[item] == 1) -1 else 1
     # Every item has the same profiles late.
-    late <- drift * sign(inputs$end_state[1] - 1.5) * stats::qnorm(stats::ppoints(count))
+    late <- drift * sign(model$end_states[1] - 1.5) * stats::qnorm(stats::ppoints(count))
     start[own$trajectory, ] <- noise(own$trajectory, 0.3)
     start[own$trajectory[1], ] <- 1.5 * logits[1] + 2 * late + noise(1, 1)
     start[own$trajectory[-1], ] <- start[own$trajectory[-1], ] +

@@ -18,8 +18,12 @@ inline Observations read_observations(const Rcpp::List& data) {
 }
 
 inline Model read_model(const Rcpp::List& model) {
-  return {read_table(model), survival::read_form(model), int_vector_view(model["end_states"]),
-          int_vector_view(model["absorbing"]), number_field(model, "usual_spacing")};
+  return {read_table(model),
+          survival::read_form(model),
+          int_vector_view(model["end_states"]),
+          int_vector_view(model["absorbing"]),
+          int_vector_view(model["irreversible"]),
+          number_field(model, "usual_spacing")};
 }
 
 inline Panel read_panel(const Rcpp::List& model, const Rcpp::List& data) {

@@ -59,16 +59,17 @@ models <- list(
 )
 
 record_model <- function(name, people, draw, fit) {
-  timed <- function(share, threads = 2) {
+  job <- function(share, threads = 2) {
     data <- draw(round(share * people))
-    withr::with_options(list(cogtraj.threads = threads), best_seconds(function() fit(data)))
+    function() withr::with_options(list(cogtraj.threads = threads), quietly(fit(data)))
   }
+  timed <- function(share) best_seconds(job(share))
   label <- function(text) sprintf("combined: %s, %s", name, text)
   delayedAssign("paper", timed(1))
   delayedAssign("tenfold", timed(10))
   record(label("usual: a tenth of the people"), timed(0.1), "s")
   record(label("usual: a paper's people"), paper, "s")
-  record(label("usual: two threads against one"), timed(1, 1) / paper, "x", 1.7, 1.9)
+  record(label("usual: two threads against one"), time_ratio(job(1, 1), job(1)), "x", 1.7, 1.9)
   record(label("usual: ten times the people"), tenfold / paper, "x", 12, 10, TRUE)
   record_methods(label("usual: methods"), paper, methods_of(attr(paper, "result")))
   record(label("huge: a hundred times, against ten"), timed(100) / tenfold, "x", 12, 10, TRUE)

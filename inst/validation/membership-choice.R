@@ -1,5 +1,5 @@
-# How often compare_profiles() picks the true three profiles, in cohorts of the paper's size. The
-# chains are half the default number and length. About 5 minutes.
+# How often compare_profiles() picks the true three profiles, in cohorts of the paper's size. About
+# 10 minutes.
 
 # nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
@@ -9,12 +9,13 @@ compare_cohort <- function(seed) {
   fit <- suppressWarnings(mixed_membership(
     diagnosis ~ age, simulate_community(652, 200 + seed), "id",
     membership = ~ white + college + hypertension + apoe4, survival = ~ Surv(exit_age, died),
-    origin = 70, chains = 2, draws = 500, seed = seed
+    origin = 70, seed = seed
   ))
   table <- compare_profiles(fit, 2:4, replicates = 400)
   data.frame(
     seed,
-    chosen = table$profiles[table$chosen],
+    chosen = table$profiles[table$chosen][1],
+    converged = toString(table$profiles[table$converged]),
     two_less_three = table$elpd_loo[1] - table$elpd_loo[2],
     four_less_three = table$elpd_loo[3] - table$elpd_loo[2],
     check_two = table$check_p[1], check_three = table$check_p[2],
@@ -24,5 +25,5 @@ compare_cohort <- function(seed) {
 
 results <- do.call(rbind, lapply(1:12, compare_cohort))
 print(results, digits = 3)
-cat(sum(results$chosen == 3), "of", nrow(results), "chose three profiles.\n")
+cat(sum(results$chosen %in% 3), "of", nrow(results), "chose three profiles.\n")
 # nolint end

@@ -16,7 +16,7 @@ constexpr Index kMostStates = 20;
 
 // One of the things that a visit records: its states, and its rows among a profile's parameters.
 struct Item {
-  Item(const ParameterTable& table, Index item, Index end_state, bool absorbs)
+  Item(const ParameterTable& table, Index item, Index end_state, bool absorbs, bool one_way)
       : states(table.count("gap", 0, item) + 2),
         terms(table.count("trajectory", 0, item) - 1),
         intercept(table.first("trajectory", 0, item)),
@@ -24,11 +24,17 @@ struct Item {
         persistence(table.first("persistence", 0, item)),
         end(end_state),
         absorbing(absorbs ? end : -1),
-        has_end_term(table.count("persistence", 0, item) > 2) {}
+        has_end_term(table.count("persistence", 0, item) > 2),
+        irreversible(one_way) {}
 
   Index slope(Index term) const { return intercept + 1 + term; }
   // The width of a middle state, 1 to states - 2, on the logit scale.
   Index gap(Index state) const { return gaps + state - 1; }
+
+  // Whether nobody can go from the one state to the other.
+  bool forbids(Index from, Index to) const {
+    return (irreversible || from == absorbing) && (end == 0 ? to > from : to < from);
+  }
 
   Index states;
   Index terms;                         // of the trajectory, without its intercept
@@ -36,14 +42,16 @@ struct Item {
   Index end;                           // the state that people drift toward
   Index absorbing;                     // the same if nobody leaves it, or -1
   bool has_end_term;                   // whether that state has a persistence of its own
+  bool irreversible;                   // whether nobody moves back from any state
 };
 
 // The parameters are a matrix with a column per profile, so relabelling is a reordering of columns.
 // A draw is that matrix, column after column. The table says which row is which.
 struct Model {
-  // The end states count from 1, and `absorbing` has a flag for each.
+  // The end states count from 1, and `absorbing` and `irreversible` have a flag for each.
   Model(const ParameterTable& table, std::optional<survival::Form> form,
-        const IntVectorView& end_states, const IntVectorView& absorbing, double spacing)
+        const IntVectorView& end_states, const IntVectorView& absorbing,
+        const IntVectorView& irreversible, double spacing)
       : rows(table.with_classes(1).size()),
         profiles(table.size() / rows),
         terms(table.count("trajectory") - 1),
@@ -54,7 +62,7 @@ struct Model {
         persistent(table.count("persistence") > 0),
         usual_spacing(spacing) {
     for (Index i = 0; i < absorbing.size(); ++i)
-      items.emplace_back(table, i, end_states[i] - 1, absorbing[i] > 0);
+      items.emplace_back(table, i, end_states[i] - 1, absorbing[i] > 0, irreversible[i] > 0);
   }
 
   Index rows, profiles, terms, covariates;

@@ -23,18 +23,17 @@ void add_series(ItemSeries& series, Index lane, Index person, Index i, const Mod
   for (Index visit = 0, last = -1; visit < data.layout.visits(person); ++visit) {
     const Index row = data.layout.first_row(person) + visit;
     if (states[row] < 0) continue;
-    if (last >= 0 && states[last] == item.absorbing) {
-      if (states[row] != item.absorbing) {
-        series.fixed[visit].person[lane] = kLeastChance;
-        series.unbroken = false;
-      }
-    } else {
+    if (last >= 0 && item.forbids(states[last], states[row])) {
+      series.fixed[visit].person[lane] = kLeastChance;
+      series.unbroken = false;
+    } else if (last < 0 || states[last] != item.absorbing) {
       copy(series.now, visit, row);
       if (last >= 0) {
         copy(series.last, visit, last);
         series.unbroken = series.unbroken && last == row - 1;
         series.from_end[visit].person[lane] = states[last] == item.end ? 1 : 0;
         series.closeness[visit].person[lane] = model.closeness(data.times[row] - data.times[last]);
+        if (item.irreversible && states[row] == states[last]) series.moved[visit].person[lane] = 0;
       }
     }
     if (model.persistent) last = row;
@@ -56,6 +55,7 @@ Block make_block(Index first_person, const Model& model, const Observations& dat
       series.from_end.resize(block.visits);
       series.fixed.resize(block.visits);
       for (Lanes& factor : series.fixed) factor.person.fill(1);
+      if (model.items[i].irreversible) series.moved = series.fixed;
     }
     for (Index lane = 0; lane < block.people; ++lane) {
       add_series(series, lane, first_person + lane, i, model, data);
@@ -76,7 +76,7 @@ void Block::prefetch() const {
   for (const ItemSeries& series : items) {
     for (const LaneArray* const array :
          {&series.now.terms, &series.now.reached, &series.last.terms, &series.last.reached,
-          &series.closeness, &series.from_end, &series.fixed}) {
+          &series.closeness, &series.from_end, &series.fixed, &series.moved}) {
       for (const Lanes& lanes : *array) __builtin_prefetch(&lanes, 0, 2);
     }
   }

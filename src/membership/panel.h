@@ -28,9 +28,11 @@ struct SeenStates {
 struct ItemSeries {
   SeenStates now;
   // With persistence: what was last seen, and how close that was. A visit that follows an absorbing
-  // state counts as missing, and its factor is `fixed`.
+  // state counts as missing, and its factor is `fixed`, as is that of a forbidden move.
   SeenStates last;
   LaneArray closeness, from_end, fixed;
+  // For an irreversible item: zero where the state is the last one again, and else one.
+  LaneArray moved;
   // Whether whatever was last seen is in `now`, at the visit just before.
   bool unbroken = true;
 };

@@ -5,7 +5,7 @@
 
 // Under a profile, a state and the one before it are joined by Plackett's copula. At every cut of
 // the two scales their odds ratio is 1 + `excess`, and each keeps the profile's curves as its
-// margin.
+// margin. In an irreversible item, what would be a move back is a stay.
 
 namespace cogtraj::membership {
 
@@ -96,7 +96,11 @@ COGTRAJ_INLINE void for_each_next_state(const Item& item, const Profile& profile
   const P excess = odds_excess(item, profile, P(last.closeness), P(last.state == item.end ? 1 : 0));
   for_each_state<P>(item, profile, term, [&](Index state, const P& chance) COGTRAJ_KERNEL {
     share += chance;
-    const P next = state + 1 < item.states ? Plackett<P>(low, high, share, excess).below : P(1.0);
+    const bool closes =
+        state + 1 == item.states || (item.end == 0 && item.forbids(last.state, state + 1));
+    const P next = closes                            ? P(1.0)
+                   : item.forbids(last.state, state) ? P(0.0)
+                                                     : Plackett<P>(low, high, share, excess).below;
     use(state, max(next - below, P(0.0)));
     below = next;
   });

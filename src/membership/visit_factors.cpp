@@ -120,8 +120,16 @@ void VisitFactors::follow(const Slice<P>& slice, const ItemSeries& series, Index
       return NextChance<P>::beside(cut(at, select(0.5 - higher, start, end)), higher);
     });
   } else {
-    for_visits(1, visits, [&](Index, Index at, const P& start, const P& end) COGTRAJ_KERNEL {
-      return NextChance<P>::between(cut(at, start), cut(at, end));
+    for_visits(1, visits, [&](Index visit, Index at, const P& start, const P& end) COGTRAJ_KERNEL {
+      // A stay in an irreversible item reaches to the far end of the scale.
+      const P moved = item_.irreversible ? slice(series.moved[visit]) : P(1.0);
+      const P has_start = item_.end == 0 ? P(1.0) : moved,
+              has_end = item_.end == 0 ? moved : P(1.0);
+      NextChance<P> chance = NextChance<P>::between(cut(at, has_start * start),
+                                                    cut(at, has_end * end + (1.0 - has_end)));
+      chance.on_start *= has_start;
+      chance.on_end *= has_end;
+      return chance;
     });
   }
 }

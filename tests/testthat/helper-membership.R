@@ -159,6 +159,10 @@ item_factors <- function(draw, fit, person, items) {
         chances <- daily_living$next_chances(
           profile, times, states[j - 1], spacing, fit$end_state[i]
         )
+        if (j > 1 && fit$model$irreversible[i]) {
+          onward <- if (fit$end_state[i] == 1) pmin else pmax
+          return(sum(chances[onward(seq_along(chances), states[j - 1]) == states[j]]))
+        }
         if (identical(states[j - 1], fit$model$absorbing[i])) 1 else chances[states[j]]
       }, numeric(1))
     }

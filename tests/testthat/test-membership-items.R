@@ -1,11 +1,14 @@
 daily <- withr::with_seed(1, daily_living$draw_item_cohort(150))
 both <- cbind(walking, bathing) ~ time
 stuck <- transform(daily, walking = ifelse(ave(walking, id, FUN = cummax) == 3, 3L, walking))
+worst <- transform(daily, walking = ave(walking, id, FUN = cummax))
 cases <- list(
   `items with persistence` = list(daily, both),
   `items without it` = list(daily, both, persistence = FALSE),
   `a falling item` = list(transform(daily, walking = 4L - walking), walking ~ time),
-  `an absorbing state` = list(stuck, walking ~ time)
+  `an absorbing state` = list(stuck, walking ~ time),
+  `an irreversible item` = list(worst, both),
+  `an irreversible fall` = list(transform(worst, walking = 4L - walking), walking ~ time)
 )
 fits <- lapply(cases, function(arguments) do.call(quick_membership, arguments))
 fit <- fits[[1]]
@@ -79,6 +82,19 @@ test_that("nobody leaves an absorbing state in forecasts or simulations", {
   expect_true(all(drawn$walking[ave(drawn$walking, drawn$id, FUN = cummax) == 3] == 3))
 })
 
+test_that("nobody moves back in an irreversible item, in forecasts or simulations", {
+  one_way <- fits$`an irreversible item`
+  expect_match(describe_persistence(one_way), "Nobody moves back in walking, so it is irreversible")
+  person <- data.frame(id = 1, time = c(0, 1, 7), walking = c(1, 2, NA), bathing = NA)
+  expect_identical(predict(one_way, person, item = "walking")$prob_1[3], 0)
+  drawn <- simulate(one_way, seed = 1, stop_at_end = FALSE)$sim_1
+  expect_equal(drawn$walking, ave(drawn$walking, drawn$id, FUN = cummax))
+  stays <- function(data) mean(diff(data$walking)[diff(data$id) == 0] == 0)
+  expect_equal(stays(drawn), stays(worst), tolerance = 0.05)
+  recovered <- transform(person, walking = c(2, 1, 1))
+  expect_lt(max(log_lik(one_way, recovered, draws = 3)), log(1e-9))
+})
+
 test_that("simulated cohorts persist as the data do, and keep their missing items", {
   stays <- function(cohort) {
     same <- diff(cohort$id) == 0
@@ -126,13 +142,14 @@ test_that("curves and distant forecasts are those of simulated cohorts", {
   expect_equal(there$estimate, 0.5, tolerance = 0.03)
 })
 
-test_that("curves with persistence have no steps, and irreversible states get a caution", {
+test_that("curves with persistence have no steps, and without it irreversible states get a caution", {
   data <- withr::with_seed(1, data.frame(id = rep(1:60, each = 6), age = 2 * 0:5, up = runif(360)))
   data$diagnosis <- pmin(1 + ave(data$up < 0.35, data$id, FUN = cumsum), 4)
   fit <- quick_membership(data, profiles = 2, draws = 30, persistence = TRUE)
   curve <- predict(fit, data.frame(age = 0:800 / 100), "profile", profile = 2)$estimate
   expect_lt(max(abs(diff(curve))), 0.005)
-  expect_output(print(fit), "CAUTION: Nobody moves back")
+  expect_length(fit$cautions, 0)
+  expect_output(print(update(fit, persistence = FALSE)), "CAUTION: Nobody moves back")
   data$diagnosis[which(data$diagnosis == 2 & data$age == 8)[1] + 1] <- 1
-  expect_length(quick_membership(data, profiles = 1, draws = 30)$cautions, 0)
+  expect_length(quick_membership(data, profiles = 1, draws = 30, persistence = FALSE)$cautions, 0)
 })
