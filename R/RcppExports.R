@@ -45,6 +45,10 @@ core_maximise <- function(objective, start) {
     .Call(`_cogtraj_core_maximise`, objective, start)
 }
 
+core_no_u_turn <- function(target, size, draws, seed) {
+    .Call(`_cogtraj_core_no_u_turn`, target, size, draws, seed)
+}
+
 family_stand_ins <- function(family, scores) {
     .Call(`_cogtraj_family_stand_ins`, family, scores)
 }
@@ -191,10 +195,6 @@ regression_maximise <- function(model, people, start, with_scores, execution) {
 
 regression_gradient <- function(model, people, point, execution) {
     .Call(`_cogtraj_regression_gradient`, model, people, point, execution)
-}
-
-core_no_u_turn <- function(target, size, draws, seed) {
-    .Call(`_cogtraj_core_no_u_turn`, target, size, draws, seed)
 }
 
 survival_event_free <- function(model, parameters, times, covariates, leads) {

@@ -137,3 +137,16 @@ check_visit_levels <- function(x, person, label) {
     ), "cogtraj_error_limit")
   }
 }
+
+#' Refuse a factor's own contrasts if they are for levels that the rows used do not have
+#' @param raw,converted A variable, before and after `as_kind()`.
+#' @param label Its name.
+#' @noRd
+check_contrasts_kept <- function(raw, converted, label) {
+  if (!is.null(attr(raw, "contrasts")) && is.null(attr(converted, "contrasts"))) {
+    stop_input(c(
+      "{.val {label}} has contrasts of its own, but not all its levels are in the rows used.",
+      i = "Keep only the rows to be used, call {.fn droplevels}, and set the contrasts again."
+    ))
+  }
+}

@@ -65,7 +65,7 @@ fitted_columns <- function(fit, parts = fit$cohort$blueprint$parts, names = part
   incomplete <- intersect(blueprint$constant, names(Filter(anyNA, columns)))
   if (length(incomplete) > 0) {
     person <- read_people(fit$data, blueprint$id)$person
-    columns[incomplete] <- lapply(columns[incomplete], first_known, person)
+    columns <- fill_within_people(columns, person, incomplete)
   }
   lapply(columns, take_rows, fit$cohort$rows)
 }

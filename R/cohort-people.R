@@ -79,18 +79,6 @@ constant_columns <- function(columns, person) {
   as.character(names(Filter(function(x) is.na(first_change(x, person)), columns)))
 }
 
-#' Copy per-person values to the person's rows that lack them
-#' @inheritParams constant_columns
-#' @param constant The names of the columns to fill.
-#' @noRd
-fill_within_people <- function(columns, person, constant) {
-  for (name in intersect(constant, names(Filter(anyNA, columns)))) {
-    gaps <- is.na(columns[[name]])
-    columns[[name]][gaps] <- first_known(columns[[name]], person)[gaps]
-  }
-  columns
-}
-
 #' The first row that differs from its person's first value by more than rounding error, or `NA`
 #' @inheritParams first_known
 #' @noRd

@@ -124,8 +124,14 @@ read_newdata <- function(blueprint, newdata, needed, optional = character(), nee
 #' @inheritParams read_newdata
 #' @noRd
 has_scores <- function(blueprint, newdata) {
+  blueprint$id %in% names(newdata) && has_outcome(blueprint, newdata)
+}
+
+#' @describeIn has_scores Whether they hold an outcome.
+#' @noRd
+has_outcome <- function(blueprint, newdata) {
   is_given <- function(variable) {
     all(intersect(all.vars(variable), blueprint$parts$outcome$columns) %in% names(newdata))
   }
-  blueprint$id %in% names(newdata) && any(vapply(blueprint$parts$outcome$variables, is_given, TRUE))
+  any(vapply(blueprint$parts$outcome$variables, is_given, TRUE))
 }

@@ -98,23 +98,6 @@ stop_no_rows <- function(columns) {
   ))
 }
 
-#' How many of each column's values in a cohort were filled in
-#' @param cohort The arranged cohort.
-#' @param given,filled The columns before and after `fill_within_people()`.
-#' @noRd
-count_filled <- function(cohort, given, filled) {
-  counts <- vapply(names(Filter(anyNA, given)), function(name) {
-    sum(is.na(given[[name]][cohort$rows]) & !is.na(filled[[name]][cohort$rows]))
-  }, integer(1))
-  counts[counts > 0]
-}
-
-#' @describeIn count_filled Those counts as a phrase.
-#' @noRd
-describe_filled <- function(cohort) {
-  toString(paste(format_count(cohort$filled), "of", names(cohort$filled)))
-}
-
 #' One message on what was dropped, what was filled in, and which visits share a time
 #' @inheritParams count_filled
 #' @param columns The filled columns that rows need.

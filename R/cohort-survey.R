@@ -91,25 +91,3 @@ check_nested_design <- function(clusters, strata, stratum, names) {
   }
   if (length(lonely) > 0) stop_input("Everybody is in one cluster, so no variance can be found.")
 }
-
-#' The sampling covariance of totals over people
-#' @param values A matrix with a row per person, already weighted.
-#' @param design The result of `survey_design()`.
-#' @noRd
-design_covariance <- function(values, design) {
-  if (is.null(design)) {
-    return(crossprod(values))
-  }
-  totals <- matrix(0, length(design$stratum), ncol(values))
-  totals[seq_len(design$size[["clusters"]]), ] <- rowsum(values, design$cluster)
-  counts <- tabulate(design$stratum)
-  means <- take_rows(rowsum(totals, design$stratum) / counts, design$stratum)
-  crossprod((totals - means) * sqrt(counts / (counts - 1))[design$stratum])
-}
-
-#' The degrees of freedom of a fit's t statistics: clusters less strata, or infinite with no design
-#' @param fit A checked fit.
-#' @noRd
-design_df <- function(fit) {
-  if (is.null(fit$design)) Inf else max(fit$design[["clusters"]] - fit$design[["strata"]], 1)
-}

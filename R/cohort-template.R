@@ -119,7 +119,7 @@ fill_template <- function(template, held, outcomes, values) {
 #' @inheritParams draw_schedule
 #' @noRd
 map_schedules <- function(fit, template, count, prepare, stopped = FALSE) {
-  report <- execution(1, "Simulating", count)$report %||% identity
+  report <- progress_reporter("Simulating", count)
   # Schedules take far longer to draw than outcomes, and vary less, so replicates share them.
   batches <- split(seq_len(count), ceiling(seq_len(count) / ceiling(count / 20)))
   unlist(recursive = FALSE, lapply(unname(batches), function(batch) {

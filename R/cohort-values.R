@@ -16,7 +16,10 @@ learn_part <- function(part, columns, cohort) {
     if (nlevels(converted) == 1 && part$kind %in% c("design", "state")) {
       stop_constant(label, levels(converted))
     }
-    if (part$kind == "design") check_visit_levels(converted, cohort$person, label)
+    if (part$kind == "design") {
+      check_visit_levels(converted, cohort$person, label)
+      check_contrasts_kept(raw, converted, label)
+    }
     form_of(raw, converted)
   }, part$variables, names(part$variables))
   if (isTRUE(part$from_reference)) {

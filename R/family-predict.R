@@ -118,3 +118,12 @@ draw_latent_scores <- function(fit, scores, paths, noise, k = 1) {
   within <- side * stats::qnorm(drawn, log.p = TRUE)
   paths + noise * ifelse(limits[, 1] == limits[, 2], limits[, 1], within)
 }
+
+#' Draws on the latent scale as scores
+#' @param fit A likelihood fit.
+#' @param draws A matrix with a column for each outcome.
+#' @noRd
+draws_to_scores <- function(fit, draws) {
+  for (k in which(is_latent(fit$model$families))) draws[, k] <- to_scores(fit, draws[, k], k = k)
+  draws
+}

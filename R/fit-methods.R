@@ -13,7 +13,7 @@
 #' @param object,x,formula A fit.
 #' @param formula. Changes to the formula, as for [stats::update.formula()].
 #' @param ... For `update()`, arguments of the fitter to change, such as `classes = 3` or `data`.
-#'   The rest, the seed too, stay as they were. Otherwise not used.
+#'   The rest, the seed too, stay as they were, apart from `threads`. Otherwise not used.
 #' @param complete `FALSE` leaves out any coefficient that is `NA`, for not being identified.
 #' @param use.fallback For code that passes it to any model. No fit needs a fallback.
 #' @return `coef()` gives a named vector: the estimates or, for a Bayesian fit, the posterior

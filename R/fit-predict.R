@@ -17,11 +17,11 @@ predicted_columns <- function(fit, newdata, observed, ..., type = NULL) {
   kept <- paste0("^(estimate|sd|lower|upper|limited", if (!is.null(newdata)) "|scores", ")($|_)")
   predicted <- predicted[grep(kept, names(predicted))]
   names(predicted) <- paste0(".", sub("^estimate", "fitted", names(predicted)))
-  if (is.null(observed) || !(is.null(newdata) || has_scores(fit$cohort$blueprint, newdata))) {
+  if (is.null(observed) || !(is.null(newdata) || has_outcome(fit$cohort$blueprint, newdata))) {
     return(predicted)
   }
   observed <- as.matrix(observed())
-  suffixes <- if (ncol(observed) > 1) paste0("_", colnames(observed)) else ""
+  suffixes <- outcome_suffixes(colnames(observed))
   for (k in which(paste0(".fitted", suffixes) %in% names(predicted))) {
     predicted[paste0(".resid", suffixes[k])] <-
       observed[, k] - predicted[[paste0(".fitted", suffixes[k])]]
@@ -50,7 +50,7 @@ observed_outcome <- function(fit, newdata) {
     check_people(fit)$cohort
   } else {
     blueprint <- fit$cohort$blueprint
-    if (!has_scores(replace(blueprint, "id", names(newdata)[1]), newdata)) {
+    if (!has_outcome(blueprint, newdata)) {
       stop_no_column(blueprint$parts$outcome$columns[1], newdata)
     }
     suppressMessages(read_newdata(blueprint, newdata, character(), "outcome", need_id = FALSE))
@@ -63,8 +63,13 @@ observed_outcome <- function(fit, newdata) {
 #' @noRd
 outcome_columns <- function(matrices) {
   outcomes <- colnames(matrices[[1]])
-  suffixes <- if (length(outcomes) > 1) paste0("_", outcomes) else ""
   columns <- lapply(seq_along(outcomes), function(k) lapply(matrices, function(x) unname(x[, k])))
-  labels <- outer(names(matrices), suffixes, paste0)
+  labels <- outer(names(matrices), outcome_suffixes(outcomes), paste0)
   rlang::set_names(unlist(columns, recursive = FALSE), labels)
+}
+
+#' @describeIn outcome_columns Those suffixes.
+#' @noRd
+outcome_suffixes <- function(outcomes) {
+  if (length(outcomes) > 1) paste0("_", outcomes) else ""
 }

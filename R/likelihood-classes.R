@@ -1,3 +1,6 @@
+# A class of fewer people than this describes those people, and no population.
+few_people <- 5
+
 # What growth mixtures and progression fits share of their latent classes.
 
 #' The figures by which numbers of classes are compared

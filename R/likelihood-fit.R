@@ -72,3 +72,34 @@ standard_errors <- function(fit) {
 interval_reach <- function(fit, level, of_estimate = TRUE) {
   stats::qt((1 + level) / 2, if (of_estimate) design_df(fit) else Inf)
 }
+
+#' The sampling covariance of totals over people
+#' @param values A matrix with a row per person, already weighted.
+#' @param design The result of `survey_design()`.
+#' @noRd
+design_covariance <- function(values, design) {
+  if (is.null(design)) {
+    return(crossprod(values))
+  }
+  totals <- matrix(0, length(design$stratum), ncol(values))
+  totals[seq_len(design$size[["clusters"]]), ] <- rowsum(values, design$cluster)
+  counts <- tabulate(design$stratum)
+  means <- take_rows(rowsum(totals, design$stratum) / counts, design$stratum)
+  crossprod((totals - means) * sqrt(counts / (counts - 1))[design$stratum])
+}
+
+#' The degrees of freedom of a fit's t statistics: clusters less strata, or infinite with no design
+#' @param fit A checked fit.
+#' @noRd
+design_df <- function(fit) {
+  if (is.null(fit$design)) Inf else max(fit$design[["clusters"]] - fit$design[["strata"]], 1)
+}
+
+#' For each estimate, whether it moves along a direction in which the likelihood does not
+#' @param result An estimate from the driver, with its directions on the user's scale.
+#' @noRd
+is_unidentified <- function(result) {
+  movement <- result$directions^2
+  flat <- movement[, result$curvatures <= least_information, drop = FALSE]
+  (rowSums(flat) > 1e-4 * rowSums(movement) | !is.finite(result$gain)) %in% TRUE
+}

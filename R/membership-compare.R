@@ -8,7 +8,8 @@
 #'
 #' A model with more profiles than the data hold often mixes poorly. That is shown in the table
 #' instead of by a warning, and its elpd is then less certain than its standard error says. If
-#' a fit's chains settle in different modes, its row describes the mode that predicts best.
+#' a fit's chains settle in different modes, its elpd and check are those of the mode that predicts
+#' best, but it cannot be chosen.
 #'
 #' @param fit A fit from [mixed_membership()]. The other fits share its settings, its seed and
 #'   whether it has persistence.

@@ -47,6 +47,7 @@ survival_curves <- function(fit, cohort, request, rows, weights, owner, starts) 
 weighted_curves <- function(fit, cohort, request, individual) {
   if (!individual) cohort$values[c("outcome", "entry", fate_parts)] <- NULL
   data <- history_data(fit, cohort)
+  if (individual) cohort$values$outcome <- data$outcome
   if (fit$model$persistent) fit$overview <- overview(fit)
   alive_at <- pmax(data$last, request$alive_at)
   # Survival is a ratio, whose mean is a ratio of means over the weights given the visits alone.

@@ -32,7 +32,7 @@ refit_cohort.mixed_membership <- function(fit, cohort) {
   warn_sentences(
     "A fold's fit did not converge.", sampling_problems(run), "cogtraj_warning_convergence"
   )
-  replace(fit, "draws", list(run$draws))
+  replace(fit, c("draws", "model"), list(run$draws, inputs$model))
 }
 
 # nolint end

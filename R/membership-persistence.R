@@ -104,7 +104,7 @@ irreversible_items <- function(fit) {
   names(item_states(fit$cohort))[fit$model$irreversible > 0]
 }
 
-#' For each item, whether people could often have moved back from a middle state, and nobody ever did
+#' For each item, whether people could often have moved back from a middle state, and nobody did
 #' @inheritParams persistence_model
 #' @noRd
 is_irreversible <- function(cohort, end_states) {

@@ -32,8 +32,9 @@ curve_priors <- cbind(intercept = c(5, 2.5), slope = c(4, 2), gap = c(4, 3))
 #'   covariates. The log weights of a piecewise or spline hazard are instead a random walk with
 #'   steps of SD 1, and the last is normal about the crude rate's log, with SD 3.
 #' @param standardise If `TRUE`, `slope` and `effect` apply to terms that have been centred, made
-#'   uncorrelated and scaled to a standard deviation of one; `intercept` applies midway through the
-#'   thresholds; and `scale` is in units of the geometric mean time from origin to exit. If `FALSE`,
+#'   uncorrelated and scaled to a standard deviation of one (those of hazards are only centred and
+#'   scaled); `intercept` applies midway through the thresholds;
+#'   and `scale` is in units of the geometric mean time from origin to exit. If `FALSE`,
 #'   they apply to the terms as given, to the first threshold, and in the unit of the data.
 #' @return A list of class `membership_priors`, with a `print()` method.
 #' @examples

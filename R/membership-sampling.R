@@ -8,6 +8,9 @@ membership_settings <- function(inputs, arguments) {
     warm_up = 200, thin = if (gibbs) 4 else 1, extend = 8, acceptance = 0.8, max_depth = 8,
     starts = max(24, 6 * arguments$profiles)
   ))
+  if (arguments$sampler == "gibbs" && !is.null(arguments$control$max_depth)) {
+    stop_input("{.arg max_depth} has no effect on the Gibbs sampler. Leave it out.")
+  }
   settings <- c(arguments[c("chains", "draws", "seed", "prior_only")], list(
     gibbs = gibbs, warm_up = check_count(control$warm_up, lower = 20, upper = 1e4),
     thin = check_count(control$thin, upper = 1000),

@@ -6,7 +6,7 @@
 #'
 #' New people need only the membership covariates. Any states that `newdata` holds are used too, and
 #' so are exit times and events. Somebody with visits but no exit time counts as having had no event
-#' by their last visit.
+#' by their last visit, or by their first with `after_event = "keep"`.
 #'
 #' @param fit A fit from [mixed_membership()].
 #' @param newdata New people's rows, or `NULL` for the people in the fit.
@@ -16,7 +16,7 @@
 #' @param ... Not used.
 #' @return A data frame with a row per person: the id; the mean weights `profile_1`, `profile_2`,
 #'   ...; `profile`, the one with the largest; the limits `lower_1`, `upper_1`, ...; and `visits`,
-#'   the number of states seen. With no visits, the interval shows how people with those
+#'   the number with a state. With no visits, the interval shows how people with those
 #'   covariates vary.
 #'
 #'   `summary()` gives a row per profile: the number of `people` closest to it, their `share`, and
@@ -92,13 +92,13 @@ read_new_people <- function(fit, newdata, needed) {
 #' @describeIn read_new_people Whether they have the columns of any item.
 #' @noRd
 has_states <- function(fit, newdata) {
-  has_scores(replace(fit$cohort$blueprint, "id", names(check_data(newdata))[1]), newdata)
+  has_outcome(fit$cohort$blueprint, check_data(newdata))
 }
 
 #' What informs people's weights, as the C++ code reads it
 #' @inheritParams membership.mixed_membership
 #' @param cohort The fit's cohort, or the result of `read_new_people()`.
-#' @return As from `membership_data()`, with `last`: the last visit's time.
+#' @return As from `membership_data()`, with the `last` visit's time and the `outcome` that counts.
 #' @noRd
 history_data <- function(fit, cohort) {
   rows <- length(cohort$rows)
@@ -120,7 +120,7 @@ history_data <- function(fit, cohort) {
   }
   data <- membership_data(cohort, fit$model, fit$arguments)
   data <- subset_membership_data(data, keep = rowSums(data$states >= 0) > 0)
-  c(data, list(last = scored_time(cohort)))
+  c(data, list(last = scored_time(cohort), outcome = cohort$values$outcome))
 }
 
 #' Bind the rows that `summarise` gives for batches of people, so that memory stays bounded

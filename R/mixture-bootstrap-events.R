@@ -45,7 +45,7 @@ plan_joint_replicates <- function(smaller, larger, point, seed) {
 draw_joint_replicate <- function(number, test, seed) {
   truth <- test$joint$truth
   planned <- test$joint$cohorts$null
-  own_seed <- (seed + 7919 * number) %% .Machine$integer.max
+  own_seed <- task_seed(seed, number)
   drawn <- with_fixed_seed(own_seed, draw_with_events(truth, planned))
   seen <- observe_fates(truth, planned, drawn$fates)
   rows <- which(seen$held)
@@ -55,10 +55,7 @@ draw_joint_replicate <- function(number, test, seed) {
     cohort$values[fates] <- seen$cohort$values[fates]
     test[[side]]$arrays <- mixture_arrays(test[[side]]$model, subset_cohort(cohort, rows))
   }
-  test$drawn <- take_rows(drawn$scores, rows)
-  for (k in which(is_latent(truth$model$families))) {
-    test$drawn[, k] <- to_scores(truth, test$drawn[, k], k = k)
-  }
+  test$drawn <- draws_to_scores(truth, take_rows(drawn$scores, rows))
   test$null_rows <- seq_along(rows) - 1L
   test
 }

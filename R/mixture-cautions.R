@@ -1,6 +1,3 @@
-# A class of fewer people than this describes those people, and no population.
-few_people <- 5
-
 #' Sentences on why a converged growth mixture may mislead
 #' @param fit A growth mixture. If it is stripped, they name nobody.
 #' @noRd

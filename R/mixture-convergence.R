@@ -1,12 +1,3 @@
-#' For each estimate, whether it moves along a direction in which the likelihood does not
-#' @param result What `mixture_conclude()` gave, with its directions on the user's scale.
-#' @noRd
-is_unidentified <- function(result) {
-  movement <- result$directions^2
-  flat <- movement[, result$curvatures <= least_information, drop = FALSE]
-  (rowSums(flat) > 1e-4 * rowSums(movement) | !is.finite(result$gain)) %in% TRUE
-}
-
 #' Find the variances and correlations that are on their boundary
 #'
 #' @param point A point.

@@ -35,25 +35,6 @@ axis_origins <- function(fit, axis) {
   as.double(fitted_columns(fit, names = axis$origin)[[1]])
 }
 
-#' @describeIn axis_times The name of the axis that is drawn.
-#' @noRd
-axis_label <- function(axis) {
-  axis$shown$column %||% paste(c(axis$column, axis$origin), collapse = " - ")
-}
-
-#' @describeIn axis_times The name of the model's time, and that of the axis if it is another.
-#' @noRd
-describe_axis <- function(axis) {
-  paste0(if (!is.null(axis$shown)) paste0(axis$column, ", drawn as "), axis_label(axis))
-}
-
-#' @describeIn axis_times Some `times` on the axis that is drawn, or else `back` from it.
-#' @noRd
-shown_times <- function(axis, times, back = FALSE) {
-  line <- axis$shown$line %||% c(0, 1)
-  if (back) (times - line[1]) / line[2] else line[1] + line[2] * times
-}
-
 #' The points of the classes' curves that a fit prints, or `NULL` if it has no time
 #' @inheritParams axis_times
 #' @noRd

@@ -27,6 +27,8 @@ estimate_mixture <- function(arguments, data, cohort, model, base = NULL, known 
     }
     given <- if (!is.null(known)) finish_from(inputs, known, threads)
     solutions <- search_mixture(inputs, one_class, base, given, arguments$seed, threads)
+  } else if (!is.null(start)) {
+    solutions <- vctrs::vec_rbind(solutions, finish_from(inputs, start$point, threads))
   }
   result <- polish_best_run(inputs, solutions, cohort, is_robust(arguments), threads)
   fit <- build_mixture(arguments, data, cohort, inputs, result)

@@ -66,7 +66,7 @@ plot_class_incidence <- function(fit) {
   classes <- seq_len(fit$model$shape$classes)
   known <- lapply(classes, function(k) {
     function(fit, cohort, starts, uncertain) {
-      parameters <- matrix(hazard_parameters(fit$model, fit$estimates), ncol = length(classes))
+      parameters <- class_hazards(fit)
       list(parameters = parameters[, k, drop = FALSE], weights = matrix(1, 1, length(starts)))
     }
   })

@@ -58,34 +58,3 @@ has_nested_correlations <- function(small, large) {
   within <- length(small$labels$random) < 2 || small$diagonal >= large$diagonal
   within && has_correlated_outcomes(small) <= has_correlated_outcomes(large)
 }
-
-#' Check two fits for a test of the number of classes
-#' @param smaller,larger The checked arguments of the test.
-#' @param find_fault A function such as `nesting_fault()`.
-#' @return Twice the difference in their log-likelihoods.
-#' @noRd
-check_class_test <- function(smaller, larger, find_fault = nesting_fault) {
-  check_same_rows(list(smaller, larger))
-  classes <- c(count_classes(smaller), count_classes(larger))
-  if (classes[2] != classes[1] + 1) {
-    stop_input(
-      "{.arg larger} must have one class more than {.arg smaller}, but they have {classes[2]} and
-       {classes[1]}."
-    )
-  }
-  fault <- find_fault(smaller, larger)
-  if (!is.null(fault)) stop_input("{.arg smaller} is not nested in {.arg larger}: {fault}.")
-  if (!smaller$converged || !larger$converged) {
-    stop_input("A fit that did not converge cannot be tested. Printing it says what to try.")
-  }
-  statistic <- 2 * (larger$log_likelihood - smaller$log_likelihood)
-  if (statistic < -1e-4) {
-    stop_input(c(
-      "{.arg larger} fits worse than {.arg smaller}, so it is not at its maximum.",
-      i = if (inherits(larger, "growth_mixture")) {
-        "Fit it again with {.code start = smaller}, or use {.fn compare_classes}."
-      }
-    ))
-  }
-  max(statistic, 0)
-}

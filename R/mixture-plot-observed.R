@@ -28,7 +28,10 @@ observed_means <- function(fit, axis) {
     share <- proportions(weights[rows, k])
     observed <- sum(share * scores[rows])
     # A person can have several visits in one bin.
-    error <- sqrt(sum(rowsum(share * (scores[rows] - observed), cohort$person[rows])^2))
+    influence <- matrix(0, length(cohort$ids))
+    influence[unique(cohort$person[rows])] <-
+      rowsum(share * (scores[rows] - observed), cohort$person[rows], reorder = FALSE)
+    error <- sqrt(drop(design_covariance(influence, cohort$design)))
     if (sum(shares[rows, k]) >= 3) {
       data.frame(
         class = label_classes(fit, k), time = sum(share * times[rows]), observed,
@@ -37,5 +40,6 @@ observed_means <- function(fit, axis) {
     }
   }, cells$bin, cells$class))
   if (is.null(points)) stop_input("No class has three scores at about one time, to average.")
-  cbind(points, mean_score_interval(fit, points$observed, points$error, 1.96, viewed_outcome(fit)))
+  z <- interval_reach(fit, 0.95)
+  cbind(points, mean_score_interval(fit, points$observed, points$error, z, viewed_outcome(fit)))
 }

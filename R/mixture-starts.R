@@ -31,6 +31,7 @@ start_point <- function(start, model, one_class) {
   if (classes > model$shape$classes) {
     stop_input("{.arg start} has {classes} classes, and the model only {model$shape$classes}.")
   }
+  if (classes == 1) names(start) <- sub("^class1:", "", names(start))
   single <- with_classes(model, 1)
   fallback <- rlang::set_names(mixture_to_estimates(single, one_class), single$table$term)
   # A covariance from another fit might be too large for this one's variances.
@@ -49,7 +50,7 @@ start_point <- function(start, model, one_class) {
 
   known <- c(start, fallback)
   values <- as.double(known[ifelse(table$name %in% names(start), table$name, table$term)])
-  # Only the log odds can be left, and zero makes the classes equally likely.
+  # Only log ratios between classes can be left, and zero makes the classes alike.
   values[is.na(values)] <- 0
   point <- mixture_to_point(model, values)
   if (any(values[table$link == "log"] < 0) || !all(is.finite(point))) {

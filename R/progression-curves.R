@@ -4,8 +4,8 @@
 #   are its `direction`, its `location`, `shape`, `rate` and `level` parameters, and `residuals`.
 # It may also have:
 # * `hides_rate`: TRUE if the rate's intercept is not a coefficient.
-# * `bends(estimate)`: whether the data show a bend, for a curve that is not to be found, or judged,
-#   by way of the exponential one.
+# * `bends(estimate)`: whether the data show a bend, or `NULL` to judge that against the
+#   exponential curve.
 # * `equations(model)`: linear constraints, as from `hold_coordinates()`.
 # * `boundaries(shape)` and `scatter(shape)`: the nearest boundaries of its shape parameters, which
 #   have a column per outcome, and values for another start.

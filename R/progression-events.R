@@ -7,7 +7,7 @@ lead_nodes <- 65L
 #' @noRd
 search_with_events <- function(model, visits, running) {
   of_scores <- search_progression(without_events(model), scores_alone(visits), running)
-  model[c("direction", "slopes")] <- of_scores$model[c("direction", "slopes")]
+  model$direction <- of_scores$model$direction
   parameters <-
     c(of_scores$parameters, as.double(model$table$block == "hazard_weight")[model$at$hazards])
   # With no association the hazards are fitted quickly, and do not disturb the curves.
@@ -23,8 +23,7 @@ search_with_events <- function(model, visits, running) {
 #' @describeIn search_with_events Go on from a good `start`. The scores alone say whether they bend.
 #' @noRd
 conclude_with_events <- function(start, visits, running, of_scores = NULL) {
-  best <- maximise_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
-  if (!is.finite(best$log_likelihood)) stop_no_likelihood(best$model)
+  best <- confirm_start(start, visits, running)
   of_scores <- of_scores %||% conclude_search(
     list(model = without_events(best$model), parameters = best$parameters[-best$model$at$hazards]),
     scores_alone(visits), running

@@ -12,15 +12,19 @@ forecast_targets <-
 progression_rows <- function(fit, newdata, with_scores, threads = resolve_threads(),
                              further = list(needed = if (with_scores) "hazard")) {
   cohort <- fit$cohort
+  # A pace starts at a person's first score, even where the scores themselves are not used.
+  paced <- !with_scores && has_pace(fit$model)
   if (is.null(newdata)) {
     check_people(fit)
   } else {
+    paced <- paced && has_scores(cohort$blueprint, check_data(newdata))
     cohort <- read_newdata(
       cohort$blueprint, newdata, c("time", progression_designs, further$needed),
-      optional = c(if (with_scores) "outcome", further$optional),
-      need_id = with_scores && NROW(newdata) > 1, threads = resolve_threads(threads)
+      optional = c(if (with_scores || paced) "outcome", further$optional),
+      need_id = (with_scores || paced) && NROW(newdata) > 1, threads = resolve_threads(threads)
     )
   }
+  if (paced) cohort$values$first_scored <- scored_time(cohort, last = FALSE)[cohort$person]
   if (!with_scores) cohort$values[c("outcome", "entry", fate_parts)] <- NULL
   cohort <- complete_cohort(fit$model, cohort)
   check_new_scores(fit$model$families, cohort$values$outcome)

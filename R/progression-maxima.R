@@ -83,3 +83,12 @@ pilot_visits <- function(visits, people) {
 wants_sandwich <- function(model) {
   model$robust || (isTRUE(model$free_errors) && length(model$at$pace) > 0 && !model$random_pace)
 }
+
+#' The maximum that a good `start` leads to, with its covariance
+#' @inheritParams conclude_search
+#' @noRd
+confirm_start <- function(start, visits, running) {
+  best <- maximise_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
+  if (!is.finite(best$log_likelihood)) stop_no_likelihood(best$model)
+  best
+}

@@ -17,7 +17,7 @@
 #'   and `noise`.
 #'
 #'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates or
-#'   constraints, with the same exponential or logistic curve and the same standard deviations held
+#'   constraints, with the same curve (not a spline) and the same standard deviations held
 #'   at zero. Compare others by AIC or BIC.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)

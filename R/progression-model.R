@@ -50,11 +50,13 @@ progression_visits <- function(model, cohort) {
   time <- model$scaling$time
   values <- c(cohort$values[names(model$scaling)], list(observed = cohort$values$outcome))
   values$outcome <- stand_in_scores(model$families, values$outcome)
+  entries <- cohort$values$first_scored[first_visits(cohort)] %||% rep(NA, length(cohort$visits))
+  entries[!is.finite(entries)] <- model$usual_entry
   list(
     counts = as.integer(cohort$visits), values = values, marks = as.double(cohort$values$marks),
     families = if (has_latent_scale(model$families)) model$families else list(),
     weights = person_weights(cohort) / model$design_effect,
-    scaling = model$scaling, usual_entry = (model$usual_entry - time$centre) / time$sd,
+    scaling = model$scaling, entries = (entries - time$centre) / time$sd,
     events = model$events, follow_up = follow_up_arrays(model$events, cohort)
   )
 }

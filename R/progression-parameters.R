@@ -191,7 +191,7 @@ curve_names <- function(model) {
   paste0(class_prefixes(model$table$class[model$at$location]), model$outcomes)
 }
 
-#' An estimate as a start for a model with more parameters, which start at zero
+#' An estimate as a start for a model with other parameters, which start at zero
 #'
 #' Each subtype starts as the one of its number, or else as the only one.
 #' @param estimate An estimate.

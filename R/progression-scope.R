@@ -90,23 +90,3 @@ selection_model <- function(scope, included) {
   cohort$values[startsWith(names(cohort$values), "candidates")] <- NULL
   list(arguments = arguments, cohort = cohort, model = progression_model(cohort, arguments))
 }
-
-#' An estimate as a start for a model of the same rows with other covariates, which start at zero
-#' @param estimate An estimate.
-#' @param model The other model.
-#' @noRd
-carry_over <- function(estimate, model) {
-  parameters <- numeric(model$size)
-  for (role in names(model$at)) {
-    from <- as.matrix(estimate$model$at[[role]])
-    to <- as.matrix(model$at[[role]])
-    if (role %in% progression_designs) {
-      shared <- intersect(model$terms[[role]], estimate$model$terms[[role]])
-      from <- from[match(shared, estimate$model$terms[[role]]), ]
-      to <- to[match(shared, model$terms[[role]]), ]
-    }
-    parameters[as.vector(to)] <- estimate$parameters[as.vector(from)]
-  }
-  model$direction <- estimate$model$direction
-  list(model = model, parameters = parameters)
-}

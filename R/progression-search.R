@@ -153,8 +153,7 @@ explore_maxima <- function(maxima, timelines, pilot, running) {
 #' @param exponential The result of the search under the exponential curve, if there has been one.
 #' @noRd
 conclude_search <- function(start, visits, running, exponential = NULL) {
-  best <- maximise_progression(visits, list(start), running, with_covariance = TRUE)[[1]]
-  if (!is.finite(best$log_likelihood)) stop_no_likelihood(best$model)
+  best <- confirm_start(start, visits, running)
   if (best$model$curve == "exponential") {
     return(c(best, curved = has_curvature(best, visits, running)))
   }

@@ -37,7 +37,7 @@ select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
   first <- selection_model(scope, included)
   found <- search_progression(first$model, progression_visits(first$model, first$cohort), running)
   kept <- c("log_likelihood", "converged", "free_parameters")
-  steps <- list(c(carry_over(found, scope$model), found[kept]))
+  steps <- list(c(extend_start(found, scope$model), found[kept]))
   tried <- list(path <- selection_rows(scope, steps, NA_integer_, 0L))
   while (length(open <- open_terms(scope$terms, included)) > 0) {
     sets <- lapply(open, function(term) replace(included, term, TRUE))
@@ -99,7 +99,7 @@ finish_selection <- function(scope, steps, path, tried, running) {
   chosen <- selection_model(scope, replace(scope$terms$kept, path$added[seq_len(best)][-1], TRUE))
   visits <- progression_visits(chosen$model, chosen$cohort)
   conclude <- if (is.null(chosen$model$events)) conclude_search else conclude_with_events
-  found <- conclude(carry_over(steps[[best]], chosen$model), visits, running)
+  found <- conclude(sort_subtypes(extend_start(steps[[best]], chosen$model)), visits, running)
   path$chosen <- seq_len(nrow(path)) == best
   path$added <- tried$added <- NULL
   fit <- new_progression_fit(chosen$arguments, scope$data, chosen$cohort, found, running)
@@ -123,7 +123,7 @@ display.covariate_selection <- function(x, ...) { # nolint: object_name_linter.
   list(
     titled_rows(title, rows, headings, c(logLik = 1, AIC = 1, BIC = 1)),
     c("Chosen model:", paste(names(formulas), "=", vapply(formulas, deparse1, ""))),
-    c(fit_warnings(x$fit), sprintf("Note: %s", x$fit$notes))
+    c(fit_warnings(x$fit, x$fit$cautions), sprintf("Note: %s", x$fit$notes))
   )
 }
 

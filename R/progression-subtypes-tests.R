@@ -47,7 +47,8 @@ subtype_fault <- function(smaller, larger) {
     "curve", "brownian", "asymptotes", "slopes", "random_pace", "terms", "scaling", "events",
     "rate_origin"
   )
-  same <- isTRUE(all.equal(smaller$model[fields], larger$model[fields])) &&
+  form <- function(model) c(model[fields], model$control["asymptotes_at"])
+  same <- isTRUE(all.equal(form(smaller$model), form(larger$model))) &&
     has_same_families(smaller, larger) && keeps_constraints(smaller, larger)
   if (!same) "they differ in more than their number of subtypes"
 }
@@ -56,11 +57,11 @@ subtype_fault <- function(smaller, larger) {
 #' @inheritParams run_replicates
 #' @noRd
 run_subtype_replicates <- function(indices, threads, numbers, test, seed) {
-  report <- execution(1, "Bootstrap replicates", length(indices))$report %||% identity
+  report <- progress_reporter("Bootstrap replicates", length(indices))
   lapply(seq_along(indices), function(i) {
     report(i - 1)
     cohort <- with_fixed_seed(
-      (seed + 7919 * numbers[indices[i]]) %% .Machine$integer.max, redraw_cohort(test)
+      task_seed(seed, numbers[indices[i]]), redraw_cohort(test)
     )
     values <- vapply(test$models, function(model) {
       visits <- progression_visits(model, cohort)
@@ -87,8 +88,7 @@ redraw_cohort <- function(test) {
     held <- seen$held
   }
   scores <- if (has_events(fit)) drawn$scores else draw_progression_scores(fit, cohort)
-  for (k in which(is_latent(fit$model$families))) scores[, k] <- to_scores(fit, scores[, k], k = k)
   known <- !is.na(cohort$values$outcome)
-  cohort$values$outcome[known] <- scores[known]
+  cohort$values$outcome[known] <- draws_to_scores(fit, scores)[known]
   subset_cohort(cohort, seq_along(cohort$person)[held])
 }

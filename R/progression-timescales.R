@@ -39,8 +39,9 @@ compare_timescales <- function(fit, variables, group = NULL, data = NULL) {
   data <- source_data(fit, data)
   if (!fit$curved) stop_fit("{no_curvature_text}")
   measures <- cohort_variables(fit$cohort, data, check_formula(variables, 1), "visit")
-  check_measures(measures, fit$model$outcomes)
-  cohort <- suppressMessages(progression_rows(fit, data, with_scores = TRUE))
+  scores <- score_columns(fit$cohort$blueprint$parts)
+  check_measures(measures, intersect(all.vars(variables), scores))
+  cohort <- suppressMessages(scored_rows(fit, data))
   weights <- fit$arguments$weights
   visits <- data.frame(
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
@@ -67,15 +68,15 @@ compare_timescales <- function(fit, variables, group = NULL, data = NULL) {
 
 #' Refuse measures that cannot be compared
 #' @param measures A named list of vectors.
-#' @param outcomes The names of the fit's outcomes.
+#' @param outcomes The columns that both they and the fit's outcomes read.
 #' @noRd
 check_measures <- function(measures, outcomes) {
   if (length(measures) == 0) stop_input("{.arg variables} must name at least one measure.")
   for (name in names(measures)) {
     if (!is.numeric(measures[[name]])) stop_input("{.val {name}} must be numeric.")
-    if (name %in% outcomes) {
-      stop_input("Disease time was estimated from {.val {name}}, which is thus no check on it.")
-    }
+  }
+  if (length(outcomes) > 0) {
+    stop_input("Disease time was estimated from {.val {outcomes}}, which is thus no check on it.")
   }
 }
 

@@ -78,8 +78,7 @@ draw_candidates <- function(design, treated) {
     drawn <- list(scores = draw_progression_scores(fit, complete_cohort(fit$model, cohort)))
     held <- TRUE
   }
-  scores <- drawn$scores
-  for (k in which(is_latent(fit$model$families))) scores[, k] <- to_scores(fit, scores[, k], k = k)
+  scores <- draws_to_scores(fit, drawn$scores)
 
   first <- first_visits(cohort)
   admitted <- rep(TRUE, count)

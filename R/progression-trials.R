@@ -116,11 +116,11 @@ check_share <- function(x, lower = 0, name = rlang::caller_arg(x)) {
 #' @noRd
 run_trials <- function(indices, threads, tasks, design) {
   withr::local_options(cogtraj.threads = threads)
-  report <- execution(1, "Simulating trials", length(indices))$report %||% identity
+  report <- progress_reporter("Simulating trials", length(indices))
   lapply(seq_along(indices), function(i) {
     report(i - 1)
     task <- tasks[indices[i], ]
-    seed <- (design$seed + 7919 * indices[i]) %% .Machine$integer.max
+    seed <- task_seed(design$seed, indices[i])
     trials <- with_fixed_seed(seed, draw_trials(design, task$people, task$trials))
     cbind(
       test_paces(trials, design, threads), test_slopes(trials, design),

@@ -20,8 +20,8 @@
 #' one, transform it or use [class_table()]. Hazards are proportional across the classes.
 #'
 #' Scores that come after an event make the classes predict it by construction, and
-#' `class_outcome()` warns if the fit has any. Fit the classes to the earlier scores, or give the
-#' fitter `survival`.
+#' `class_outcome()` warns of them if a column of the fitted data has the visits' times on the
+#' event's scale. Fit the classes to the earlier scores, or give the fitter `survival`.
 #'
 #' @param fit A fit from [growth_mixture()], with two classes or more.
 #' @param formula For `class_predictors()`, per-person covariates, as in `~ sex + education`. For

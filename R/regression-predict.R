@@ -22,7 +22,7 @@ predict.class_regression <- function(object, newdata = NULL, level = 0.95, times
     t(matrix(apply(estimates, 2, class_predictions, model, cohort), ncol = ncol(estimates)))
   }
   found <- if (model$kind == "normal") {
-    reach <- z * sqrt(rowSums((t(values) - values[1, ])^2)) / delta_step
+    reach <- z * delta_errors(values)
     cbind(estimate = values[1, ], lower = values[1, ] - reach, upper = values[1, ] + reach)
   } else {
     probability_intervals(values, z)

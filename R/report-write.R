@@ -80,9 +80,12 @@ check_report_results <- function(results, fit) {
   }
   for (comparison in results[kinds %in% c("class_comparison", "profile_comparison")]) {
     compared <- Find(Negate(is.null), attr(comparison, "fits"))
-    form <- function(x) list(class(x), x$cohort$size, deparse1(x$arguments$formula))
+    form <- function(x) {
+      formulas <- x$arguments[c("formula", "random", "survival")]
+      list(class(x), x$cohort$size, lapply(unname(formulas), deparse1))
+    }
     if (!is.null(compared) && !identical(form(compared), form(fit))) {
-      stop_input("The comparison is not of this fit's formula and data.")
+      stop_input("The comparison is not of this fit's formulas and data.")
     }
   }
   given <- rlang::names2(results)
@@ -140,8 +143,11 @@ report_sections <- function(fit, report, results) {
 every_estimate <- function(fit) {
   title <- "Every estimate, named as by coef(). Odds and hazard ratios are logs here"
   table <- titled_estimates(title, tidy(fit, conf.int = TRUE))
-  errors <- cbind(format_number(sqrt(diag(fit$covariance)), 2))
-  colnames(errors) <- if (inherits(fit, "cogtraj_likelihood")) "SE" else "SD"
+  errors <- if (inherits(fit, "cogtraj_likelihood")) {
+    cbind(SE = format_errors(fit, 2))
+  } else {
+    cbind(SD = format_number(sqrt(diag(fit$covariance)), 2))
+  }
   table$cells <- cbind(table$cells, errors)
   list(table)
 }

@@ -105,7 +105,7 @@ follow_up_arrays <- function(events, cohort, scaled = TRUE) {
   if (is.null(events) || is.null(values$exit)) {
     return(NULL)
   }
-  clock <- function(times) pmax(times, events$start) - events$origin
+  clock <- function(times) event_clock(events, times)
   covariates <- hazard_design(cohort)
   if (scaled) covariates <- t((t(covariates) - events$centre) / events$sd)
   arrays <- spans(clock(values$entry), clock(values$exit), covariates)
@@ -175,4 +175,12 @@ describe_events <- function(fit) {
       )
     }
   )
+}
+
+#' Times as the hazards count them
+#' @param events A model's events.
+#' @param times Numbers on the scale of the data.
+#' @noRd
+event_clock <- function(events, times) {
+  pmax(times, events$start) - events$origin
 }

@@ -70,40 +70,14 @@ hazard_parameters <- function(model, estimates, classes = model$shape$classes %|
 #' @param leads For progression, the stage plus the shift for each time.
 #' @noRd
 log_event_free <- function(fit, times, covariates, leads = numeric(length(times))) {
-  events <- fit$model$events
-  parameters <-
-    matrix(hazard_parameters(fit$model, fit$estimates), ncol = fit$model$shape$classes %||% 1)
-  clock <- pmax(times, events$start) - events$origin
-  survival_event_free(fit$model, parameters, clock, covariates, leads)
+  clock <- event_clock(fit$model$events, times)
+  survival_event_free(fit$model, class_hazards(fit), clock, covariates, leads)
 }
 
-# A step along a root of the covariance, in standard errors, for the delta method.
-delta_step <- 1e-4
-
-#' Estimates, and a further column for a short step along each column of their root
-#' @param object A list of `estimates`, their `root` and a `model` with its table.
+#' @describeIn log_event_free The parameters of the hazards, with a column for each class.
 #' @noRd
-nearby_estimates <- function(object) {
-  here <- object$estimates
-  steps <- delta_step * cbind(0, object$root)
-  moved <- here + steps
-  # A baseline at covariates of zero can be so far from the data that only its log is linear.
-  rows <- object$model$table$block %in% baseline_blocks & here > 0
-  moved[rows, ] <- (here * exp(steps / here))[rows, ]
-  moved
-}
-
-#' Probabilities and their intervals, by the delta method on the logit scale
-#' @param values A row for each column of `nearby_estimates()`.
-#' @param z The result of `interval_reach()`.
-#' @noRd
-probability_intervals <- function(values, z) {
-  estimate <- values[1, ]
-  errors <- sqrt(rowSums((t(values) - estimate)^2)) / delta_step
-  reach <- z * errors / pmax(estimate * (1 - estimate), 1e-10)
-  if (nrow(values) == 1) reach <- NA_real_
-  logit <- stats::qlogis(estimate)
-  cbind(estimate, lower = stats::plogis(logit - reach), upper = stats::plogis(logit + reach))
+class_hazards <- function(fit) {
+  matrix(hazard_parameters(fit$model, fit$estimates), ncol = fit$model$shape$classes %||% 1)
 }
 
 #' Find the hazards that are on their boundary

@@ -97,7 +97,7 @@ observed_incidence <- function(cohort, weights, range, causes) {
 #' @param fit A checked fit.
 #' @param newdata Their visits, or `NULL` for people in the fit.
 #' @param id Which of them, or `NULL` for all of `newdata`.
-#' @param horizon The length of time, or `NULL` for about half the usual follow-up.
+#' @param horizon The length of time, or `NULL` for about a seventh of the range of follow-up.
 #' @param level The intervals' coverage.
 #' @noRd
 plot_risks <- function(fit, newdata, id, horizon, level) {

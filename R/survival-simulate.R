@@ -22,8 +22,7 @@ draw_fates <- function(fit, cohort, class = rep(1L, length(cohort$ids)),
   model <- fit$model
   exponentials <- stats::rexp(length(class) * length(model$events$hazards))
   survival_fates(
-    model, matrix(hazard_parameters(model, fit$estimates), ncol = model$shape$classes %||% 1),
-    list(follow_up = planned_follow_up(fit, cohort)), class - 1L, leads,
+    model, class_hazards(fit), list(follow_up = planned_follow_up(fit, cohort)), class - 1L, leads,
     matrix(exponentials, ncol = length(class))
   )
 }

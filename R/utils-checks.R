@@ -34,9 +34,9 @@ check_count <- function(x, name = rlang::caller_arg(x), lower = 1, upper = .Mach
 
 #' @describeIn check_number One or more whole numbers, returned sorted and without repeats.
 #' @noRd
-check_counts <- function(x, name = rlang::caller_arg(x), lower = 1) {
+check_counts <- function(x, name = rlang::caller_arg(x)) {
   if (length(x) == 0) stop_input("{.arg {name}} must hold at least one number.")
-  sort(unique(vapply(x, check_count, integer(1), name = name, lower = lower)))
+  sort(unique(vapply(x, check_count, integer(1), name = name)))
 }
 
 #' @describeIn check_number A confidence level.

@@ -58,3 +58,18 @@ run_on_worker <- function(indices, run_batch, memory_gb, ...) {
   withr::local_options(cogtraj.memory_gb = memory_gb)
   run_batch(indices, 1L, ...)
 }
+
+#' A function of the number of tasks done, for a loop in R
+#' @inheritParams execution
+#' @noRd
+progress_reporter <- function(label, total, frame = parent.frame()) {
+  execution(1, label, total, frame)$report %||% identity
+}
+
+#' The seed of a numbered task
+#' @param seed The job's.
+#' @param number The task's.
+#' @noRd
+task_seed <- function(seed, number) {
+  (seed + 7919 * number) %% .Machine$integer.max
+}

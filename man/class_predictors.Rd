@@ -61,8 +61,8 @@ A number is taken as normal within each class, with that class's own variance. F
 one, transform it or use \code{\link[=class_table]{class_table()}}. Hazards are proportional across the classes.
 
 Scores that come after an event make the classes predict it by construction, and
-\code{class_outcome()} warns if the fit has any. Fit the classes to the earlier scores, or give the
-fitter \code{survival}.
+\code{class_outcome()} warns of them if a column of the fitted data has the visits' times on the
+event's scale. Fit the classes to the earlier scores, or give the fitter \code{survival}.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", 2, random = ~time, seed = 1)

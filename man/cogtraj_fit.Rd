@@ -31,7 +31,7 @@
 \item{complete}{\code{FALSE} leaves out any coefficient that is \code{NA}, for not being identified.}
 
 \item{...}{For \code{update()}, arguments of the fitter to change, such as \code{classes = 3} or \code{data}.
-The rest, the seed too, stay as they were. Otherwise not used.}
+The rest, the seed too, stay as they were, apart from \code{threads}. Otherwise not used.}
 
 \item{use.fallback}{For code that passes it to any model. No fit needs a fallback.}
 

@@ -56,7 +56,8 @@ in that choice, and the printout says if it is at the edge of the range.
 \details{
 A model with more profiles than the data hold often mixes poorly. That is shown in the table
 instead of by a warning, and its elpd is then less certain than its standard error says. If
-a fit's chains settle in different modes, its row describes the mode that predicts best.
+a fit's chains settle in different modes, its elpd and check are those of the mode that predicts
+best, but it cannot be chosen.
 }
 \examples{
 few <- subset(simulated_community, id <= 200)

@@ -25,7 +25,7 @@
 \value{
 A data frame with a row per person: the id; the mean weights \code{profile_1}, \code{profile_2},
 ...; \code{profile}, the one with the largest; the limits \code{lower_1}, \code{upper_1}, ...; and \code{visits},
-the number of states seen. With no visits, the interval shows how people with those
+the number with a state. With no visits, the interval shows how people with those
 covariates vary.
 
 \code{summary()} gives a row per profile: the number of \code{people} closest to it, their \code{share}, and
@@ -37,7 +37,7 @@ Gives the posterior of each person's weights, given their covariates, visits and
 
 New people need only the membership covariates. Any states that \code{newdata} holds are used too, and
 so are exit times and events. Somebody with visits but no exit time counts as having had no event
-by their last visit.
+by their last visit, or by their first with \code{after_event = "keep"}.
 }
 \examples{
 fit <- mixed_membership(

@@ -33,8 +33,9 @@ covariates. The log weights of a piecewise or spline hazard are instead a random
 steps of SD 1, and the last is normal about the crude rate's log, with SD 3.}
 
 \item{standardise}{If \code{TRUE}, \code{slope} and \code{effect} apply to terms that have been centred, made
-uncorrelated and scaled to a standard deviation of one; \code{intercept} applies midway through the
-thresholds; and \code{scale} is in units of the geometric mean time from origin to exit. If \code{FALSE},
+uncorrelated and scaled to a standard deviation of one (those of hazards are only centred and
+scaled); \code{intercept} applies midway through the thresholds;
+and \code{scale} is in units of the geometric mean time from origin to exit. If \code{FALSE},
 they apply to the terms as given, to the first threshold, and in the unit of the data.}
 }
 \value{

@@ -130,9 +130,9 @@ so when the visits are close. Under a profile, the odds ratio between the two is
 between visits, and \code{end} counts after a visit in the end state. If nobody leaves the end state,
 it is absorbing. That needs 30 visits after it, or else none, as with death.
 
-Other states cannot be made irreversible. If nobody in your data ever moves back, the fit says
-so, since it still gives that a chance. For forecasts, prefer a multistate model (the msm
-package) in that case.
+If nobody ever moves back to an earlier state, in at least 30 visits that follow a middle state,
+the item is irreversible. What would have been a move back is then a stay, so forecasts give
+recovery no chance. The fit prints which states are absorbing or irreversible.
 }
 
 \section{Several items}{
@@ -151,10 +151,11 @@ that column itself.
 \section{Convergence}{
 A fit has converged if every parameter has R-hat below 1.01 and bulk and tail effective sizes of
 at least 400, and no transition diverged. A first run that falls short is followed by others, if
-there are at least 2,000 draws in all. With two to five profiles and the Hamiltonian sampler,
-those jump between the modes that earlier runs found. The summaries then span all the modes, each
-by its probability, so read the intervals and not just the medians. Otherwise the chains are run
-once more with thinning, if that would do. A fit that still falls short gives a warning.
+there are at least 2,000 draws in all. With two to five profiles, at most 200 parameters and the
+Hamiltonian sampler, those jump between the modes that earlier runs found. The summaries
+then span all the modes, each by its probability, so read the intervals and not just the medians.
+Otherwise the chains are run once more with thinning, if that would do.
+A fit that still falls short gives a warning.
 }
 
 \section{Limits}{

@@ -59,7 +59,9 @@ data. Several outcomes get a column each, such as \code{.fitted_mmse}.
 }
 \description{
 \code{type = "population"} gives the curve of a typical person with each row's covariates: one whose
-random effects are zero. Its prediction interval covers a new person's score.
+random effects are zero. Its prediction interval covers a new person's score. A pace runs from
+each person's first score or, for rows with no id or no scores, from the cohort's median time of
+entry.
 
 \code{type = "individual"} gives each person's expected score, given all the scores that \code{newdata}
 holds for them. To forecast, add rows for the future visits with the score missing. Someone with

@@ -51,7 +51,8 @@ since people at high risk are often lost sooner. Standard errors take those weig
 Those who have a competing event count as not having this one. A horizon is refused if under ten
 people are followed to it without an event, and more than that were lost.
 
-Each fold's fit starts from the full fit, and keeps its number of classes, family and knots.
+Each fold's fit keeps the number of classes, the family and the knots. It starts from the full
+fit, except for mixed membership, which is sampled afresh.
 
 In an illness-death model a diagnosis is put in the middle of its interval. People who fell ill
 and died between two visits cannot be seen, so \code{observed} is too low for the illness.

@@ -45,7 +45,7 @@ matrix, with the attributes \code{stddev} and \code{correlation}, and the standa
 and \code{noise}.
 
 \code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates or
-constraints, with the same exponential or logistic curve and the same standard deviations held
+constraints, with the same curve (not a spline) and the same standard deviations held
 at zero. Compare others by AIC or BIC.
 }
 \description{

@@ -136,6 +136,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_no_u_turn
+Rcpp::NumericMatrix core_no_u_turn(const Rcpp::Function& target, int size, int draws, int seed);
+RcppExport SEXP _cogtraj_core_no_u_turn(SEXP targetSEXP, SEXP sizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_no_u_turn(target, size, draws, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // family_stand_ins
 Rcpp::NumericVector family_stand_ins(const Rcpp::List& family, SEXP scores);
 RcppExport SEXP _cogtraj_family_stand_ins(SEXP familySEXP, SEXP scoresSEXP) {
@@ -641,19 +654,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_no_u_turn
-Rcpp::NumericMatrix core_no_u_turn(const Rcpp::Function& target, int size, int draws, int seed);
-RcppExport SEXP _cogtraj_core_no_u_turn(SEXP targetSEXP, SEXP sizeSEXP, SEXP drawsSEXP, SEXP seedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type target(targetSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_no_u_turn(target, size, draws, seed));
-    return rcpp_result_gen;
-END_RCPP
-}
 // survival_event_free
 Rcpp::NumericMatrix survival_event_free(const Rcpp::List& model, SEXP parameters, SEXP times, SEXP covariates, SEXP leads);
 RcppExport SEXP _cogtraj_survival_event_free(SEXP modelSEXP, SEXP parametersSEXP, SEXP timesSEXP, SEXP covariatesSEXP, SEXP leadsSEXP) {
@@ -723,6 +723,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_core_draw", (DL_FUNC) &_cogtraj_core_draw, 5},
     {"_cogtraj_core_count_threads", (DL_FUNC) &_cogtraj_core_count_threads, 2},
     {"_cogtraj_core_maximise", (DL_FUNC) &_cogtraj_core_maximise, 2},
+    {"_cogtraj_core_no_u_turn", (DL_FUNC) &_cogtraj_core_no_u_turn, 4},
     {"_cogtraj_family_stand_ins", (DL_FUNC) &_cogtraj_family_stand_ins, 2},
     {"_cogtraj_family_limits", (DL_FUNC) &_cogtraj_family_limits, 3},
     {"_cogtraj_family_scores", (DL_FUNC) &_cogtraj_family_scores, 6},
@@ -760,7 +761,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cogtraj_progression_leads", (DL_FUNC) &_cogtraj_progression_leads, 5},
     {"_cogtraj_regression_maximise", (DL_FUNC) &_cogtraj_regression_maximise, 5},
     {"_cogtraj_regression_gradient", (DL_FUNC) &_cogtraj_regression_gradient, 4},
-    {"_cogtraj_core_no_u_turn", (DL_FUNC) &_cogtraj_core_no_u_turn, 4},
     {"_cogtraj_survival_event_free", (DL_FUNC) &_cogtraj_survival_event_free, 5},
     {"_cogtraj_survival_fates", (DL_FUNC) &_cogtraj_survival_fates, 6},
     {"_cogtraj_survival_risks", (DL_FUNC) &_cogtraj_survival_risks, 6},

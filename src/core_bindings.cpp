@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "bindings.h"
+#include "core/no_u_turn.h"
 #include "core/optimiser.h"
 #include "core/random.h"
 #include "core/simd.h"
@@ -78,19 +79,44 @@ int core_count_threads(int tasks, const Rcpp::List& execution) {
   return together;
 }
 
-// `objective` returns the value followed by the gradient.
+namespace {
+
+// `function` returns the value followed by the gradient.
+cogtraj::Objective from_r(const Rcpp::Function& function) {
+  return [&function](const cogtraj::Vector& point, cogtraj::Vector& gradient) {
+    const Rcpp::NumericVector result = function(cogtraj::to_r_vector(point));
+    gradient = cogtraj::vector_view(result).tail(point.size());
+    return result[0];
+  };
+}
+
+}  // namespace
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_maximise(const Rcpp::Function& objective, SEXP start) {
   using namespace cogtraj;
-  const Objective call_r = [&](const Vector& point, Vector& gradient) {
-    const Rcpp::NumericVector result = objective(to_r_vector(point));
-    gradient = vector_view(result).tail(point.size());
-    return result[0];
-  };
+  const Objective call_r = from_r(objective);
   TaskRunner in_line;
   const Optimum optimum = maximise(call_r, vector_view(start));
   return Rcpp::List::create(Rcpp::Named("point") = to_r_vector(optimum.point),
                             Rcpp::Named("converged") = optimum.converged,
                             Rcpp::Named("information") =
                                 to_r_matrix(numerical_information(call_r, optimum.point, in_line)));
+}
+
+// `target` gives a log density. The result has a column per draw: the position, and then whether
+// the transition diverged.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_no_u_turn(const Rcpp::Function& target, int size, int draws, int seed) {
+  using namespace cogtraj;
+  const NoUTurnSettings settings;
+  const Objective density = from_r(target);
+  NoUTurnSampler sampler({density, Matrix::Identity(size, size)}, Vector::Zero(size), settings);
+  RandomStream random(seed);
+  Matrix result(size + 1, draws);
+  for (int draw = -settings.warm_up; draw < draws; ++draw) {
+    const bool divergent = sampler.advance(random).divergent;
+    if (draw >= 0) result.col(draw) << sampler.point().position, divergent ? 1 : 0;
+  }
+  return to_r_matrix(result);
 }

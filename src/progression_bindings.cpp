@@ -44,7 +44,7 @@ Visits read_visits(const Rcpp::List& visits) {
           vector_view(visits["weights"]),
           read_families(visits),
           matrix_view(values["observed"]),
-          number_field(visits, "usual_entry"),
+          vector_view(visits["entries"]),
           survival::read_form(visits),
           survival::read_follow_up(visits)};
 }

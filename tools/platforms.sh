@@ -28,7 +28,7 @@ for platform in "$@"; do
   cp -r src "$build"
   find "$build" \( -name '*.o' -o -name '*.so' \) -delete
   # These work on R's own objects. The server stands in for RcppExports.cpp.
-  for file in cohort core sampler; do : > "$build/${file}_bindings.cpp"; done
+  for file in cohort core; do : > "$build/${file}_bindings.cpp"; done
   cp tools/platforms/server.cpp "$build/RcppExports.cpp"
   make -s -j2 -C "$build" -f Makevars -f - server.exe CXX="$compiler" \
     ALL_CXXFLAGS="-std=gnu++17 -O2 -DNDEBUG -Wno-psabi" \

@@ -51,7 +51,6 @@ struct Pack {
   COGTRAJ_INLINE void operator+=(const Pack& other) { lanes += other.lanes; }
   COGTRAJ_INLINE void operator-=(const Pack& other) { lanes -= other.lanes; }
   COGTRAJ_INLINE void operator*=(const Pack& other) { lanes *= other.lanes; }
-  COGTRAJ_INLINE void operator/=(const Pack& other) { lanes /= other.lanes; }
 
   COGTRAJ_INLINE friend Pack operator+(const Pack& a, const Pack& b) {
     return Pack(a.lanes + b.lanes);

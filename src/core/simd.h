@@ -14,7 +14,7 @@
 //   });
 //
 // Every function that a kernel calls with packs must be COGTRAJ_INLINE (lambdas: COGTRAJ_KERNEL),
-// since only inlined code gets the wider instructions. Keep Eigen and allocation outside kernels.
+// since only inlined code gets the wider instructions. Eigen's own loops never get them.
 
 // An unoptimised build inlines nothing.
 #if defined(__x86_64__) && defined(__OPTIMIZE__)

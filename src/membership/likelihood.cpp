@@ -5,13 +5,6 @@
 
 namespace cogtraj::membership {
 
-namespace {
-
-// Far past the point at which a concentration acts as zero or as infinity.
-constexpr double kWidestLogConcentration = 100;
-
-}  // namespace
-
 Likelihood::Likelihood(const Panel& panel, const TaskRunner& runner)
     : panel_(panel), runner_(runner), survival_(panel), work_(panel) {
   for (Index i = 0; i < panel.model.item_count(); ++i) items_.emplace_back(panel, i);

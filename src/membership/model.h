@@ -13,6 +13,8 @@ namespace cogtraj::membership {
 
 constexpr Index kMostProfiles = 10;
 constexpr Index kMostStates = 20;
+// Far past the point at which a concentration acts as zero or as infinity.
+constexpr double kWidestLogConcentration = 100;
 
 // One of the things that a visit records: its states, and its rows among a profile's parameters.
 struct Item {

@@ -13,7 +13,7 @@ namespace cogtraj::membership {
 struct Observations {
   CohortLayout layout;
   IntVectorView states;   // by visit within item: from 0, or -1 if it is missing
-  VectorView times;       // by visit, and empty without persistence
+  VectorView times;       // by visit
   MatrixView terms;       // by visit
   MatrixView covariates;  // by person
   std::optional<survival::FollowUp> follow_up;

@@ -79,7 +79,11 @@ Replicate replicate_cohort(const Model& model, const Plan& plan, const MatrixVie
       people.covariates * parameters.middleRows(model.membership, model.covariates);
   Vector urn(model.profiles);
   for (Index person = 0; person < people.layout.people(); ++person) {
-    urn = log_concentrations.row(person).array().max(-100).min(100).exp();
+    urn = log_concentrations.row(person)
+              .array()
+              .max(-kWidestLogConcentration)
+              .min(kWidestLogConcentration)
+              .exp();
     if (hazards && people.follow_up) {
       result.fates.row(person) = draw_fate(*hazards, *people.follow_up, person, urn, random).row();
     }

@@ -24,11 +24,17 @@ void keep_best(const std::vector<Solution>& runs, Solution& best) {
   }
 }
 
-// As the observed statistic has it. That the maximum moves a little matters far less.
+// As the observed statistic has it, on the user's scale. That the maximum moves a little matters
+// far less.
 Solution with_exact_value(const Likelihood& likelihood, Solution solution) {
-  if (likelihood.latent && solution.flaw == Flaw::kNone) {
+  if (solution.flaw != Flaw::kNone) return solution;
+  if (likelihood.latent) {
     solution.log_likelihood =
         likelihood.exactly(solution.point).evaluate(solution.point, false).value;
+  } else {
+    const Inputs& inputs = likelihood.inputs;
+    solution.log_likelihood -=
+        static_cast<double>(inputs.design.layout.rows()) * std::log(inputs.scaling.units[0]);
   }
   return solution;
 }
@@ -66,11 +72,9 @@ double run_replicate(const BootstrapTest& test, const RandomStream& random, Task
   if (test.same_form) base = decode(test.null.shape, null.point);
 
   Solution best;
-  const double change_of_scale = static_cast<double>(likelihood.latent ? 0 : outcome.size()) *
-                                 std::log(test.null.scaling.units[0] / model.scaling.units[0]);
   const auto statistic = [&] {
     const double value = with_exact_value(likelihood, best).log_likelihood;
-    return std::max(0.0, 2 * (value - null.log_likelihood + change_of_scale));
+    return std::max(0.0, 2 * (value - null.log_likelihood));
   };
   const auto search =
       make_searches(likelihood, fit_one_class(likelihood).point, base, random.child(2));

@@ -18,8 +18,8 @@ struct BootstrapTest {
   // Whether the two differ in nothing but their number of classes.
   bool same_form;
 
-  // How many of the alternative's searches every replicate gets. It gets the rest, which the
-  // observed statistic had, whenever they might lift it past that.
+  // How many of the alternative's searches are quick ones. A replicate stops before those end if it
+  // is far short of `observed`, and gets the rest only if they might lift it past that.
   Index first_searches;
   double observed;
   // The null's scores, if they have been drawn already with the events that end them.

@@ -21,8 +21,8 @@ bool has_collapsed(const Shape& shape, const Standards& standards, const Paramet
       const double serial =
           shape.serials > 0 ? parameters.serial_sds[level / each % shape.serials] : 0;
       const bool own_variances =
-          shape.residuals > 1 && serial * serial < std::max(rounding, 10 * kVarianceFloor);
-      if (variance < 10 * kVarianceFloor) {
+          shape.residuals > 1 && serial * serial < std::max(rounding, kZeroVariance);
+      if (variance < kZeroVariance) {
         // Each visit that is fitted exactly adds a half to this slope, and without any it is flat:
         // the variance is then an honest zero, which random effects make up for.
         const bool unbounded = expected.classes[k].variance_gradient[level] < -0.1;

@@ -104,7 +104,7 @@ std::function<PersonTerms(Index)> Likelihood::latent_person_terms(const Vector& 
     ClassSums sums;
     read_columns(*pass, 0, row.tail(row.size() - pass->class_column(0) - 1), sums);
     return PersonTerms{sums.score, sums.information,
-                       sums.score.dot(mean_change(sums.score, sums.information, 0.2))};
+                       sums.score.dot(mean_change(sums.score, sums.information, kPersonRidge))};
   };
 }
 

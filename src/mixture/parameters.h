@@ -15,7 +15,7 @@ constexpr Index kFewEffects = 3;
 // The size and form of a model, and where each kind of parameter starts in its table.
 //
 // A process is a linear mixed model. Each outcome has one of its own, unless all measure a common
-// one. Coefficients, random effects and residual variances go process by process.
+// one. Coefficients and random effects go process by process, and residual variances by outcome.
 struct Shape {
   Shape(ParameterTable rows, Index class_count, Index predictor_count, Index effect_count,
         Index outcome_count);
@@ -92,6 +92,8 @@ struct Parameters {
 
 // No residual variance falls below this share of the outcome's, which bounds the likelihood.
 constexpr double kVarianceFloor = 1e-7;
+// Any less counts as zero.
+constexpr double kZeroVariance = 10 * kVarianceFloor;
 
 // A residual variance has a coordinate that acts as its log until it nears the floor, and then as
 // its root, so that an optimiser reaches a boundary in a few steps.

@@ -28,13 +28,12 @@ struct SumLayout {
   static constexpr Index kLogLikelihood = 0;
   static constexpr Index kMultipliers = 1;  // the gradient in their coefficients
 
-  // Within a class:
-  static constexpr Index kScore = 0;  // U' V^-1 r
-  Index square;                       // its outer product, over the random effects
-  Index information;                  // U' V^-1 U
-  Index size;                         // one
-  Index people;                       // the same, without sampling weights
-  Index logits;                       // the gradient in the membership coefficients
+  // Within a class, after the score U' V^-1 r:
+  Index square;       // its outer product, over the random effects
+  Index information;  // U' V^-1 U
+  Index size;         // one
+  Index people;       // the same, without sampling weights
+  Index logits;       // the gradient in the membership coefficients
   // By level, twice the gradient in the log residual variance. With one level it is cheaper to take
   // this in the log of a multiplier of all of V, and remove the random effects' part from the sum.
   Index excess;

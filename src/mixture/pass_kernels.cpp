@@ -1,4 +1,4 @@
-// The instances of the kernel. They are slow to compile, so nothing else lives here.
+// The instances of the kernel.
 
 #include "mixture/block_kernel.h"
 #include "mixture/pass.h"

@@ -70,7 +70,7 @@ void hold_settled(Likelihood& model, const Vector& point) {
   }
   for (Index k = 0; k < shape.residuals; ++k) {
     for (Index j = shape.at[k].residual; j < shape.at[k].residual + shape.levels; ++j) {
-      if (residual_variance(point[j]) < 10 * kVarianceFloor) hold(j);
+      if (residual_variance(point[j]) < kZeroVariance) hold(j);
     }
   }
 }

@@ -42,8 +42,7 @@ Vector StartMaker::deviation(Index candidates, RandomStream& random) const {
     PersonTerms terms = person_terms_(random.below(one_class_.people()));
     if (candidate == 0 || terms.distance > furthest.distance) furthest = std::move(terms);
   }
-  // The ridge matters for people with few visits, whose own curve is poorly known.
-  return mean_change(furthest.score, furthest.information, 0.2);
+  return mean_change(furthest.score, furthest.information, kPersonRidge);
 }
 
 void StartMaker::scatter_variances(ClassParameters& one, RandomStream& random) const {

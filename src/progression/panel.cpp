@@ -19,11 +19,12 @@ Columns arrange_columns(const Visits& visits) {
   return columns;
 }
 
-double brownian_origin(const Visits& visits, Index first, Index count) {
-  for (Index row = first; row < first + count; ++row) {
+double clock_origin(const Visits& visits, Index person) {
+  for (Index row = visits.layout.first_row(person); row < visits.layout.first_row(person + 1);
+       ++row) {
     if (!visits.scores.values.row(row).array().isNaN().all()) return visits.time(row, 0);
   }
-  return visits.usual_entry;
+  return visits.entries[person];
 }
 
 bool changes_within_anybody(const CohortLayout& layout, const double* column) {
@@ -85,7 +86,7 @@ void Panel::copy_person(const Visits& source, Index group, Index lane) {
   const Index person = std::min(group * kLanes + lane, layout_.people() - 1);
   const Index first = layout_.first_row(person);
   const Index count = layout_.visits(person);
-  const double origin = brownian_origin(source, first, count);
+  const double origin = clock_origin(source, person);
   double clock = origin;
   if (person == group * kLanes + lane) weights_[group].person[lane] = source.weights[person];
 

@@ -45,8 +45,8 @@ struct Visits {
   // Unless all are to be taken as Gaussian, `scores` are stand-ins for these.
   std::vector<family::Family> families;
   MatrixView observed;
-  // The scaled time at which the Brownian motion starts for someone with no score.
-  double usual_entry;
+  // By person: the scaled time at which their pace and Brownian motion start if they have no score.
+  VectorView entries;
   // Without both, the likelihood is of the scores alone.
   std::optional<survival::Form> hazard_form;
   std::optional<survival::FollowUp> follow_up;

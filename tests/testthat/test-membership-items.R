@@ -142,7 +142,7 @@ test_that("curves and distant forecasts are those of simulated cohorts", {
   expect_equal(there$estimate, 0.5, tolerance = 0.03)
 })
 
-test_that("curves with persistence have no steps, and without it irreversible states get a caution", {
+test_that("curves with persistence have no steps, and without it one-way states get a caution", {
   data <- withr::with_seed(1, data.frame(id = rep(1:60, each = 6), age = 2 * 0:5, up = runif(360)))
   data$diagnosis <- pmin(1 + ave(data$up < 0.35, data$id, FUN = cumsum), 4)
   fit <- quick_membership(data, profiles = 2, draws = 30, persistence = TRUE)
@@ -152,4 +152,25 @@ test_that("curves with persistence have no steps, and without it irreversible st
   expect_output(print(update(fit, persistence = FALSE)), "CAUTION: Nobody moves back")
   data$diagnosis[which(data$diagnosis == 2 & data$age == 8)[1] + 1] <- 1
   expect_length(quick_membership(data, profiles = 1, draws = 30, persistence = FALSE)$cautions, 0)
+})
+
+test_that("a fold whose people are irreversible is judged by its own model", {
+  slipped <- worst
+  row <- which(slipped$walking == 3 & slipped$time == 5)[1] + 1
+  slipped$walking[row] <- 2
+  whole <- quick_membership(slipped, walking ~ time, draws = 30)
+  others <- which(whole$cohort$ids[whole$cohort$person] != slipped$id[row])
+  fold <- suppressWarnings(refit_cohort(whole, subset_cohort(whole$cohort, others)))
+  expect_identical(c(whole$model$irreversible, fold$model$irreversible), 0:1)
+  expect_true(all(is.finite(model_draws(fold, 5))))
+})
+
+test_that("a forecast does not start from a state that came after the event", {
+  data <- transform(daily, exit = 8.5 + id %% 7 / 4, dementia = id %% 2)
+  joint <- quick_membership(data, walking ~ time, draws = 30, survival = ~ Surv(exit, dementia))
+  person <- data.frame(id = 1, time = c(0, 4, 5), walking = c(1, 3, NA), exit = 2, dementia = 1)
+  expect_message(found <- predict(joint, person, interval = "none"), "Left out 1 visit")
+  unseen <- transform(person, walking = c(1, NA, NA))
+  expect_equal(found, predict(joint, unseen, interval = "none"))
+  expect_error(update(joint, sampler = "gibbs", control = list(max_depth = 3)), "no effect")
 })

@@ -152,3 +152,22 @@ test_that("a socket cluster gives the threaded results", {
   withr::defer(future::plan(before))
   expect_identical(run(), threaded)
 })
+
+test_that("replicates do not depend on the score's unit when only one model has a serial part", {
+  replicates <- function(unit) {
+    data <- transform(mixture_cohort(60), cognition = unit * cognition)
+    one <- growth_mixture(cognition ~ time, data, "id", 1, random = ~1, seed = 1)
+    two <- suppressWarnings(update(one, classes = 2, serial = "ar1", starts = 10))
+    suppressWarnings(bootstrap_lrt(one, two, 3, seed = 1))$replicates
+  }
+  found <- replicates(100)
+  expect_true(all(found > 0 & found < 40))
+  expect_equal(found, replicates(1), tolerance = 0.01)
+})
+
+test_that("the larger model of a bootstrap may have more covariates in its hazard", {
+  one <- joint_mixture(survival = Surv(entry, exit, event) ~ 1, classes = 1)
+  two <- update(one, classes = 2, survival = Surv(entry, exit, event) ~ male)
+  found <- bootstrap_lrt(one, two, 2, seed = 1)$replicates
+  expect_true(all(found > 0 & found < 40))
+})

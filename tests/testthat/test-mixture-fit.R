@@ -170,3 +170,28 @@ test_that("starting values are used alone, or built on", {
   expect_error(update(two, classes = 1, start = two), "has 2 classes")
   expect_error(update(two, starts = 0), "every class")
 })
+
+test_that("a start is used with one class, and may name only the first of two", {
+  one <- quick_mixture(classes = 1)
+  expect_identical(update(one, start = one)$runs$start, c("given", "given"))
+  two <- quick_mixture(start = c("class1:time" = 0))
+  expect_equal(logLik(two), logLik(quick_mixture()), tolerance = 1e-6)
+})
+
+test_that("a covariance is refused where there are no random effects", {
+  expect_error(
+    growth_mixture(cognition ~ time, mixture_cohort(), "id", random = ~0, covariance = "shared"),
+    "no effect without random effects"
+  )
+})
+
+test_that("a factor's own contrasts are refused if one of its levels is not used", {
+  data <- transform(mixture_cohort(), site = C(factor(id %% 3), "contr.sum"))
+  expect_error(quick_mixture(data[data$site != 1, ], cognition ~ time + site), "contrasts of its own")
+})
+
+test_that("residuals are added to new rows that have the outcome and no id", {
+  rows <- data.frame(time = -2:0, age = 80, cognition = 1)
+  added <- augment(quick_mixture(), rows)
+  expect_equal(added$.resid, 1 - added$.fitted)
+})

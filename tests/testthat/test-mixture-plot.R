@@ -47,3 +47,16 @@ test_that("the summary has the sizes, the search and every estimate", {
   expect_output(print(summary), "Entropy.*5 random starts.*Shared by all.*By class.*Classification")
   expect_output(print(summary(update(fit, classes = 1))), "Estimates")
 })
+
+test_that("observed means have the intervals of the survey design", {
+  skip_if_not_installed("survey")
+  data <- transform(mixture_cohort(), site = id %% 12, time = round(time / 3))
+  fit <- growth_mixture(cognition ~ time, data, "id", 1, random = ~1, cluster = "site")
+  points <- plot(fit, "observed")$data
+  design <- survey::svydesign(~site, data = data, weights = rep(1, nrow(data)))
+  peer <- survey::svymean(~cognition, subset(design, time == 0))
+  expect_equal(
+    unlist(points[points$time == 0, c("lower", "upper")]), c(confint(peer, df = 11)),
+    ignore_attr = TRUE
+  )
+})

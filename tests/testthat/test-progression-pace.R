@@ -230,3 +230,17 @@ test_that("a bend that is no more than a gentle curve ends at its longest", {
   expect_lte(exp(coef(fit)[["rate:(Intercept)"]]), 0.26 + 2 * sd(smooth$year))
   expect_gt(exp(coef(fit)[["rate:(Intercept)"]]), sd(smooth$year))
 })
+
+test_that("a population curve's pace runs from each person's own first score", {
+  late <- transform(paced, year = year + 3 * (id %% 3))
+  fit <- fit_pace(late, pace = ~arm)
+  curve <- function(rows) predict(fit, rows, type = "population")$estimate
+  values <- coef(fit)
+  entry <- ave(late$year, late$id, FUN = min)
+  pace <- exp(values[[grep("^pace:", names(values))]] * (late$arm != sort(late$arm)[1]))
+  # The untreated curve, at the disease time that the pace has reached.
+  expected <- curve(data.frame(year = entry + pace * (late$year - entry), arm = sort(late$arm)[1]))
+  expect_equal(curve(late), expected)
+  expect_equal(curve(NULL), expected)
+  expect_equal(fitted(fit, "population"), expected, ignore_attr = TRUE)
+})

@@ -54,3 +54,15 @@ test_that("measures that cannot be compared are refused", {
   refuses("same on all", ~cdr, group = "treated")
   refuses("limit is 30", ~cdr, group = "age")
 })
+
+test_that("a function of the fit's own outcome is no check on it", {
+  expect_error(compare_timescales(fit, ~ I(adas^2)), "estimated from", class = "cogtraj_error_input")
+})
+
+test_that("a joint fit's disease times allow for its events", {
+  data <- event_cohort()
+  data$other <- withr::with_seed(1, data$score + rnorm(nrow(data)))
+  joint <- joint_timeline(data)
+  used <- recall(attr(compare_timescales(joint, ~other), "details"))[[1]]$visits$disease
+  expect_equal(sort(used), sort(disease_time(joint, at = "visits")$disease_time))
+})
