@@ -17,7 +17,9 @@ predicted_columns <- function(fit, newdata, observed, ..., type = NULL) {
   kept <- paste0("^(estimate|sd|lower|upper|limited", if (!is.null(newdata)) "|scores", ")($|_)")
   predicted <- predicted[grep(kept, names(predicted))]
   names(predicted) <- paste0(".", sub("^estimate", "fitted", names(predicted)))
-  if (is.null(observed) || !(is.null(newdata) || has_outcome(fit$cohort$blueprint, newdata))) {
+  latent <- identical(list(...)$scale, "latent") && has_latent_scale(fit$model$families)
+  given <- is.null(newdata) || has_outcome(fit$cohort$blueprint, newdata)
+  if (is.null(observed) || latent || !given) {
     return(predicted)
   }
   observed <- as.matrix(observed())

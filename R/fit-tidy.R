@@ -22,7 +22,8 @@
 #' @return A tibble. `tidy()` has a row per coefficient; variances, proportions and other
 #'   parameters that cannot be zero get no test. `glance()` has one row, in which `nobs` counts
 #'   visits. `augment()` has the data's rows with `.fitted`, any limits `.lower` and `.upper` and,
-#'   where the outcome is given, `.resid`. `as.data.frame()` gives `tidy()`'s table, with intervals.
+#'   where the outcome is given and the scale is not latent, `.resid`. `as.data.frame()` gives
+#'   `tidy()`'s table, with intervals.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' tidy(fit, conf.int = TRUE)

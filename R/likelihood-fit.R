@@ -103,3 +103,14 @@ is_unidentified <- function(result) {
   flat <- movement[, result$curvatures <= least_information, drop = FALSE]
   (rowSums(flat) > 1e-4 * rowSums(movement) | !is.finite(result$gain)) %in% TRUE
 }
+
+#' The standard error of one total, under a cohort's design
+#' @param parts Weighted values.
+#' @param people Whose each is. The others count as zero.
+#' @param cohort A cohort.
+#' @noRd
+total_error <- function(parts, people, cohort) {
+  totals <- matrix(0, length(cohort$ids))
+  totals[unique(people)] <- rowsum(parts, people, reorder = FALSE)
+  sqrt(drop(design_covariance(totals, cohort$design)))
+}

@@ -77,6 +77,12 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   if (fit$model$serial == "brownian") {
     designs$time <- grid_design(cohort$blueprint$parts$time, fit, people, axis, times, grid)
   }
+  if (mapped && !is.null(cohort$values$level)) {
+    # A mean score depends on the residual variance, which is that of each person's nearest visit.
+    visits <- split(seq_along(times), cohort$person)[people]
+    nearest <- function(time) vapply(visits, function(v) v[which.min(abs(times[v] - time))], 1L)
+    designs$level <- cohort$values$level[unlist(lapply(grid, nearest))]
+  }
   rows <- lapply(classes, function(k) list(values = list(fixed = average(designs$fixed, k))))
   compute <- function(x) {
     scores <- if (mapped) class_scores(x, list(values = designs))

@@ -27,11 +27,7 @@ observed_means <- function(fit, axis) {
     rows <- which(bins == bin & !is.na(scores))
     share <- proportions(weights[rows, k])
     observed <- sum(share * scores[rows])
-    # A person can have several visits in one bin.
-    influence <- matrix(0, length(cohort$ids))
-    influence[unique(cohort$person[rows])] <-
-      rowsum(share * (scores[rows] - observed), cohort$person[rows], reorder = FALSE)
-    error <- sqrt(drop(design_covariance(influence, cohort$design)))
+    error <- total_error(share * (scores[rows] - observed), cohort$person[rows], cohort)
     if (sum(shares[rows, k]) >= 3) {
       data.frame(
         class = label_classes(fit, k), time = sum(share * times[rows]), observed,

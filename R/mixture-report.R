@@ -83,7 +83,7 @@ mixture_variance_sentences <- function(fit) {
   )
   c(
     listing(paste(c("People had", kind, "normal random effects on %s."), collapse = " "), effects),
-    if (length(effects) == 0) "There were no random effects.",
+    if (length(effects) == 0 && model$outcomes != "common") "There were no random effects.",
     if (count_classes(fit) > 1) {
       sprintf(
         "The %s %s.", c("covariance of the random effects", "residual variance"),

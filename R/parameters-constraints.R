@@ -110,11 +110,17 @@ keeps_constraints <- function(smaller, larger) {
   inner <- smaller$model$table
   outer <- larger$model$table
   classes <- max(1, inner$class, na.rm = TRUE)
+  has_ratios <- any(inner$block == "ratio" & inner$reported & !inner$fixed %in% 1)
   is_kept <- function(row) {
     shares <- function(by) !(inner[[by]] != outer[[by]][row]) %in% TRUE
-    same <- inner$label == outer$label[row] & shares("class") & shares("outcome")
+    alike <- inner$label == outer$label[row] |
+      (inner$label == "var(residual)" & outer$block[row] == "residual")
+    same <- alike & shares("class") & shares("outcome")
     if (any(same)) {
-      return(all(inner$fixed[same] %in% outer$fixed[row]))
+      # A later class's covariance may be a free multiple of one that is held.
+      scaled <- has_ratios && outer$block[row] == "covariance" && outer$fixed[row] != 0 &&
+        isTRUE(outer$class[row] > 1)
+      return(!scaled && all(inner$fixed[same] %in% outer$fixed[row]))
     }
     # Under another name it could be anything.
     outer$fixed[row] == 0 && all(inner$label %in% outer$label)

@@ -17,6 +17,8 @@ doubtful_stages <- function(estimate, cohort) {
     return(NULL)
   }
   spans <- exp(estimate$parameters[model$at$rate[1, ]])
+  # A sharp bend is short, but stages on either side of it still differ.
+  if (model$curve == "change_point") spans <- pmax(spans, 1)
   if (model$curve == "logistic") {
     spans <- spans * (1 + most_asymmetry * sin(estimate$parameters[model$at$shape[2, ]])^2)
   }

@@ -18,7 +18,8 @@
 #'
 #'   `anova()` gives likelihood ratio tests. It tests only fits that differ by nested covariates or
 #'   constraints, with the same curve (not a spline) and the same standard deviations held
-#'   at zero. Compare others by AIC or BIC.
+#'   at zero. Compare others by AIC or BIC. Without a random pace, it would overstate the evidence
+#'   for a `pace` covariate, so take that test from `summary()`.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' summary(fit)
@@ -101,6 +102,10 @@ random_effect_names <- function(fit) {
 #' @rdname summary.disease_progression
 #' @export
 anova.disease_progression <- function(object, ...) {
+  free_paces <- function(model) sum(is.na(model$table$fixed[model$at$pace]))
+  overstates <- function(smaller, larger) {
+    wants_sandwich(larger) && free_paces(larger) > free_paces(smaller)
+  }
   # A spline's knots move with the covariates, and a variance of zero is on the boundary.
   testable <- function(smaller, larger) {
     form <- function(model) {
@@ -114,9 +119,9 @@ anova.disease_progression <- function(object, ...) {
     isTRUE(all.equal(form(smaller$model), form(larger$model))) &&
       all(smaller$model$curve != "spline", smaller$converged, larger$converged) &&
       keeps_constraints(smaller, larger) && has_nested_hazards(smaller, larger) &&
-      spans_designs(larger$cohort, smaller$cohort)
+      spans_designs(larger$cohort, smaller$cohort) && !overstates(smaller$model, larger$model)
   }
-  heading <- "Only fits with nested covariates or constraints are tested."
+  heading <- "Only fits with nested covariates or constraints are tested: see the help page."
   likelihood_anova(list(object, ...), testable, heading)
 }
 

@@ -94,7 +94,10 @@ covariate_curves <- function(fit, rows, name, times, level) {
   cohort <- read_newdata(blueprint, list2DF(profiles), progression_designs, need_id = FALSE)
   place <- order(cohort$rows)
   values <- lapply(cohort$values, take_rows, rep(place[-1], each = length(times)))
-  values$time <- rep(times - stage_effects(fit, cohort)[place[1]], count - 1)
+  usual <- cohort$values$pace[place[1], ] - fit$model$scaling$pace$centre
+  run <- times - stage_effects(fit, cohort)[place[1]] - fit$model$usual_entry
+  run <- run / exp(sum(usual * fit$estimates[fit$model$at$pace]))
+  values$time <- rep(fit$model$usual_entry + run, count - 1)
   grid <- complete_cohort(fit$model, list(visits = rep(length(times), count - 1), values = values))
 
   shown <- profiles[[name]][-1]

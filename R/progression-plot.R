@@ -167,7 +167,7 @@ default_group <- function(fit) {
 plot_timeline <- function(fit, newdata, by, people, data) {
   by_subtype <- is.null(by) && fit$model$subtypes > 1
   if (!by_subtype) by <- by %||% default_group(fit)
-  cohort <- progression_rows(fit, newdata, with_scores = TRUE)
+  cohort <- known_rows(fit, newdata)
   visits <- data.frame(
     person = cohort$person, study = cohort$values$time, disease = visit_disease_times(fit, cohort),
     group = person_groups(cohort, data, by)[cohort$person]

@@ -131,7 +131,9 @@ augmented_columns.disease_progression <- function(fit, newdata, ...) { # nolint:
   added <- predicted_columns(fit, newdata, function() observed_outcome(fit, newdata), ...)
   with_scores <- is.null(newdata) || fit$cohort$blueprint$id %in% names(newdata)
   # predict() has said what it dropped.
-  cohort <- suppressMessages(progression_rows(fit, newdata, with_scores))
+  cohort <- suppressMessages(
+    if (with_scores) known_rows(fit, newdata) else progression_rows(fit, newdata, FALSE)
+  )
   added <- added[grep("_class[0-9]+$", names(added), invert = TRUE)]
   added$.disease_time <- to_data_rows(cohort, visit_disease_times(fit, cohort))
   added

@@ -88,5 +88,6 @@ selection_model <- function(scope, included) {
   # Reading the widest model has already said which rows are dropped.
   cohort <- suppressMessages(read_joint_cohort(scope$data, parts, arguments))
   cohort$values[startsWith(names(cohort$values), "candidates")] <- NULL
+  cohort$blueprint$parts[startsWith(names(cohort$blueprint$parts), "candidates")] <- NULL
   list(arguments = arguments, cohort = cohort, model = progression_model(cohort, arguments))
 }

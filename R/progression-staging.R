@@ -24,7 +24,8 @@
 #'   time zero, it also has the `time`. For `"visits"` it has a row per visit.
 #'
 #'   A fit with a pace adds `pace`, `pace_lower` and `pace_upper`, where 2 is twice as fast as
-#'   usual. The estimate is a geometric mean. A change point adds `change_point`,
+#'   usual. The estimate is a geometric mean. By visit, its limits are `NA` where the pace
+#'   covariates have changed: give that time as `at` to get them. A change point adds `change_point`,
 #'   `change_point_lower` and `change_point_upper`: the time at which the person reaches the bend,
 #'   with any outcome's name after each.
 #' @examples
@@ -53,10 +54,22 @@ disease_time <- function(fit, newdata = NULL, level = 0.95,
   if (by_visit) {
     rows <- rows_of_people(cohort$visits, cohort$id_order)
     columns <- c(list(time = time), stages, lapply(others, `[`, cohort$person))
+    if (length(fit$model$at$pace) > 0) columns <- follow_pace(fit, cohort, columns)
     return(list2DF(lapply(c(list(id = cohort$ids[cohort$person]), columns), `[`, rows)))
   }
   when <- if (!identical(at, 0)) list(time = time[marked$values$marks == 1])
   person_table(cohort, c(stages, others, when), id = "id")
+}
+
+#' Some `columns` by visit, with the first visit's pace moved to each visit's own covariates
+#' @inheritParams forecast_stages
+#' @noRd
+follow_pace <- function(fit, cohort, columns) {
+  design <- cohort$values$pace
+  moved <- design - take_rows(design, first_visits(cohort)[cohort$person])
+  columns$pace <- columns$pace * exp(as.vector(moved %*% fit$estimates[fit$model$at$pace]))
+  limits <- c("pace_lower", "pace_upper")
+  replace(columns, limits, lapply(columns[limits], replace, rowSums(moved != 0) > 0, NA))
 }
 
 #' When people are to be staged
@@ -139,6 +152,13 @@ scored_rows <- function(fit, newdata, threads = resolve_threads()) {
   further <- list(needed = "hazard", optional = fate_parts)
   cohort <- progression_rows(fit, newdata, with_scores = TRUE, threads, further)
   if (has_events(fit)) known_follow_up(fit, cohort) else cohort
+}
+
+#' The cohort of `newdata` with its scores and events, or else the fit's own
+#' @inheritParams disease_time
+#' @noRd
+known_rows <- function(fit, newdata) {
+  if (is.null(newdata)) check_people(fit)$cohort else scored_rows(fit, newdata)
 }
 
 #' People's stages as a list of vectors, with `NA` and a warning for those who cannot be staged

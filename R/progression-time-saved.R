@@ -6,6 +6,7 @@
 #' @param fit A fit from [disease_progression()].
 #' @param term A pace coefficient, such as `"pace:armtreated"`. The `pace:` may be left out, and so
 #'   may a factor's level if it has only two. For a number, the effect is that of one unit more.
+#'   In an interaction, it is the effect where the other term is zero.
 #' @param at Lengths of time since the first visit, in the fit's units.
 #' @param level The intervals' coverage.
 #' @return A data frame with a row for each of `at`: the time saved, as `estimate`, `lower` and
@@ -28,7 +29,9 @@ time_saved <- function(fit, term, at, level = 0.95) {
   wanted <- sub("^pace:", "", check_name(term))
   labels <- attr(fit$cohort$blueprint$parts$pace$terms, "term.labels")
   position <- match(wanted, terms)
-  if (is.na(position) && wanted %in% labels) {
+  # Under contrasts of its own, a factor's coefficient need not be the difference of its levels.
+  coded <- !is.null(fit$cohort$blueprint$parts$pace$forms[[wanted]]$contrasts)
+  if (is.na(position) && wanted %in% labels && !coded) {
     position <- which(startsWith(terms, wanted) & !grepl(":", substring(terms, nchar(wanted) + 1)))
   }
   if (length(position) != 1 || is.na(position)) {

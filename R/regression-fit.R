@@ -108,6 +108,10 @@ read_class_variables <- function(fit, data, parts) {
     stop_input("{.arg data} lacks {length(absent)} of the fit's people: {list_some(absent)}.")
   }
   cohort <- read_cohort(vctrs::vec_slice(data, ours[people$person] %in% TRUE), id, parts)
+  check_not_fitted(
+    part_columns(cohort$blueprint$parts[c("covariates", "hazard")]),
+    part_columns(fit$cohort$blueprint$parts[c("status", "first_ill")])
+  )
   cohort$in_fit <- match_people(list(cohort = cohort), fit)
   cohort
 }
@@ -118,8 +122,14 @@ read_class_variables <- function(fit, data, parts) {
 #' @noRd
 check_new_outcome <- function(fit, cohort) {
   outcomes <- function(x) part_columns(x$blueprint$parts[c("result", "status", "first_ill")])
-  known <- c(outcomes(fit$cohort), fit$cohort$blueprint$parts$membership$columns)
-  repeated <- intersect(outcomes(cohort), known)
+  others <- part_columns(fit$cohort$blueprint$parts[c("membership", "exit")])
+  check_not_fitted(outcomes(cohort), c(outcomes(fit$cohort), others))
+}
+
+#' @describeIn check_new_outcome The same for any `columns`, given those that were `fitted`.
+#' @noRd
+check_not_fitted <- function(columns, fitted) {
+  repeated <- intersect(columns, fitted)
   if (length(repeated) > 0) {
     stop_input(c(
       "The classes were fitted to {.val {repeated}}, so it would count twice.",

@@ -82,10 +82,13 @@ check_report_results <- function(results, fit) {
     compared <- Find(Negate(is.null), attr(comparison, "fits"))
     form <- function(x) {
       formulas <- x$arguments[c("formula", "random", "survival")]
-      list(class(x), x$cohort$size, lapply(unname(formulas), deparse1))
+      list(
+        class(x), x$cohort$size, lapply(unname(formulas), deparse1), x$arguments[["weights"]],
+        lapply(x$model$families, `[[`, "name"), x$model[["serial"]], x$model[["outcomes"]]
+      )
     }
     if (!is.null(compared) && !identical(form(compared), form(fit))) {
-      stop_input("The comparison is not of this fit's formulas and data.")
+      stop_input("The comparison is not of this fit's model and data.")
     }
   }
   given <- rlang::names2(results)

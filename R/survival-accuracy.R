@@ -15,7 +15,8 @@
 #' @details
 #' People who were lost before the horizon are allowed for by weighting the others, by the inverse
 #' of their probability of still being followed. That comes from a Cox model on the predicted risk,
-#' since people at high risk are often lost sooner. Standard errors take those weights as known.
+#' since people at high risk are often lost sooner. Standard errors take those weights as known,
+#' and allow for any clusters and strata.
 #' Those who have a competing event count as not having this one. A horizon is refused if under ten
 #' people are followed to it without an event, and more than that were lost.
 #'
@@ -64,7 +65,8 @@ risk_accuracy <- function(fit, from, horizon, folds = 5, seed = NULL,
     risks <- do.call(rbind, lapply(found, `[[`, i))[order(order(fold[people])), column]
     seen <- lapply(observed_fates(cohort, cause), `[`, people)
     check_still_followed(seen, from[i] + span)
-    score_risks(risks, seen, from[i] + span, person_weights(cohort)[people])
+    error <- function(parts) total_error(parts, people, cohort)
+    score_risks(risks, seen, from[i] + span, person_weights(cohort)[people], error)
   }, rows$cause, rows$horizon, rows$from, seq_len(length(causes) * length(horizon)))
   new_estimates(kind = "risk_accuracy", data.frame(
     from = from[rows$from], horizon = rows$horizon, cause = causes[rows$cause],

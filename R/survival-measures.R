@@ -3,8 +3,9 @@
 #' @param seen The result of `observed_fates()`, for the same people.
 #' @param end The time by which the event would come.
 #' @param sampling Their sampling weights.
+#' @param error The standard error of a total, as a function of each person's part in it.
 #' @noRd
-score_risks <- function(risks, seen, end, sampling) {
+score_risks <- function(risks, seen, end, sampling, error = function(x) sqrt(sum(x^2))) {
   case <- seen$case & seen$time <= end
   # Of tied times, the events are taken to come first.
   rank <- 2 * vctrs::vec_rank(pmin(seen$time, end), ties = "dense") + (seen$lost | seen$time > end)
@@ -14,9 +15,9 @@ score_risks <- function(risks, seen, end, sampling) {
   observed <- sum(weights * case)
   errors <- (case - risks)^2
   data.frame(
-    people = length(risks), events = sum(case), weighted_auc(risks, case, weights),
+    people = length(risks), events = sum(case), weighted_auc(risks, case, weights, error),
     brier = sum(weights * errors),
-    brier_se = sqrt(sum((weights * (errors - sum(weights * errors)))^2)),
+    brier_se = error(weights * (errors - sum(weights * errors))),
     null_brier = observed * (1 - observed), predicted = stats::weighted.mean(risks, sampling),
     observed = observed, slope = calibration_slope(risks, case, weights)
   )
@@ -49,7 +50,7 @@ still_followed <- function(time, lost, risks, sampling) {
 
 #' @describeIn score_risks The area under the ROC curve, and DeLong's standard error.
 #' @noRd
-weighted_auc <- function(risks, case, weights) {
+weighted_auc <- function(risks, case, weights, error) {
   level <- vctrs::vec_rank(risks, ties = "dense")
   shares <- cbind(weights * case / sum(weights * case), weights * (!case) / sum(weights * !case))
   if (anyNA(shares)) {
@@ -59,7 +60,7 @@ weighted_auc <- function(risks, case, weights) {
   below <- function(x) (cumsum(x) - x / 2)[level]
   placement <- ifelse(case, below(totals[, 2]), 1 - below(totals[, 1]))
   auc <- sum(shares[, 1] * placement)
-  list(auc = auc, auc_se = sqrt(sum((rowSums(shares) * (placement - auc))^2)))
+  list(auc = auc, auc_se = error(rowSums(shares) * (placement - auc)))
 }
 
 #' @describeIn score_risks The slope of a logistic regression of the events on the risks' logits.

@@ -77,6 +77,7 @@ simulate_with_events <- function(object, nsim, seed, newdata, mapped) {
   cohorts <- with_fixed_seed(seed, map_schedules(object, template, nsim, function(plan) {
     function(number) {
       drawn <- draw_with_events(object, plan$cohort)
+      if (is.null(newdata)) drawn$scores[is.na(plan$cohort$values$outcome)] <- NA
       seen <- observe_fates(object, plan$cohort, drawn$fates)
       outcomes <- lapply(seq_len(ncol(drawn$scores)), function(k) {
         if (mapped) drawn_scores(object, drawn$scores[, k], k) else drawn$scores[, k]

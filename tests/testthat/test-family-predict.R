@@ -164,3 +164,19 @@ test_that("a curve's band narrows as it settles on the floor", {
     expect_equal(found$upper[1] - found$lower[1], 3.92 * found$sd[1], tolerance = 0.05)
   }
 })
+
+test_that("mean scores use each level's own residual variance", {
+  data <- transform(mixture_cohort(100), site = factor(id %% 5 == 0))
+  noise <- withr::with_seed(1, rnorm(nrow(data), 0, 3)) * (data$site == "TRUE")
+  data$grade <- findInterval(data$cognition + noise, c(-0.5, 0, 0.3))
+  fit <- growth_mixture(
+    grade ~ time + site, data, "id", 1, random = ~1, residual_by = "site", family = ordinal_score()
+  )
+  curve <- class_curves(fit)[5, ]
+  by_site <- predict(fit, data.frame(time = curve$time, site = factor(c(FALSE, TRUE))))$estimate
+  expect_equal(curve$estimate, sum(c(0.8, 0.2) * by_site))
+  expect_false(".resid" %in% names(augment(fit, scale = "latent")))
+  skip_if_not_installed("emmeans")
+  means <- emmeans::emmeans(fit, ~site, at = list(time = curve$time))
+  expect_equal(summary(means)$emmean, by_site)
+})

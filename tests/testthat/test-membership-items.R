@@ -168,8 +168,8 @@ test_that("a fold whose people are irreversible is judged by its own model", {
 test_that("a forecast does not start from a state that came after the event", {
   data <- transform(daily, exit = 8.5 + id %% 7 / 4, dementia = id %% 2)
   joint <- quick_membership(data, walking ~ time, draws = 30, survival = ~ Surv(exit, dementia))
-  person <- data.frame(id = 1, time = c(0, 4, 5), walking = c(1, 3, NA), exit = 2, dementia = 1)
-  expect_message(found <- predict(joint, person, interval = "none"), "Left out 1 visit")
+  person <- data.frame(id = 1, time = 9:11, walking = c(1, 3, NA), exit = 9.5, dementia = 1)
+  expect_message(found <- predict(joint, person, interval = "none"), "Left out 2 visits")
   unseen <- transform(person, walking = c(1, NA, NA))
   expect_equal(found, predict(joint, unseen, interval = "none"))
   expect_error(update(joint, sampler = "gibbs", control = list(max_depth = 3)), "no effect")

@@ -174,7 +174,7 @@ test_that("starting values are used alone, or built on", {
 test_that("a start is used with one class, and may name only the first of two", {
   one <- quick_mixture(classes = 1)
   expect_identical(update(one, start = one)$runs$start, c("given", "given"))
-  two <- quick_mixture(start = c("class1:time" = 0))
+  two <- quick_mixture(starts = 20, start = c("class1:time" = 0))
   expect_equal(logLik(two), logLik(quick_mixture()), tolerance = 1e-6)
 })
 

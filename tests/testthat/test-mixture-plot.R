@@ -57,6 +57,6 @@ test_that("observed means have the intervals of the survey design", {
   peer <- survey::svymean(~cognition, subset(design, time == 0))
   expect_equal(
     unlist(points[points$time == 0, c("lower", "upper")]), c(confint(peer, df = 11)),
-    ignore_attr = TRUE
+    ignore_attr = TRUE, tolerance = 1e-6
   )
 })

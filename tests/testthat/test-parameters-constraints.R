@@ -158,3 +158,13 @@ test_that("impossible constraints are refused, by name", {
     fit_clinic(curve = "spline", constraints = c("slope:1" = 1, "slope:2" = -1)), "all hold"
   )
 })
+
+test_that("nesting follows what a constraint holds in each class and level", {
+  held <- function(covariance) {
+    suppressWarnings(quick_mixture(covariance = covariance, constraints = c("var(time)" = 0.001)))
+  }
+  expect_false(keeps_constraints(held("proportional"), held("class")))
+  data <- transform(mixture_cohort(), impaired = cognition < -0.3, late = time > -2)
+  plain <- growth_mixture(impaired ~ time, data, "id", 1, random = ~1)
+  expect_null(nesting_fault(plain, update(plain, residual_by = "late")))
+})

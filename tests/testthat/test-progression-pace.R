@@ -244,3 +244,37 @@ test_that("a population curve's pace runs from each person's own first score", {
   expect_equal(curve(NULL), expected)
   expect_equal(fitted(fit, "population"), expected, ignore_attr = TRUE)
 })
+
+test_that("a pace that changes is given visit by visit", {
+  fit <- fits$`pace covariates`
+  person <- paced[paced$id == paced$id[which(diff(paced$dose) == 1)[1]], ]
+  by_visit <- disease_time(fit, person, at = "visits")
+  expect_equal(by_visit$pace[nrow(person)], disease_time(fit, person, at = "last")$pace)
+  expect_equal(by_visit$pace_lower[1], disease_time(fit, person, at = "first")$pace_lower)
+  expect_true(is.na(by_visit$pace_lower[nrow(person)]))
+})
+
+test_that("a pace gets no likelihood ratio test where that would overstate it", {
+  fit <- fit_pace(paced, pace = ~arm)
+  expect_true(is.na(anova(update(fit, pace = ~1), fit)[2, "Pr(>Chisq)"]))
+  expect_false(is.na(anova(fit, update(fit, level = ~arm))[2, "Pr(>Chisq)"]))
+  summed <- fit_pace(transform(paced, arm = C(factor(arm), "contr.sum")), pace = ~arm)
+  expect_error(time_saved(summed, "arm", 1), "must name one pace coefficient")
+})
+
+test_that("the effects plot's usual person follows the curve, whatever their pace", {
+  data <- transform(paced, group = factor(id %% 3 == 0, c(TRUE, FALSE), c("few", "most")))
+  fit <- fit_pace(data, pace = ~group)
+  points <- subset(plot(fit, "effects")$data, label == "most")
+  steady <- predict(fit, data.frame(year = points$time, group = "few"))
+  expect_equal(points$estimate, steady$estimate)
+})
+
+test_that("a group's stage is known though the bend is sharp", {
+  data <- transform(draw_change_cohort(60, 2), carrier = as.double(id %% 2))
+  data$score <- withr::with_seed(1, {
+    30 - 3 * pmax(data$year + 4 + rnorm(60, 0, 1.5)[data$id], 0) + rnorm(nrow(data), 0, 0.3)
+  })
+  fit <- fit_pace(data, curve = "change_point", stage = ~carrier, brownian = FALSE)
+  expect_lt(abs(coef(fit)[["stage:carrier"]]), 1)
+})

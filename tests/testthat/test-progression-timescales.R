@@ -64,5 +64,5 @@ test_that("a joint fit's disease times allow for its events", {
   data$other <- withr::with_seed(1, data$score + rnorm(nrow(data)))
   joint <- joint_timeline(data)
   used <- recall(attr(compare_timescales(joint, ~other), "details"))[[1]]$visits$disease
-  expect_equal(sort(used), sort(disease_time(joint, at = "visits")$disease_time))
+  expect_equal(sort(used), sort(disease_time(joint, at = "visits")$estimate))
 })

@@ -156,3 +156,9 @@ test_that("doubtful regressions are refused or flagged", {
   )
   expect_true(is.na(tidy(separated)$std.error[2]))
 })
+
+test_that("a joint fit's own event is neither a predictor nor an outcome", {
+  fit <- suppressMessages(joint_mixture())
+  expect_error(class_predictors(fit, ~event), "count twice")
+  expect_error(class_outcome(fit, stop ~ 1), "count twice")
+})

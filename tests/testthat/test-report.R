@@ -118,5 +118,5 @@ test_that("a coefficient that is held has no standard error in a report", {
   held <- quick_mixture(constraints = c("class1:time" = 0))
   expect_identical(sum(every_estimate(held)[[1]]$cells[, "SE"] == "fixed"), 1L)
   other <- compare_classes(quick_mixture(random = ~1), 1:2)
-  expect_error(report_text(quick_mixture(), other), "not of this fit's formulas")
+  expect_error(report_text(quick_mixture(), other), "not of this fit's model")
 })

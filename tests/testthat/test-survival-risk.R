@@ -203,3 +203,18 @@ test_that("risks have intervals when a variance is on its boundary", {
   found <- predict_risk(fit, data, horizon = 1)
   expect_true(all(found$lower < found$estimate & found$estimate < found$upper))
 })
+
+test_that("copies of people in one cluster add no precision to a measure of accuracy", {
+  data <- transform(event_cohort(), family = id)
+  twins <- rbind(data, transform(data, id = id + 1000))
+  errors <- function(...) risk_accuracy(joint_mixture(twins, classes = 1, ...), 78, 5)$brier_se
+  expect_equal(errors(cluster = "family") / errors(), sqrt(2), tolerance = 0.05)
+})
+
+test_that("new rows are staged with their events, as the fit's own are", {
+  data <- event_cohort()
+  fit <- suppressMessages(joint_timeline(data))
+  own <- augment(fit)$.disease_time
+  new <- suppressMessages(augment(fit, newdata = data))$.disease_time
+  expect_equal(new[!is.na(own)], own[!is.na(own)])
+})

@@ -72,3 +72,11 @@ test_that("the bootstrap draws events, and gives each model the same people", {
   expect_identical(bootstrap_lrt(smaller, larger, 4, seed = 1, threads = 1), found)
   expect_true(all(found$replicates > 0 & found$replicates < 30) && found$statistic > 30)
 })
+
+test_that("simulated cohorts with events lack the outcomes that the data lack", {
+  data <- event_cohort()
+  data$rare <- withr::with_seed(1, ifelse(data$id %% 2 == 0, data$score + rnorm(nrow(data)), NA))
+  fit <- joint_mixture(data, classes = 1, formula = cbind(score, rare) ~ decade, random = ~1)
+  drawn <- simulate(fit, seed = 1)$sim_1
+  expect_identical(is.na(drawn$rare), drawn$id %% 2 == 1)
+})
