@@ -60,7 +60,8 @@ variances, standard deviations and correlations, or both.}
 A tibble. \code{tidy()} has a row per coefficient; variances, proportions and other
 parameters that cannot be zero get no test. \code{glance()} has one row, in which \code{nobs} counts
 visits. \code{augment()} has the data's rows with \code{.fitted}, any limits \code{.lower} and \code{.upper} and,
-where the outcome is given, \code{.resid}. \code{as.data.frame()} gives \code{tidy()}'s table, with intervals.
+where the outcome is given and the scale is not latent, \code{.resid}. \code{as.data.frame()} gives
+\code{tidy()}'s table, with intervals.
 }
 \description{
 Methods for broom's generics, which also let modelsummary and \code{gtsummary::tbl_regression()}

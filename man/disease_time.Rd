@@ -32,7 +32,8 @@ are \code{NA}, with a warning. If it has no standard errors, the intervals are. 
 time zero, it also has the \code{time}. For \code{"visits"} it has a row per visit.
 
 A fit with a pace adds \code{pace}, \code{pace_lower} and \code{pace_upper}, where 2 is twice as fast as
-usual. The estimate is a geometric mean. A change point adds \code{change_point},
+usual. The estimate is a geometric mean. By visit, its limits are \code{NA} where the pace
+covariates have changed: give that time as \code{at} to get them. A change point adds \code{change_point},
 \code{change_point_lower} and \code{change_point_upper}: the time at which the person reaches the bend,
 with any outcome's name after each.
 }

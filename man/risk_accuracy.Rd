@@ -47,7 +47,8 @@ below one means that they are too extreme.
 \details{
 People who were lost before the horizon are allowed for by weighting the others, by the inverse
 of their probability of still being followed. That comes from a Cox model on the predicted risk,
-since people at high risk are often lost sooner. Standard errors take those weights as known.
+since people at high risk are often lost sooner. Standard errors take those weights as known,
+and allow for any clusters and strata.
 Those who have a competing event count as not having this one. A horizon is refused if under ten
 people are followed to it without an event, and more than that were lost.
 

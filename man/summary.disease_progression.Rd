@@ -46,7 +46,8 @@ and \code{noise}.
 
 \code{anova()} gives likelihood ratio tests. It tests only fits that differ by nested covariates or
 constraints, with the same curve (not a spline) and the same standard deviations held
-at zero. Compare others by AIC or BIC.
+at zero. Compare others by AIC or BIC. Without a random pace, it would overstate the evidence
+for a \code{pace} covariate, so take that test from \code{summary()}.
 }
 \description{
 \code{summary()} adds intervals and p-values to the printed fit. \code{\link[=disease_progression]{disease_progression()}} says what

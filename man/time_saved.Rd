@@ -10,7 +10,8 @@ time_saved(fit, term, at, level = 0.95)
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
 \item{term}{A pace coefficient, such as \code{"pace:armtreated"}. The \verb{pace:} may be left out, and so
-may a factor's level if it has only two. For a number, the effect is that of one unit more.}
+may a factor's level if it has only two. For a number, the effect is that of one unit more.
+In an interaction, it is the effect where the other term is zero.}
 
 \item{at}{Lengths of time since the first visit, in the fit's units.}
 

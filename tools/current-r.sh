@@ -2,12 +2,12 @@
 # Builds with clang and runs the tests on the newest R for which conda-forge has all the packages
 # built, with their newest versions. Needs micromamba. Run from the repository's root, on Linux.
 #
-#   tools/current-r.sh [folder in which to keep that R]
+# The environment variable CURRENT_R may name a folder in which to keep that R.
 set -euo pipefail
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-prefix=${1:-$work/r}
+prefix=${CURRENT_R:-$work/r}
 
 # conda-forge has no lcmm or gtsummary, which come from CRAN.
 mapfile -t packages < <(Rscript -e 'source("tools/install.R")

@@ -9,8 +9,8 @@
 set -euo pipefail
 
 # Without __OPTIMIZE__ only one width of each kernel is built, and inlining is not forced. That
-# takes minutes and not hours.
-short=false optimise="-O2 -U__OPTIMIZE__"
+# takes minutes and not hours. The short run has two lanes, and the full one the most there are.
+short=false optimise="-O2 -U__OPTIMIZE__ -march=native"
 if [ "${1:-}" = --short ]; then short=true optimise=-O0; shift; fi
 [ $# -gt 0 ] || set -- address thread
 
@@ -52,7 +52,7 @@ for kind in "$@"; do
 
   # R frees nothing at exit.
   R_LIBS="$work/$kind/library:${R_LIBS:-}" OPENBLAS_NUM_THREADS=1 \
-    ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 xargs -P 2 -I {} \
+    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2 TSAN_OPTIONS=halt_on_error=1 xargs -P 2 -I {} \
     R CMD env LD_PRELOAD="$preload" TOPIC={} "$(R RHOME)/bin/exec/R" --no-echo --vanilla \
     -f "$script" <<< "$topics"
   echo "Clean under the $kind sanitizer."

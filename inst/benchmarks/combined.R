@@ -21,13 +21,18 @@ record_in_lme4_fits(
 
 event <- Surv(entry, exit, event) ~ male
 mixture <- function(formula, ...) {
-  function(data) growth_mixture(formula, data, "id", random = ~decade, seed = 1, ...)
+  function(data, brief) {
+    growth_mixture(formula, data, "id", random = ~decade, seed = 1, starts = if (brief) 20, ...)
+  }
 }
-progression <- function(formula, ...) function(data) disease_progression(formula, data, "id", ...)
+progression <- function(formula, ...) {
+  function(data, brief) disease_progression(formula, data, "id", ...)
+}
 two_tests <- cbind(memory, language) ~ year
 seeded <- function(draw, ...) function(people) draw(people, 1, ...)
 
-# For each model: a paper's number of people, how to draw them, and how to fit them.
+# For each model: a paper's number of people, how to draw them, and how to fit them. A `brief`
+# fit has fewer starts or draws, and is for the largest sizes.
 models <- list(
   "a bounded score" = list(876, draw_battery_cohort, mixture(mmse ~ decade)),
   "illness and death" = list(876, draw_illness_cohort, mixture(
@@ -54,16 +59,21 @@ models <- list(
   ),
   "two items with persistence" = list(
     652, function(people) withr::with_seed(1, draw_item_cohort(people)),
-    function(data) mixed_membership(cbind(walking, bathing) ~ time, data, "id", 2, seed = 1)
+    function(data, brief) {
+      mixed_membership(
+        cbind(walking, bathing) ~ time, data, "id", 2, seed = 1, chains = if (brief) 2 else 4,
+        draws = if (brief) 200 else 1000
+      )
+    }
   )
 )
 
 record_model <- function(name, people, draw, fit) {
-  job <- function(share, threads = 2) {
+  job <- function(share, threads = 2, brief = FALSE) {
     data <- draw(round(share * people))
-    function() withr::with_options(list(cogtraj.threads = threads), quietly(fit(data)))
+    function() withr::with_options(list(cogtraj.threads = threads), quietly(fit(data, brief)))
   }
-  timed <- function(share) best_seconds(job(share))
+  timed <- function(share, ...) best_seconds(job(share, ...))
   label <- function(text) sprintf("combined: %s, %s", name, text)
   delayedAssign("paper", timed(1))
   delayedAssign("tenfold", timed(10))
@@ -72,7 +82,11 @@ record_model <- function(name, people, draw, fit) {
   record(label("usual: two threads against one"), time_ratio(job(1, 1), job(1)), "x", 1.7, 1.9)
   record(label("usual: ten times the people"), tenfold / paper, "x", 12, 10, TRUE)
   record_methods(label("usual: methods"), paper, methods_of(attr(paper, "result")))
-  record(label("huge: a hundred times, against ten"), timed(100) / tenfold, "x", 12, 10, TRUE)
+  delayedAssign("huge", timed(100, brief = TRUE))
+  record(
+    label("huge: a hundred times, against ten"), huge / timed(10, brief = TRUE), "x", 12, 10, TRUE,
+    sprintf("%.0f s", huge)
+  )
 }
 
 methods_of <- function(fit) {

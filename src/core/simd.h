@@ -32,9 +32,18 @@ inline std::atomic<int> vector_width_limit{kLanes};
 
 namespace detail {
 
+// An unoptimised build has one width: the widest that its flags allow.
+#if !defined(__OPTIMIZE__) && defined(__AVX512DQ__)
+constexpr int kBaselineWidth = 8;
+#elif !defined(__OPTIMIZE__) && defined(__AVX2__)
+constexpr int kBaselineWidth = 4;
+#else
+constexpr int kBaselineWidth = 2;
+#endif
+
 template <class Kernel>
 COGTRAJ_FLATTEN void run_baseline(const Kernel& kernel) {
-  kernel(Pack<2>(0.0));
+  kernel(Pack<kBaselineWidth>(0.0));
 }
 
 #ifdef COGTRAJ_WIDE_VECTORS
@@ -68,7 +77,7 @@ void vectorised(const Kernel& kernel) {
 template <class P, class Kernel>
 COGTRAJ_INLINE void out_of_line(const Kernel& kernel) {
   const auto run = [&](P /*lanes*/) COGTRAJ_KERNEL { kernel(); };
-  if constexpr (P::width == 2) detail::run_baseline(run);
+  if constexpr (P::width == detail::kBaselineWidth) detail::run_baseline(run);
 #ifdef COGTRAJ_WIDE_VECTORS
   if constexpr (P::width == 4) detail::run_avx2(run);
   if constexpr (P::width == 8) detail::run_avx512(run);
