@@ -137,5 +137,5 @@ glance.mixed_membership <- function(x, ...) {
 
 #' @export
 coefficient_kinds.mixed_membership <- function(fit) { # nolint: object_name_linter.
-  ifelse(startsWith(names(fit$coefficients), "membership["), "log_ratio", "other")
+  ifelse(grepl("^(membership|hazard)\\[", names(fit$coefficients)), "log_ratio", "other")
 }

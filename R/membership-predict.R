@@ -193,6 +193,7 @@ predict_profiles <- function(fit, cohort, request, profile) {
     stop_input("{.arg profile} must be a number from 1 to {count}, or one for each row.")
   }
   profile <- rep_len(as.integer(profile), cohort$n_rows)
+  cohort$values$outcome <- NULL
   weights <- matrix(diag(count), ncol(request$draws), count^2, byrow = TRUE)
   curves <- mix_curves(fit, cohort, request, seq_along(cohort$rows), weights, profile[cohort$rows])
   table <- to_data_rows(cohort, curve_table(curves, fit, request))

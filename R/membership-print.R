@@ -48,10 +48,14 @@ membership_findings <- function(fit, digits = 3) {
     data.frame(found[c("profile", "time", "estimate")], state = one$states[one$end_state])
   })
   curves$label <- paste0(curves$profile, ": ", paste(curves$item %||% "state", curves$state))
+  blueprint <- fit$cohort$blueprint
   title <- paste("Probability of the end state by", part_label(fit$cohort, "time"))
   c(
     list(titled_curves(title, curves, format_percent), c(
       if (fit$model$profiles > 1) "Profiles are extremes, and most people lie between them.",
+      if (!all(is_time_term(blueprint$parts$trajectory, blueprint$time))) {
+        "Other terms are at their medians or commonest levels."
+      },
       origin_sentence(fit, NULL), path_sentence(fit)
     )),
     if (fit$model$covariates > 1) display(membership_effects(fit), digits)

@@ -42,6 +42,7 @@ redundant_profiles <- function(inputs, whitened) {
   leading <- order(often, decreasing = TRUE)[1:2]
   label <- paste(labels[leading[often[leading] >= max(often) / 2]], collapse = ", or ")
   list(label = label, note = sprintf(
-    "In %.0f%% of draws a profile is spare: most often, %s. Try fewer profiles.", 100 * spare, label
+    "In %.0f%% of draws a profile is spare%s: most often, %s. Try fewer profiles.", 100 * spare,
+    if (model$survival) ", apart from its hazards" else "", label
   ))
 }

@@ -33,7 +33,9 @@ report_contents.mixed_membership <- function(fit, results) { # nolint: object_na
     ),
     figures = c(
       list("Each profile's state probabilities, with 95% credible bands." = plot(fit)),
-      if (has_events(fit)) list("Survival in each profile." = plot(fit, "survival"))
+      if (has_events(fit)) {
+        list("Each profile's chance of no event, at typical covariates." = plot(fit, "survival"))
+      }
     )
   )
 }

@@ -86,6 +86,8 @@ read_new_people <- function(fit, newdata, needed) {
   if (scored) lapply(c(sources, blueprint$time$column), find_column, data = newdata)
   optional <- c(if (scored) c("outcome", "time", "trajectory"), fate_parts)
   if (scored || all(blueprint$parts$exit$columns %in% names(newdata))) needed <- c(needed, "hazard")
+  # Visits are put in order of time only if that is needed.
+  if (scored && fit$model$persistent) needed <- union(needed, "time")
   read_newdata(blueprint, newdata, needed, optional, need_id = scored)
 }
 

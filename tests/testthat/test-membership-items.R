@@ -174,3 +174,23 @@ test_that("a forecast does not start from a state that came after the event", {
   expect_equal(found, predict(joint, unseen, interval = "none"))
   expect_error(update(joint, sampler = "gibbs", control = list(max_depth = 3)), "no effect")
 })
+
+test_that("new people's visits are taken in order of time, and a profile's curve ignores states", {
+  for (name in c("items with persistence", "a falling item")) {
+    data <- cases[[name]][[1]]
+    backwards <- data[order(data$id, -data$time), ]
+    expect_equal(membership(fits[[name]], backwards), membership(fits[[name]]))
+  }
+  own <- predict(fit, type = "profile", profile = 1, draws = 5)
+  expect_equal(own, predict(fit, daily["time"], "profile", profile = 1, draws = 5))
+})
+
+test_that("hazard ratios are exponentiated, and typical covariates are owned up to", {
+  data <- transform(daily, exit = 8.5 + id %% 7 / 4, died = id %% 2, male = id %% 3 == 0)
+  joint <- quick_membership(
+    data, walking ~ time + male, draws = 30, survival = Surv(exit, died) ~ male
+  )
+  ratios <- startsWith(names(coef(joint)), "hazard[")
+  expect_equal(tidy(joint, exponentiate = TRUE)$estimate[ratios], unname(exp(coef(joint)[ratios])))
+  expect_output(print(joint), "Other terms are at their medians")
+})
