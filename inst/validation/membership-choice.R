@@ -1,5 +1,5 @@
-# How often compare_profiles() picks the true three profiles, in cohorts of the paper's size. About
-# 10 minutes.
+# How often compare_profiles() picks the true three profiles, in cohorts of the paper's size. No run
+# is extended, since four profiles would then take minutes for each cohort.
 
 # nolint start: object_usage_linter. lintr does not follow source().
 library(cogtraj)
@@ -9,7 +9,7 @@ compare_cohort <- function(seed) {
   fit <- suppressWarnings(mixed_membership(
     diagnosis ~ age, simulate_community(652, 200 + seed), "id",
     membership = ~ white + college + hypertension + apoe4, survival = ~ Surv(exit_age, died),
-    origin = 70, seed = seed
+    origin = 70, seed = seed, control = list(extend = 1, max_depth = 5)
   ))
   table <- compare_profiles(fit, 2:4, replicates = 400)
   data.frame(
