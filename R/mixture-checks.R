@@ -141,11 +141,3 @@ check_distinct_outcomes <- function(scores) {
 has_class_variances <- function(model) {
   model$covariance != "shared" || model$shape$class_residual
 }
-
-#' The arguments that do nothing because there are no random effects
-#' @param arguments The checked arguments of [growth_mixture()].
-#' @noRd
-idle_random_arguments <- function(arguments) {
-  terms <- stats::terms(arguments$random, allowDotAsName = TRUE)
-  if (attr(terms, "intercept") + length(labels(terms)) == 0) c("covariance", "diagonal")
-}

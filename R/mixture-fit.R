@@ -150,7 +150,6 @@ growth_mixture <- function(formula, data, id, classes = 2, mixture = NULL, rando
   check_event_arguments(survival, hazard, hazard_by_class, hazard_knots, after_event, origin)
   check_idle(idle_event_arguments(arguments), when_events_idle(arguments))
   check_idle(idle_outcome_arguments(arguments), "with one outcome")
-  check_idle(idle_random_arguments(arguments), "without random effects")
   hints <- c(all.vars(random), all.vars(mixture))
   must_find <- (!is.null(survival) || serial != "none") && is.null(time)
   request <- time_request(time, c("fixed", "random"), hints, required = must_find)

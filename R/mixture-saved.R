@@ -34,10 +34,7 @@ upgrade_fit.growth_mixture <- function(fit) {
 
 #' @export
 idle_arguments.growth_mixture <- function(fit, arguments) {
-  c(
-    idle_event_arguments(arguments), idle_outcome_arguments(arguments),
-    idle_random_arguments(arguments)
-  )
+  c(idle_event_arguments(arguments), idle_outcome_arguments(arguments))
 }
 
 #' @export

@@ -68,7 +68,9 @@ at the visit of diagnosis is kept. If the event's name says that it is death, a 
 error.
 
 A forecast of a score is for somebody who is still free of the event at that time. With
-\code{after_event = "keep"}, it is for somebody who was free of it at their first visit.
+\code{after_event = "keep"}, it is for somebody who was free of it at their first visit. Mixed
+membership differs: its chances of each state do not assume that the person stays free of the
+event, and its population curves are for the mix of profiles before anybody had one.
 
 The limits are 8 causes and 20 knots, and by maximum likelihood a Weibull's shape is at least
 0.1. \code{vignette("methods-events")} has the likelihoods and their validation.

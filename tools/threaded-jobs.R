@@ -105,7 +105,7 @@ for (sampler in c("hamiltonian", "gibbs")) {
     diagnosis ~ age, community, "id",
     profiles = 2, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
     chains = 2, draws = 20, sampler = sampler,
-    control = list(warm_up = 30, max_depth = 3, extend = 1, starts = 4)
+    control = c(list(warm_up = 30, extend = 1, starts = 4), max_depth = if (sampler != "gibbs") 3)
   )
 }
 invisible(list(

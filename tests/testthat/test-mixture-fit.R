@@ -178,13 +178,6 @@ test_that("a start is used with one class, and may name only the first of two", 
   expect_equal(logLik(two), logLik(quick_mixture()), tolerance = 1e-6)
 })
 
-test_that("a covariance is refused where there are no random effects", {
-  expect_error(
-    growth_mixture(cognition ~ time, mixture_cohort(), "id", random = ~0, covariance = "shared"),
-    "no effect without random effects"
-  )
-})
-
 test_that("a factor's own contrasts are refused if one of its levels is not used", {
   data <- transform(mixture_cohort(), site = C(factor(id %% 3), "contr.sum"))
   expect_error(quick_mixture(data[data$site != 1, ], cognition ~ time + site), "contrasts of its own")

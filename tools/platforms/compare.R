@@ -17,10 +17,11 @@ timeline <- function(data, formula = score ~ year, ...) {
   disease_progression(formula, data, "id", ...)
 }
 items <- withr::with_seed(1, draw_item_cohort(80))
-profiles <- function(data = items, draws = 200, ...) {
+profiles <- function(data = items, draws = 200, sampler = "auto") {
   mixed_membership(
     cbind(walking, bathing) ~ time, data, "id", 2, persistence = TRUE, chains = 2, draws = draws,
-    seed = 1, control = list(warm_up = 60, starts = 4, max_depth = 4), ...
+    seed = 1, sampler = sampler,
+    control = c(list(warm_up = 60, starts = 4), max_depth = if (sampler != "gibbs") 4)
   )
 }
 few <- draw_pace_cohort(12, 1)
