@@ -38,7 +38,7 @@ standardise <- function(found, field) {
 #'   BIC), the named `estimates` that predictions are made from, and a `root` of their covariance.
 #' @noRd
 new_likelihood_fit <- function(class, arguments, data, cohort, model, coefficients, covariance,
-                               unknown, ...) {
+                               unknown, notes = character(), ...) {
   table <- model$table
   fixed <- !is.na(table$fixed)
   check_hazards_in_range(coefficients, table)
@@ -46,6 +46,10 @@ new_likelihood_fit <- function(class, arguments, data, cohort, model, coefficien
   links <- which(table$block == "link")
   sds <- vapply(model$families, `[[`, numeric(1), "sd")[table$outcome[links]]
   pinned <- links[which(diag(covariance)[links] < (1e-6 * sds)^2)]
+  notes <- c(notes, listing(
+    "The link is flat next to these coefficients, so they have no standard error: %s.",
+    table$name[setdiff(pinned, which(fixed | !table$reported))]
+  ))
   unknown <- union(c(unknown, pinned), which(!is.finite(diag(covariance))))
   covariance[unknown, ] <- covariance[, unknown] <- NA
   covariance[fixed, ] <- covariance[, fixed] <- 0
@@ -53,7 +57,8 @@ new_likelihood_fit <- function(class, arguments, data, cohort, model, coefficien
   shown <- table$reported
   new_fit(
     c(class, "cogtraj_likelihood"), arguments, data, cohort, coefficients[shown],
-    covariance[shown, shown, drop = FALSE], model = model, design = cohort$design$size, ...
+    covariance[shown, shown, drop = FALSE], model = model, design = cohort$design$size,
+    notes = notes, ...
   )
 }
 

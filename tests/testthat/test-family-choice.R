@@ -108,3 +108,13 @@ test_that("families that do not suit the scores are refused", {
   refuses(predict(fit_score(mmse, bounded_score(0, 20)), new), "outside")
   expect_equal(predict(fit_score(mmse), new), predict(fit_score(mmse), transform(new, y = 20)))
 })
+
+test_that("a link's coefficient that has no standard error gets a note", {
+  data <- mixture_cohort()
+  data$score <- data$cognition + 8 * (data$cognition > quantile(data$cognition, 0.2))
+  family <- transformed_score()
+  fit <- suppressWarnings(growth_mixture(score ~ time, data, "id", 1, random = ~1, family = family))
+  unknown <- names(which(is.na(diag(vcov(fit)))))
+  expect_match(unknown, "^link:")
+  expect_match(fit$notes, paste0("The link is flat.*", unknown[1]), all = FALSE)
+})
