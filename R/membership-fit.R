@@ -50,10 +50,10 @@
 #' A fit has converged if every parameter has R-hat below 1.01 and bulk and tail effective sizes of
 #' at least 400, and no transition diverged. A first run that falls short is followed by others, if
 #' there are at least 2,000 draws in all. With two to five profiles, at most 200 parameters and the
-#' Hamiltonian sampler, those jump between the modes that earlier runs found. The summaries
-#' then span all the modes, each by its probability, so read the intervals and not just the medians.
-#' Otherwise the chains are run once more with thinning, if that would do.
-#' A fit that still falls short gives a warning.
+#' Hamiltonian sampler, those jump between the modes that earlier runs found. The summaries then
+#' span all the modes, each by its probability, so read the intervals and not just the medians.
+#' Otherwise the chains are run once more with thinning, if that would do. A fit that still falls
+#' short gives a warning.
 #'
 #' # Limits
 #' At most 10 profiles, 12 items, 20 states and 1,000 parameters. The Hamiltonian sampler and

@@ -25,9 +25,10 @@
 #'
 #'   A fit with a pace adds `pace`, `pace_lower` and `pace_upper`, where 2 is twice as fast as
 #'   usual. The estimate is a geometric mean. By visit, its limits are `NA` where the pace
-#'   covariates have changed: give that time as `at` to get them. A change point adds `change_point`,
-#'   `change_point_lower` and `change_point_upper`: the time at which the person reaches the bend,
-#'   with any outcome's name after each.
+#'   covariates have changed: give that time as `at` to get them.
+#'
+#'   A change point adds `change_point`, `change_point_lower` and `change_point_upper`: the time at
+#'   which the person reaches the bend, with any outcome's name after each.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' head(disease_time(fit))

@@ -60,9 +60,7 @@ run_subtype_replicates <- function(indices, threads, numbers, test, seed) {
   report <- progress_reporter("Bootstrap replicates", length(indices))
   lapply(seq_along(indices), function(i) {
     report(i - 1)
-    cohort <- with_fixed_seed(
-      task_seed(seed, numbers[indices[i]]), redraw_cohort(test)
-    )
+    cohort <- with_fixed_seed(task_seed(seed, numbers[indices[i]]), redraw_cohort(test))
     values <- vapply(test$models, function(model) {
       visits <- progression_visits(model, cohort)
       tryCatch(

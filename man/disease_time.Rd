@@ -33,9 +33,10 @@ time zero, it also has the \code{time}. For \code{"visits"} it has a row per vis
 
 A fit with a pace adds \code{pace}, \code{pace_lower} and \code{pace_upper}, where 2 is twice as fast as
 usual. The estimate is a geometric mean. By visit, its limits are \code{NA} where the pace
-covariates have changed: give that time as \code{at} to get them. A change point adds \code{change_point},
-\code{change_point_lower} and \code{change_point_upper}: the time at which the person reaches the bend,
-with any outcome's name after each.
+covariates have changed: give that time as \code{at} to get them.
+
+A change point adds \code{change_point}, \code{change_point_lower} and \code{change_point_upper}: the time at
+which the person reaches the bend, with any outcome's name after each.
 }
 \description{
 Gives each person's disease time, given their scores. By default that is at time zero, which is

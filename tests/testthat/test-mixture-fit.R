@@ -180,7 +180,8 @@ test_that("a start is used with one class, and may name only the first of two", 
 
 test_that("a factor's own contrasts are refused if one of its levels is not used", {
   data <- transform(mixture_cohort(), site = C(factor(id %% 3), "contr.sum"))
-  expect_error(quick_mixture(data[data$site != 1, ], cognition ~ time + site), "contrasts of its own")
+  some <- data[data$site != 1, ]
+  expect_error(quick_mixture(some, cognition ~ time + site), "contrasts of its own")
 })
 
 test_that("residuals are added to new rows that have the outcome and no id", {

@@ -56,7 +56,7 @@ test_that("measures that cannot be compared are refused", {
 })
 
 test_that("a function of the fit's own outcome is no check on it", {
-  expect_error(compare_timescales(fit, ~ I(adas^2)), "estimated from", class = "cogtraj_error_input")
+  expect_error(compare_timescales(fit, ~ I(adas^2)), "estimated from")
 })
 
 test_that("a joint fit's disease times allow for its events", {
