@@ -57,6 +57,13 @@ recover_data.growth_mixture <- function(object, data = NULL, ...) {
   table
 }
 
+#' Whether a reference grid says which level of `residual_by` each of its rows has
+#' @noRd
+has_levels <- function(object, grid) {
+  by <- object$arguments$residual_by
+  isTRUE(by %in% names(grid)) && all(grid[[by]] %in% object$model$labels$level)
+}
+
 #' The linear functions of the fixed effects on a reference grid, class after class
 #' @noRd
 #' @exportS3Method emmeans::emm_basis
@@ -67,10 +74,7 @@ emm_basis.growth_mixture <- function(object, trms, xlev, grid, vcov. = stats::vc
   mapped <- on_score_scale(object, scale) && has_latent_scale(object$model$families)
   needed <- c("fixed", if (mapped) variance_parts(object))
   rows <- read_newdata(blueprint, grid[names(grid) != blueprint$id], needed, need_id = FALSE)
-  by <- object$arguments$residual_by
-  if (mapped && isTRUE(by %in% names(grid)) && all(grid[[by]] %in% object$model$labels$level)) {
-    rows <- add_levels(object, rows, grid, TRUE)
-  }
+  rows <- add_levels(object, rows, grid, all(mapped, has_levels(object, grid)))
   factors <-
     list(outcome = names(object$model$families), class = seq_len(object$model$shape$classes))
   names(factors) <- utils::tail(make.unique(c(names(grid), names(factors))), 2)

@@ -16,12 +16,7 @@ doubtful_stages <- function(estimate, cohort) {
   if (!estimate$curved || length(at) == 0 || length(estimate$covariance) == 0) {
     return(NULL)
   }
-  spans <- exp(estimate$parameters[model$at$rate[1, ]])
-  # A sharp bend is short, but stages on either side of it still differ.
-  if (model$curve == "change_point") spans <- pmax(spans, 1)
-  if (model$curve == "logistic") {
-    spans <- spans * (1 + most_asymmetry * sin(estimate$parameters[model$at$shape[2, ]])^2)
-  }
+  spans <- curve_spans(estimate)
   sd <- model$scaling$stage$sd
   covariance <- estimate$covariance[at, at, drop = FALSE] / tcrossprod(sd * min(spans))
   # No contrast of indicators has a larger error than this, which is far quicker to find.
@@ -92,4 +87,17 @@ can_be_staged <- function(fit, cohort) {
   }
   own <- cohort$values$stage[first_visits(cohort), unstaged$columns, drop = FALSE]
   !vctrs::vec_in(unname(own), unname(unstaged$groups))
+}
+
+#' @describeIn doubtful_stages For each outcome, the time in which its curve changes much.
+#' @noRd
+curve_spans <- function(estimate) {
+  at <- estimate$model$at
+  spans <- exp(estimate$parameters[at$rate[1, ]])
+  switch(estimate$model$curve,
+    logistic = spans * (1 + most_asymmetry * sin(estimate$parameters[at$shape[2, ]])^2),
+    # A sharp bend is short, but stages on either side of it still differ.
+    change_point = pmax(spans, 1),
+    spans
+  )
 }

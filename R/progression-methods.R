@@ -102,10 +102,6 @@ random_effect_names <- function(fit) {
 #' @rdname summary.disease_progression
 #' @export
 anova.disease_progression <- function(object, ...) {
-  free_paces <- function(model) sum(is.na(model$table$fixed[model$at$pace]))
-  overstates <- function(smaller, larger) {
-    wants_sandwich(larger) && free_paces(larger) > free_paces(smaller)
-  }
   # A spline's knots move with the covariates, and a variance of zero is on the boundary.
   testable <- function(smaller, larger) {
     form <- function(model) {
@@ -117,9 +113,12 @@ anova.disease_progression <- function(object, ...) {
       )
     }
     isTRUE(all.equal(form(smaller$model), form(larger$model))) &&
-      all(smaller$model$curve != "spline", smaller$converged, larger$converged) &&
+      all(
+        smaller$model$curve != "spline", smaller$converged, larger$converged,
+        !overstates_pace(smaller$model, larger$model)
+      ) &&
       keeps_constraints(smaller, larger) && has_nested_hazards(smaller, larger) &&
-      spans_designs(larger$cohort, smaller$cohort) && !overstates(smaller$model, larger$model)
+      spans_designs(larger$cohort, smaller$cohort)
   }
   heading <- "Only fits with nested covariates or constraints are tested: see the help page."
   likelihood_anova(list(object, ...), testable, heading)
@@ -142,4 +141,12 @@ spans_designs <- function(larger, smaller) {
     all(colSums(as.matrix(left)^2) <= 1e-12 * colSums(inner^2))
   }
   all(vapply(c("time", progression_designs), spans, logical(1)))
+}
+
+#' Whether the likelihood ratio of two models would overstate the evidence for a pace
+#' @param smaller,larger Models.
+#' @noRd
+overstates_pace <- function(smaller, larger) {
+  free <- function(model) sum(is.na(model$table$fixed[model$at$pace]))
+  wants_sandwich(larger) && free(larger) > free(smaller)
 }
