@@ -50,7 +50,6 @@ Likelihood Likelihood::exactly(const Vector& point) const {
   exact.accuracy_.reached = change < 0.1 * size;
   if (together) return exact;
   // With many effects quadrature is slow, and is kept only if it makes a difference.
-  exact.tuning.central_differences = false;
   Likelihood quick = closely();
   quick.accuracy_.correction = last - quick.evaluate(point, false).value;
   return std::abs(quick.accuracy_.correction) < 0.01 * std::sqrt(people()) ? quick : exact;
