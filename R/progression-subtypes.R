@@ -49,6 +49,6 @@ subtype_probabilities <- function(fit, cohort) {
 membership.disease_progression <- function(fit, newdata = NULL, ...) { # nolint: object_name_linter.
   check_dots(...)
   fit <- check_fit(fit)
-  cohort <- if (is.null(newdata)) check_people(fit)$cohort else scored_rows(fit, newdata)
+  cohort <- known_rows(fit, newdata)
   posterior_table(cohort, subtype_probabilities(fit, cohort), count_scores(cohort))
 }
