@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "core/pack_native.h"
@@ -93,5 +95,15 @@ struct Pack {
   }
   COGTRAJ_INLINE friend bool any_negative(const Pack& a) { return Native::any_sign(a.lanes); }
 };
+
+// Each lane's entry of a table whose entries are `stride` apart.
+template <class P, class Positions>
+COGTRAJ_INLINE P gather(const double* table, const Positions& positions,
+                        std::ptrdiff_t stride = 1) {
+  std::array<double, P::width> found;
+  _Pragma("GCC unroll 8") for (int lane = 0; lane < P::width; ++lane) found[lane] =
+      table[stride * positions[lane]];
+  return P::load(found.data());
+}
 
 }  // namespace cogtraj

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <vector>
 
@@ -44,13 +43,10 @@ struct Limits {
   template <class P, class Codes, class Add>
   COGTRAJ_INLINE void chain(const Codes& codes, const P& on_lower, const P& on_upper,
                             const Add& add) const {
-    for (Index j = 0; j < lower_derivatives.rows(); ++j) {
-      std::array<double, P::width> from_lower, from_upper;
-      _Pragma("GCC unroll 8") for (int lane = 0; lane < P::width; ++lane) {
-        from_lower[lane] = lower_derivatives(j, codes[lane]);
-        from_upper[lane] = upper_derivatives(j, codes[lane]);
-      }
-      add(j, on_lower * P::load(from_lower.data()) + on_upper * P::load(from_upper.data()));
+    const Index count = lower_derivatives.rows();
+    for (Index j = 0; j < count; ++j) {
+      add(j, on_lower * gather<P>(&lower_derivatives(j, 0), codes, count) +
+                 on_upper * gather<P>(&upper_derivatives(j, 0), codes, count));
     }
   }
 };

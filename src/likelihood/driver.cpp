@@ -102,10 +102,10 @@ class Run {
 
   Vector point() const { return feasible_->point(best_.point).value_or(start_); }
 
-  Evaluation evaluate(const Vector& offset, bool with_products) const {
+  Evaluation evaluate(const PersonModel& source, const Vector& offset, bool with_products) const {
     const std::optional<Vector> at = feasible_->point(offset);
     if (!at) return {std::nan(""), Vector::Constant(offset.size(), std::nan("")), {}};
-    Evaluation result = model_.evaluate(*at, with_products);
+    Evaluation result = source.evaluate(*at, with_products);
     if (model_.constraints.empty()) return result;
     const Matrix tangents = feasible_->tangents(*at);
     result.gradient = tangents.transpose() * result.gradient;
@@ -118,7 +118,7 @@ class Run {
   // Each stage of a run begins at the last point of the one before.
   const Evaluation& remember(const Vector& offset, bool with_products) {
     if (last_offset_ == offset && (!with_products || last_.score_products.size() > 0)) return last_;
-    last_ = evaluate(offset, with_products);
+    last_ = evaluate(model_, offset, with_products);
     last_offset_ = offset;
     ++evaluations_;
     work_ += last_.work;
@@ -151,7 +151,7 @@ class Run {
     Matrix drops(axes.rows(), axes.cols());
     model_.runner.for_each(axes.cols(), [&](Index k) {
       const auto gradient = [&](double length) {
-        return evaluate(best_.point + length * axes.col(k), false).gradient;
+        return evaluate(model_.for_curvature(), best_.point + length * axes.col(k), false).gradient;
       };
       drops.col(k) = ((central ? gradient(-step) : best_.gradient) - gradient(step)) /
                      (central ? 2 * step : step);

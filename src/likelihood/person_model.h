@@ -73,6 +73,8 @@ class PersonModel {
   // The rows of the parameter table, on the user's scale.
   virtual Vector estimates(const Vector& point) const = 0;
   virtual Flaw flaw(const Vector& /*point*/) const { return Flaw::kNone; }
+  // The model whose gradient is differenced for the information, which may be a cheaper one.
+  virtual const PersonModel& for_curvature() const { return *this; }
 
   Constraints constraints;
   Tuning tuning;

@@ -98,13 +98,6 @@ class LatentKernel {
     return &block_->codes[m * pack_.visits + v][slice_.first];
   }
 
-  COGTRAJ_INLINE static P gather(const double* table, const int* positions) {
-    std::array<double, P::width> found;
-    _Pragma("GCC unroll 8") for (int lane = 0; lane < P::width; ++lane) found[lane] =
-        table[positions[lane]];
-    return P::load(found.data());
-  }
-
   // Returns the log Jacobian.
   COGTRAJ_INLINE P load_outcome(Index m) {
     const double* const values = &pass_.model.shared.values[layout_.constant(m)];
@@ -118,8 +111,8 @@ class LatentKernel {
       for (Index j = 0; j < layout_.shared; ++j) mean += columns[j] * values[1 + j];
       const P present = score[LatentCohort::kPresent];
       const P lower = gaussian ? score[LatentCohort::kValue]
-                               : present * gather(limits.lower.data(), codes(m, v));
-      const P upper = gaussian ? P(1.0) : gather(limits.upper.data(), codes(m, v));
+                               : present * gather<P>(limits.lower.data(), codes(m, v));
+      const P upper = gaussian ? P(1.0) : gather<P>(limits.upper.data(), codes(m, v));
       jacobian += (present - score[LatentCohort::kInterval]) * upper;
       shared(m)[v] = {mean, lower - mean, upper - mean};
     }
@@ -139,7 +132,7 @@ class LatentKernel {
         at.interval = pack_.score(m, v)[LatentCohort::kInterval];
         at.lower = shared(m)[v].lower - mean;
         at.upper = select(0.5 - at.interval, shared(m)[v].upper - mean, at.lower + 1.0);
-        at.variance = layout_.levels > 1 ? gather(variances, &block_->levels[v][slice_.first])
+        at.variance = layout_.levels > 1 ? gather<P>(variances, &block_->levels[v][slice_.first])
                                          : P(*variances);
         if (pass_.wanted != Wanted::kPaths) continue;
         of_class(k).add(1 + 2 * (v * shape_.outcomes + m), shared(m)[v].mean + mean);

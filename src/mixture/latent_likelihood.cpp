@@ -17,6 +17,12 @@ constexpr double kMostNodes = 3000;
 
 }  // namespace
 
+Index Likelihood::blocks_per_tile() const {
+  constexpr Index kUsualVisits = 10;
+  return std::clamp<Index>(kBlocksPerTile * kUsualVisits * people() / inputs.design.layout.rows(),
+                           1, kBlocksPerTile);
+}
+
 Likelihood Likelihood::closely() const {
   Likelihood close = *this;
   close.tuning.difference_step = 1e-3;
@@ -52,7 +58,13 @@ Likelihood Likelihood::exactly(const Vector& point) const {
   // With many effects quadrature is slow, and is kept only if it makes a difference.
   Likelihood quick = closely();
   quick.accuracy_.correction = last - quick.evaluate(point, false).value;
-  return std::abs(quick.accuracy_.correction) < 0.01 * std::sqrt(people()) ? quick : exact;
+  const double correction = std::abs(quick.accuracy_.correction);
+  if (correction < 0.01 * std::sqrt(people())) return quick;
+  // The maximum moves by more standard errors as a cohort grows, but their size is no more in
+  // error.
+  if (correction < 1e-3 * static_cast<double>(people()))
+    exact.propagated_ = std::make_shared<const Likelihood>(quick);
+  return exact;
 }
 
 Likelihood Likelihood::with_stand_ins(const Vector& link) const {
@@ -71,9 +83,9 @@ LatentPass Likelihood::latent_pass(const Vector& point, Wanted wanted) const {
 likelihood::Evaluation Likelihood::evaluate_latent(const Vector& point,
                                                    bool with_score_products) const {
   const LatentPass pass = latent_pass(point, Wanted::kNothing);
-  likelihood::Evaluation result =
-      likelihood::sum_person_rows(block_count(), shape.size(), with_score_products, runner,
-                                  [&](Index first, Index last) { return pass.run(first, last); });
+  likelihood::Evaluation result = likelihood::sum_person_rows(
+      block_count(), blocks_per_tile(), shape.size(), with_score_products, runner,
+      [&](Index first, Index last) { return pass.run(first, last); });
   result.value += accuracy_.correction;
   result.accurate = accuracy_.reached;
   return result;
@@ -81,7 +93,7 @@ likelihood::Evaluation Likelihood::evaluate_latent(const Vector& point,
 
 Matrix Likelihood::latent_columns(const LatentPass& pass, Index first, Index count) const {
   Matrix result(people(), count);
-  runner.for_each_range(block_count(), kBlocksPerTile, [&](Index begin, Index end) {
+  runner.for_each_range(block_count(), blocks_per_tile(), [&](Index begin, Index end) {
     const Index rows = std::min(end * kLanes, people()) - begin * kLanes;
     result.middleRows(begin * kLanes, rows) = pass.run(begin, end).block(0, first, rows, count);
   });

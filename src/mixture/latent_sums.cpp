@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "likelihood/person_rows.h"
 #include "mixture/em.h"
 
 namespace cogtraj::mixture {
@@ -69,7 +68,7 @@ Expectations Likelihood::expect_latent(const Parameters& parameters) const {
   const Index width = pass.class_column(1) - pass.class_column(0) - 1;
   enum : std::uint8_t { kValue, kSize, kPeople, kLogit, kCounts };
   const Matrix totals =
-      runner.sum_ranges(block_count(), likelihood::kBlocksPerTile, [&](Index first, Index last) {
+      runner.sum_ranges(block_count(), blocks_per_tile(), [&](Index first, Index last) {
         const Index count = std::min(last * kLanes, people()) - first * kLanes;
         const Matrix all = pass.run(first, last), counts = count_scores(pass, first, last);
         const auto rows = all.topRows(count);

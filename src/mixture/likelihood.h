@@ -46,6 +46,7 @@ class Likelihood final : public likelihood::PersonModel {
   Matrix scores(const Vector& point) const override;
   Vector estimates(const Vector& point) const override;
   Flaw flaw(const Vector& point) const override;
+  const PersonModel& for_curvature() const override { return propagated_ ? *propagated_ : *this; }
   Expectations expect(const Parameters& parameters) const;
   // The same, with class sizes from the scores themselves where they have stand-ins.
   Expectations describe(const Parameters& parameters) const;
@@ -80,11 +81,15 @@ class Likelihood final : public likelihood::PersonModel {
   std::shared_ptr<const LatentCohort> latent;
 
  private:
+  // Fewer where people have many visits, so that a small cohort still fills the threads.
+  Index blocks_per_tile() const;
   likelihood::Evaluation evaluate_latent(const Vector& point, bool with_score_products) const;
   Expectations expect_latent(const Parameters& parameters) const;
   std::function<PersonTerms(Index)> latent_person_terms(const Vector& point) const;
 
   Accuracy accuracy_;
+  // The same without quadrature, where that gives the curvature well enough.
+  std::shared_ptr<const Likelihood> propagated_;
 };
 
 }  // namespace cogtraj::mixture

@@ -40,22 +40,20 @@ class LatentScores {
       for (Index visit = 0; visit < window.visits; ++visit) {
         Site& site = sites[outcome * window.visits + visit];
         const P codes = window(visit, columns.codes + 2 * outcome);
-        std::array<double, P::width> lower, upper;
-        for (int lane = 0; lane < P::width; ++lane) {
+        for (int lane = 0; lane < P::width; ++lane)
           site.codes[lane] = static_cast<Index>(codes[lane]);
-          lower[lane] = limits[outcome].lower[site.codes[lane]];
-          upper[lane] = limits[outcome].upper[site.codes[lane]];
-        }
+        const P lower = gather<P>(limits[outcome].lower.data(), site.codes);
+        const P upper = gather<P>(limits[outcome].upper.data(), site.codes);
         site.interval = window(visit, columns.codes + 2 * outcome + 1);
         site.point = window(visit, Columns::kScored + outcome) - site.interval;
         site.has_intervals = sum(site.interval) > 0;
         has_intervals = has_intervals || site.has_intervals;
-        log_jacobian += site.point * P::load(upper.data());
+        log_jacobian += site.point * upper;
         least_determinant += site.point * log_noise;
 
         // An interval starts as a point at its middle, or at its only limit.
-        site.lower = select(0.5 - site.point - site.interval, P::load(lower.data()), P(0.0));
-        site.upper = select(0.5 - site.interval, P::load(upper.data()), site.lower + 1.0);
+        site.lower = select(0.5 - site.point - site.interval, lower, P(0.0));
+        site.upper = select(0.5 - site.interval, upper, site.lower + 1.0);
         const P width = site.interval * (site.upper - site.lower);
         const P open = family::kOpen / 2 - width;
         const P edge = select(site.lower + site.upper, site.upper, site.lower);

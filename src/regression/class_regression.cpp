@@ -151,8 +151,8 @@ Matrix ClassRegression::run(const Vector& point, Index first, Index last) const 
 likelihood::Evaluation ClassRegression::evaluate(const Vector& point,
                                                  bool with_score_products) const {
   return likelihood::sum_person_rows(
-      padded(people_) / kLanes, point.size(), with_score_products, runner,
-      [&](Index first, Index last) { return run(point, first, last); });
+      padded(people_) / kLanes, likelihood::kBlocksPerTile, point.size(), with_score_products,
+      runner, [&](Index first, Index last) { return run(point, first, last); });
 }
 
 Matrix ClassRegression::scores(const Vector& point) const {
