@@ -67,13 +67,7 @@ titled_curves <- function(title, curves, format) {
 #' @noRd
 print_likelihood <- function(fit) {
   columns <- unlist(fit$arguments[survey_arguments])
-  held <- fit$coefficients[!is.na(reported_column(fit, "fixed"))]
-  families <- fit$model$families
-  for (name in names(families)) {
-    anchors <- families[[name]]$link$held
-    prefix <- if (length(families) > 1) paste0(name, ":") else ""
-    held <- c(held, stats::setNames(c(anchors, numeric()), sprintf("%s%s", prefix, names(anchors))))
-  }
+  held <- c(fit$coefficients[!is.na(reported_column(fit, "fixed"))], link_anchors(fit))
   print_wrapped(indent = 2, c(
     describe_families(fit$model$families), describe_events(fit),
     likelihood_sentence(fit),
@@ -85,6 +79,17 @@ print_likelihood <- function(fit) {
     },
     if (length(held) > 0) paste("Held fixed:", list_some(paste(names(held), "=", signif(held)), 12))
   ))
+}
+
+#' @describeIn print_likelihood The named values that set the units of its latent scales.
+#' @noRd
+link_anchors <- function(fit) {
+  families <- fit$model$families
+  unlist(Map(families, names(families), USE.NAMES = FALSE, f = function(family, name) {
+    anchors <- c(family$link$held, numeric())
+    prefix <- if (length(families) > 1) paste0(name, ":") else ""
+    stats::setNames(anchors, sprintf("%s%s", prefix, names(anchors)))
+  }))
 }
 
 #' @describeIn print_likelihood The first two of those.

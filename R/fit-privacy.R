@@ -22,12 +22,7 @@
 #' @concept shared
 #' @export
 strip_data <- function(fit) {
-  fit <- check_fit(fit)
-  blueprint <- fit$cohort$blueprint
-  if (blueprint$id %in% part_columns(blueprint$parts[names(blueprint$parts) != "cluster"])) {
-    stop_input("The model has a term in {.val {blueprint$id}}, so it describes particular people.")
-  }
-  fit <- without_people(fit)
+  fit <- without_people(check_impersonal(check_fit(fit)))
   fit$whole <- NULL
   fit
 }
@@ -47,6 +42,17 @@ without_people <- function(fit) {
     grid <- seq(min(times), max(times), length.out = 1000)
     fit$cohort$blueprint$time$followers[[name]] <-
       list(times = grid, values = follow_time(followers[[name]], grid))
+  }
+  fit
+}
+
+#' Refuse a fit whose coefficients name people, and otherwise return it
+#' @param fit A checked fit.
+#' @noRd
+check_impersonal <- function(fit) {
+  blueprint <- fit$cohort$blueprint
+  if (blueprint$id %in% part_columns(blueprint$parts[names(blueprint$parts) != "cluster"])) {
+    stop_input("The model has a term in {.val {blueprint$id}}, so it describes particular people.")
   }
   fit
 }

@@ -55,6 +55,8 @@ tidy.cogtraj_fit <- function(x, conf.int = !missing(conf.level), conf.level = 0.
   check_dots(...)
   x <- check_fit(x)
   if (!check_flag(parametric)) check_idle("dfcom", "outside mice::pool()")
+  # mice tidies each fit alone, and this argument is the only sign that it is the caller.
+  if (parametric) warn_if_unaligned(x)
   vapply(effects, check_choice, character(1), c("fixed", "ran_pars"), "effects")
   if (!is.null(vcov)) x$covariance <- check_covariance(vcov, x)
   estimates <- stats::coef(x)

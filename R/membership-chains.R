@@ -24,10 +24,11 @@ select_chains <- function(fit, chains) {
     replace(fit$settings, "chains", length(chains))
   )
   selection <- sprintf("Of %d chains, only %s kept.", count, toString(chains))
-  new_membership_fit(
+  kept <- new_membership_fit(
     run, source_arguments(fit), source_data(fit), fit$cohort, c(fit$notes, selection),
     redundant = fit$redundant, model = fit$model
   )
+  replace(kept, "version", list(fit$version))
 }
 
 #' Warn that a result pools different modes

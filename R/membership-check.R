@@ -86,7 +86,10 @@ ever_in_middle <- function(fit, template) {
     Map(function(x, end) if (length(x) > 2) 2:(length(x) - 1) else end, states, fit$end_state)
   codes <- Map(function(x, middle) unclass(x)[middle], overview(fit)$codes, middles)
   label <- paste("people ever", paste(states[[1]][middles[[1]]], collapse = " or "))
-  if (has_items(fit)) label <- "people ever affected, summed over items"
+  if (has_items(fit)) {
+    state <- if (all(lengths(states) == 2)) "affected" else "in a middle state (or a yes)"
+    label <- paste0("people ever ", state, ", summed over items")
+  }
   id <- fit$cohort$blueprint$id
   function(cohort) {
     counts <- Map(template$names[["outcome"]], codes, f = function(name, own) {

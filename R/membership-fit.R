@@ -9,7 +9,7 @@
 #' @details
 #' # Reading a fit
 #' Start with `plot(fit)`, which draws each profile's chance of each state over time. A profile is
-#' an extreme: most people lie between several, and [membership()] gives their weights. A printed
+#' an extreme: a person may lie between several, and [membership()] gives their weights. A printed
 #' fit shows each profile's chance of the last state, and then [membership_effects()], which say who
 #' is closer to which. The `membership[...]` parameters mean something only as those differences.
 #' Choose the number of profiles with [compare_profiles()].

@@ -88,11 +88,12 @@ landmark_logits <- function(gaps, end_state) {
   unname(rbind(through - gaps / 2, colSums(gaps) * (end_state > 1)))
 }
 
-#' When each column first rises through zero
+#' When each column first passes through zero, in the direction that most of them do
 #' @param past A row per time and a column per draw.
 #' @param times Ascending times.
 #' @noRd
 crossing_times <- function(past, times) {
+  if (sum(past[1, ] >= 0) > sum(past[length(times), ] >= 0)) past <- -past
   after <- largest_column(t(rbind(past >= 0, TRUE)))
   inside <- pmin(pmax(after, 2L), length(times))
   before <- past[cbind(inside - 1L, seq_along(after))]

@@ -36,6 +36,7 @@ log_lik.mixed_membership <- function(object, newdata = NULL, draws = NULL, ...) 
       read <- read_newdata(cohort$blueprint, data, names(cohort$blueprint$parts))
       if (has_events(object)) complete_follow_up(in_visit_units(read)) else read
     })
+    warn_if_impossible(cohort, object$model)
   }
   draws <- model_draws(object, if (is.null(draws)) Inf else check_count(draws))
   check_memory(2 * ncol(draws) * length(cohort$ids), "A value for each draw and person")

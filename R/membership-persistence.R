@@ -108,14 +108,45 @@ irreversible_items <- function(fit) {
 #' @inheritParams persistence_model
 #' @noRd
 is_irreversible <- function(cohort, end_states) {
+  counts <- lengths(item_states(cohort))
+  unlist(Map(item_moves(cohort, end_states), counts, f = function(item, count) {
+    seen <- !is.na(item$move)
+    sum(item$from[seen] > 1 & item$from[seen] < count) >= 30 && all(item$move[seen] >= 0)
+  }))
+}
+
+#' @describeIn is_irreversible For each item, the state that each visit came `from`, and its `move`
+#'   toward the end state.
+#' @noRd
+item_moves <- function(cohort, end_states) {
   codes <- state_codes(cohort)
   last <- last_seen_rows(cohort)
-  counts <- lengths(item_states(cohort))
-  vapply(seq_along(counts), function(i) {
-    before <- codes[last[, i], i]
-    moves <- (codes[, i] - before) * if (end_states[i] == 1) -1 else 1
-    sum(before > 1 & before < counts[i] & !is.na(moves)) >= 30 && all(moves >= 0, na.rm = TRUE)
-  }, logical(1))
+  lapply(seq_len(ncol(codes)), function(i) {
+    from <- codes[last[, i], i]
+    list(from = from, move = (codes[, i] - from) * if (end_states[i] == 1) -1 else 1)
+  })
+}
+
+#' Warn of new people who make a move that the model gives no chance, and return their cohort
+#' @param cohort A cohort, whose visits are in order of time.
+#' @param model A model.
+#' @noRd
+warn_if_impossible <- function(cohort, model) {
+  if (!model$persistent || is.null(cohort$values$outcome)) {
+    return(cohort)
+  }
+  breaks <- function(item, absorbing, irreversible) {
+    which((item$from == absorbing & item$move != 0) | (irreversible & item$move < 0))
+  }
+  rows <- Map(breaks, item_moves(cohort, model$end_states), model$absorbing, model$irreversible)
+  people <- unique(cohort$person[unlist(rows)])
+  if (length(people) > 0) {
+    warn_cogtraj(c(
+      "The fit gives no chance to a move back, which is seen in {name_people(cohort, people)}.",
+      i = "Their results mean little. Mend their states, or fit the model with them in it."
+    ), "cogtraj_warning_impossible")
+  }
+  cohort
 }
 
 #' A sentence for each such item, if the model has no persistence to allow for it

@@ -52,7 +52,7 @@ membership_findings <- function(fit, digits = 3) {
   title <- paste("Probability of the end state by", part_label(fit$cohort, "time"))
   c(
     list(titled_curves(title, curves, format_percent), c(
-      if (fit$model$profiles > 1) "Profiles are extremes, and most people lie between them.",
+      if (fit$model$profiles > 1) "Profiles are extremes, and a person may lie between them.",
       if (!all(is_time_term(blueprint$parts$trajectory, blueprint$time))) {
         "Other terms are at their medians or commonest levels."
       },

@@ -88,7 +88,8 @@ read_new_people <- function(fit, newdata, needed) {
   if (scored || all(blueprint$parts$exit$columns %in% names(newdata))) needed <- c(needed, "hazard")
   # Visits are put in order of time only if that is needed.
   if (scored && fit$model$persistent) needed <- union(needed, "time")
-  read_newdata(blueprint, newdata, needed, optional, need_id = scored)
+  cohort <- read_newdata(blueprint, newdata, needed, optional, need_id = scored)
+  warn_if_impossible(cohort, fit$model)
 }
 
 #' @describeIn read_new_people Whether they have the columns of any item.

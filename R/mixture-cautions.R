@@ -13,7 +13,7 @@ mixture_cautions <- function(fit) {
       "A few people%s draw class %d to themselves, so it describes them and not a population.",
       "Check their scores, and fit again without them or with fewer classes."
     ), vapply(members, named, character(1)), small),
-    if (length(fit$people$spoiled) > 0) {
+    if (length(fit$people$spoiled) > 0 || isTRUE(fit$overview$spoiled)) {
       paste0(
         "Most runs were discarded because a few people", named(fit$people$spoiled), " drew a ",
         "class to themselves. Check their scores, and fit again without them."

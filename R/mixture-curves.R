@@ -62,12 +62,11 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   grid <- curve_times(times, 40, cohort$blueprint$parts$fixed, axis)
   if (briefly) grid <- shown_times(axis, printed_times(shown_times(axis, grid)), back = TRUE)
   modal <- largest_column(fit$people$posterior)
-  per_class <- if (has_latent_scale(fit$model$families)) 100 else 300
-  people <- unlist(lapply(split(seq_along(modal), modal), thin_evenly, per_class))
-  represents <- (tabulate(modal) / tabulate(modal[people]))[modal]
+  sample <- representatives(fit, modal, axis, times, grid)
+  people <- sample$people
+  weights <- sample$weights
   parts <- cohort$blueprint$parts[c("fixed", "random")]
   designs <- lapply(parts, grid_design, fit, people, axis, times, grid)
-  weights <- (fit$people$posterior * person_weights(cohort) * represents)[people, , drop = FALSE]
   average <- function(values, k) {
     matrix(crossprod(proportions(weights[, k]), matrix(values, length(people))), length(grid))
   }
@@ -79,9 +78,7 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   }
   if (mapped && !is.null(cohort$values$level)) {
     # A mean score depends on the residual variance, which is that of each person's nearest visit.
-    visits <- split(seq_along(times), cohort$person)[people]
-    nearest <- function(time) vapply(visits, function(v) v[which.min(abs(times[v] - time))], 1L)
-    designs$level <- cohort$values$level[unlist(lapply(grid, nearest))]
+    designs$level <- cohort$values$level[nearest_visits(cohort$person, times, people, grid)]
   }
   rows <- lapply(classes, function(k) list(values = list(fixed = average(designs$fixed, k))))
   compute <- function(x) {
@@ -105,6 +102,35 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   do.call(rbind, curves)
 }
 
+#' The people over whom curves are averaged
+#'
+#' The members of a large class are sorted by their mean, and one stands for each slice of them.
+#' @inheritParams grid_design
+#' @param modal Each person's most likely class.
+#' @return A list: the `people`, and the `weights` in each class of those whom they stand for.
+#' @noRd
+representatives <- function(fit, modal, axis, times, grid) {
+  most <- if (has_latent_scale(fit$model$families)) 100 else 1000
+  everybody <- seq_along(modal)
+  weights <- person_weights(fit$cohort)
+  if (max(tabulate(modal)) <= most) {
+    return(list(people = everybody, weights = fit$people$posterior * weights))
+  }
+  fixed <- fit$cohort$blueprint$parts$fixed
+  design <- grid_design(fixed, fit, everybody, axis, times, grid, stats::median(times))
+  means <- class_means(fit, list(values = list(fixed = design)))[cbind(everybody, modal)]
+  sorted <- order(modal, means)
+  shares <- stats::ave(weights[sorted], modal[sorted], FUN = function(x) {
+    (cumsum(x) - x / 2) / sum(x)
+  })
+  slices <- vctrs::vec_identify_runs(cbind(modal[sorted], floor(most * shares)))
+  sizes <- tabulate(slices)
+  list(
+    people = sorted[cumsum(sizes) - (sizes - seq_along(sizes) %% 2) %/% 2],
+    weights = rowsum((fit$people$posterior * weights)[sorted, , drop = FALSE], slices)
+  )
+}
+
 #' @describeIn mean_curves Their 95% limits, from `estimates` and `sds` that may be `mapped` to
 #'   scores.
 #' @noRd
@@ -119,20 +145,22 @@ curve_interval <- function(fit, estimates, sds, mapped) {
 
 #' A design of some people at every time of a grid
 #'
-#' Functions of time follow it. Other measurements that change within people follow their mean at
-#' each time, and categories keep the person's first value.
+#' Functions of time follow it. Anything else is as at the person's nearest visit, from which a
+#' measurement that changes within people moves as the cohort's mean does.
 #'
 #' @inheritParams mean_curves
 #' @param part The design's part.
 #' @param people Indices of people.
-#' @param times,grid The observed times, and those wanted.
+#' @param times,grid The observed times, and those of the curves.
+#' @param at The times wanted.
 #' @return A matrix with a row for each person within each time.
 #' @noRd
-grid_design <- function(part, fit, people, axis, times, grid) {
+grid_design <- function(part, fit, people, axis, times, grid, at = grid) {
   cohort <- fit$cohort
-  first <- first_visits(cohort)[people]
+  nearest <- nearest_visits(cohort$person, times, people, at)
   columns <- fitted_columns(fit, c(cohort$blueprint$parts[c("fixed", "random")], list(part)))
-  moments <- rep(grid, each = length(people)) + axis_origins(fit, axis)[first]
+  wanted <- rep(at, each = length(people))
+  moments <- wanted + axis_origins(fit, axis)[first_visits(cohort)[people]]
   bins <- findInterval(times, grid)
   bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))
 
@@ -142,12 +170,25 @@ grid_design <- function(part, fit, people, axis, times, grid) {
     }
     varies <- is.numeric(x) && !name %in% cohort$blueprint$constant && length(unique(x)) > 10
     if (!varies || length(unique(bins)) < 2) {
-      return(take_rows(x, rep(first, length(grid))))
+      return(take_rows(x, nearest))
     }
-    trend <- stats::approx(bin_means(times), bin_means(x), grid, rule = 2)$y
-    rep(trend, each = length(people))
+    trend <- stats::approxfun(bin_means(times), bin_means(x), rule = 2)
+    # A term such as a logarithm may not exist outside the values seen.
+    pmin(pmax(x[nearest] + trend(wanted) - trend(times[nearest]), min(x)), max(x))
   }, columns, names(columns))
   frame <- move_in_time(frame, moments, axis)
-  visits <- list(rows = seq_len(length(people) * length(grid)))
-  part_value(part, frame, visits)
+  part_value(part, frame, list(rows = seq_along(nearest)))
+}
+
+#' @describeIn grid_design The visit that is nearest to each of its rows.
+#' @param person Each visit's person.
+#' @noRd
+nearest_visits <- function(person, times, people, at) {
+  # On one line, people lie further apart than any two times.
+  width <- max(diff(range(times, at)), 1e-300)
+  place <- function(who, when) 3 * who + (when - times[1]) / width
+  visits <- order(person, times)
+  places <- place(person, times)[visits]
+  halfway <- (places[-1] + places[-length(places)]) / 2
+  visits[findInterval(place(people, rep(at, each = length(people))), halfway) + 1]
 }

@@ -3,8 +3,9 @@
 #' With the emmeans package, a fit with several classes has a further factor, `class` (or `class.1`
 #' if the formula has a column of that name). As with any factor, emmeans averages over it with
 #' equal weights. For the mean of the population, ask for `"proportional"` weights, which take the
-#' classes' shares as known, or use [predict.growth_mixture()]. They also follow any sampling
-#' weights.
+#' classes' shares as known and follow any sampling weights. Those are the whole cohort's shares at
+#' entry, whatever the `membership` covariates or later events, so for the mean of a subgroup use
+#' [predict.growth_mixture()].
 #'
 #' A fit of several outcomes has the factor `outcome` too. Name it in every call, as in
 #' `~ class | outcome`, or emmeans will average over different tests.

@@ -2,7 +2,7 @@
 #'
 #' Posterior probabilities of the classes, given each person's scores and covariates. A fit with
 #' `survival` also uses their events. New people whose events are not given count as having had none
-#' by their last score.
+#' by their last score, or by their first with `after_event = "keep"`.
 #'
 #' @param fit A fit from [growth_mixture()] or, for `membership()`, from [disease_progression()].
 #' @param newdata Visits of people who need not be in the fit, or `NULL` for the fit's own.

@@ -2,8 +2,7 @@
 #'
 #' @param object,x A fit from [growth_mixture()].
 #' @param sigma It belongs to nlme's generic, and must stay 1.
-#' @param ... For `anova()`, more fits of the same rows. For `tidy()`, passed to
-#'   [tidy.cogtraj_fit()]. Otherwise not used.
+#' @param ... For `anova()`, more fits of the same rows. Otherwise not used.
 #' @return
 #' * `fixef()`: the fixed effects, named as by [coef()].
 #' * `ranef()`: a data frame of each person's most likely `class`, and their random effects in it.
@@ -97,20 +96,6 @@ anova.growth_mixture <- function(object, ...) {
     "Only nested fits with the same number of classes get a chi-square test.",
     "For the number of classes, use bootstrap_lrt().\n"
   ))
-}
-
-#' @rdname growth_mixture_methods
-#' @export
-tidy.growth_mixture <- function(x, ...) {
-  # mice tidies each fit alone, and this argument is the only sign that it is the caller.
-  pooling <- isTRUE(list(...)[["parametric"]])
-  if (pooling && x$model$shape$classes > 1 && !isTRUE(x$aligned)) {
-    warn_cogtraj(c(
-      "Class numbers need not mean the same in different imputations.",
-      i = "Use {.code mice::pool(align_classes(fits))}."
-    ), "cogtraj_warning_unaligned")
-  }
-  NextMethod()
 }
 
 #' @rdname growth_mixture_methods

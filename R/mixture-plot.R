@@ -5,7 +5,8 @@
 #' @param x A fit from [growth_mixture()].
 #' @param type What to draw:
 #' * `"classes"`: a panel for each class, with its mean curve over the observed trajectories of the
-#'   people most likely in it. The curve is averaged over the covariates of the class's members.
+#'   people most likely in it. The curve is averaged over the covariates of the class's members,
+#'   each as at their nearest visit. In a large class, an even spread of members stands for all.
 #' * `"means"`: those curves together, with 95% confidence bands.
 #' * `"individuals"`: some people's observed and fitted trajectories, and the overall mean.
 #' * `"observed"`: each class's observed mean score over time, with a 95% interval, beside the

@@ -80,3 +80,19 @@ renumber_classes <- function(fit, order) {
   result$spoiled <- fit$people$spoiled
   build_mixture(source_arguments(fit), source_data(fit), fit$cohort, inputs, result)
 }
+
+#' Warn that a fit's classes may be pooled with other classes of the same number
+#' @param fit A checked fit of any model.
+#' @noRd
+warn_if_unaligned <- function(fit) {
+  if (inherits(fit, "cogtraj_likelihood") && count_classes(fit) > 1 && !isTRUE(fit$aligned)) {
+    warn_cogtraj(c(
+      "Class numbers need not mean the same in different imputations.",
+      i = if (inherits(fit, "growth_mixture")) {
+        "Use {.code mice::pool(align_classes(fits))}."
+      } else {
+        "Check that {.code plot(fit, \"curve\")} shows the same subtypes in each."
+      }
+    ), "cogtraj_warning_unaligned")
+  }
+}

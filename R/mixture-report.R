@@ -118,7 +118,7 @@ outcome_sentence <- function(fit) {
 #' @noRd
 search_sentences <- function(fit) {
   indices <- fit$overview$indices
-  finals <- sum(!is.na(fit$runs$search))
+  finals <- sum(fit$runs$start != "given")
   c("Parameters were estimated by maximum likelihood.", if (indices$runs > 0) {
     sprintf(
       paste(

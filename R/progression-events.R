@@ -63,11 +63,13 @@ forecast_event_free <- function(fit, cohort, target, ...) {
   until <- forecast_conditions(fit, cohort)
   copy <- cumsum(c(TRUE, diff(cohort$person) != 0 | diff(until) != 0))
   owner <- cohort$person[!duplicated(copy)]
-  scored <- which(rowSums(!is.na(cohort$values$outcome)) > 0)
-  counts <- tabulate(cohort$person[scored], count)
+  # A copy needs the person's scores, and the rows at which their pace changes.
+  changes <- !duplicated(vctrs::vec_identify_runs(cbind(cohort$person, cohort$values$pace)))
+  shared <- which(rowSums(!is.na(cohort$values$outcome)) > 0 | changes)
+  counts <- tabulate(cohort$person[shared], count)
   further <- which(duplicated(owner))
   check_memory(30 * sum(counts[owner]) * ncol(cohort$values$outcome), "These forecasts")
-  rows <- c(seq_along(copy), scored[rows_of_people(counts, owner[further])])
+  rows <- c(seq_along(copy), shared[rows_of_people(counts, owner[further])])
   copies <- c(copy, rep(further, counts[owner[further]]))
   sorted <- order(copies, rows)
   expanded <- subset_cohort(cohort, rows[sorted], tabulate(copies))

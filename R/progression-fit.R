@@ -57,8 +57,10 @@
 #' times as fast from the person's first scored visit on, where p is the sum of the `pace` terms and
 #' any random pace. That is what a treatment does after randomisation, so use `pace = ~ arm` for a
 #' trial, and not `rate`. [time_saved()] puts the effect into units of time, and [trial_power()]
-#' plans a trial. A covariate's value at one visit holds until the next. The pace is 1 at the
-#' reference level of each factor, at zero for a 0/1 column, and at the mean of any other number.
+#' plans a trial. A covariate's value at one visit holds until the next, and the fit uses only
+#' visits that have a score. The pace is 1 at the reference level of each factor, at zero for a 0/1
+#' column, and at the mean of any other number. An interaction without its main effects counts as
+#' one column.
 #'
 #' @section Change points:
 #' With `curve = "change_point"`, the shift makes the bend each person's own, and [disease_time()]
@@ -231,6 +233,8 @@ new_progression_fit <- function(arguments, data, cohort, found, running) {
   unstaged <- unidentified_coefficients(model, groups)
   # What is left of an asymptote's error, or a boundary value's, is rounding.
   exact <- !is.finite(errors) | errors <= 1e-9 * abs(values) | values == 0
+  # What is left of the error of a bend that is held at its sharpest comes from centring.
+  if (model$curve == "change_point") exact[intersect(edges, model$at$rate[1, ])] <- TRUE
   saved <- saved_parameters(model, parameters, root)
   fit <- new_likelihood_fit(
     "disease_progression", arguments, data, cohort, model, replace(values, unstaged, NA),

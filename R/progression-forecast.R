@@ -8,12 +8,13 @@ forecast_targets <-
 #' @param with_scores Whether to use the scores.
 #' @param threads A thread count.
 #' @param further The names of further parts: those that rows need, and those that they may have.
+#' @param new_scores Whether the spread of a new score is wanted.
 #' @noRd
 progression_rows <- function(fit, newdata, with_scores, threads = resolve_threads(),
-                             further = list(needed = if (with_scores) "hazard")) {
+                             further = list(needed = if (with_scores) "hazard"),
+                             new_scores = FALSE) {
   cohort <- fit$cohort
-  # A pace starts at a person's first score, even where the scores themselves are not used.
-  paced <- !with_scores && has_pace(fit$model)
+  paced <- !with_scores && needs_first_score(fit, newdata, new_scores)
   if (is.null(newdata)) {
     check_people(fit)
   } else {
@@ -29,6 +30,14 @@ progression_rows <- function(fit, newdata, with_scores, threads = resolve_thread
   cohort <- complete_cohort(fit$model, cohort)
   check_new_scores(fit$model$families, cohort$values$outcome)
   cohort
+}
+
+#' @describeIn progression_rows Whether the time of a person's first score matters, even where the
+#'   scores are not used. A pace starts then, and so does the Brownian motion.
+#' @noRd
+needs_first_score <- function(fit, newdata, new_scores) {
+  known <- is.null(newdata) || fit$cohort$blueprint$id %in% names(newdata)
+  has_pace(fit$model) || (new_scores && fit$model$brownian && known)
 }
 
 #' A cohort with stand-ins for the parts that it lacks: no scores, and average values for the rest

@@ -81,7 +81,14 @@ pilot_visits <- function(visits, people) {
 #' @param model A model.
 #' @noRd
 wants_sandwich <- function(model) {
-  model$robust || (isTRUE(model$free_errors) && length(model$at$pace) > 0 && !model$random_pace)
+  model$robust || (length(model$at$pace) > 0 && overstates_any_pace(model))
+}
+
+#' @describeIn wants_sandwich Whether it leaves out people's own paces, and the user has not said
+#'   that there are none.
+#' @noRd
+overstates_any_pace <- function(model) {
+  !model$random_pace && (model$robust || isTRUE(model$free_errors))
 }
 
 #' The maximum that a good `start` leads to, with its covariance

@@ -10,8 +10,7 @@ progression_model <- function(cohort, arguments) {
   values$outcome <- stand_in_scores(families, values$outcome)
   weights <- if (!is.null(values$weights)) person_weights(cohort)[cohort$person]
   scaling <- lapply(values[c("outcome", "time", progression_designs)], column_scaling, weights)
-  # The pace is one where these are zero.
-  scaling$pace$centre[colSums(values$pace != 0 & values$pace != 1) == 0] <- 0
+  scaling$pace$centre <- usual_pace_terms(values$pace, scaling$pace$centre)
   entry <- values$time[first_visits(cohort)]
   model <- list(
     outcomes = colnames(values$outcome), scored = cohort_summarise_columns(values$outcome)$count,
@@ -37,6 +36,17 @@ progression_model <- function(cohort, arguments) {
   model <- with_curve(model, arguments$curve)
   check_progression_size(model, cohort)
   model
+}
+
+#' The values of the pace's terms at which it is one
+#' @param design The pace's design.
+#' @param means Its columns' means.
+#' @noRd
+usual_pace_terms <- function(design, means) {
+  means[colSums(design != 0 & design != 1) == 0] <- 0
+  factors <- lapply(strsplit(as.character(colnames(design)), ":"), match, colnames(design))
+  products <- vapply(factors, function(columns) prod(means[columns]), numeric(1))
+  replace(means, !is.na(products), products[!is.na(products)])
 }
 
 #' A cohort's visits as C++ reads them, with the scaling that it applies

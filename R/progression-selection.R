@@ -13,6 +13,7 @@
 #'
 #' @param fit A fit from [disease_progression()].
 #' @param stage,rate,level,pace One-sided formulas of the terms that may be added to each parameter.
+#'   Those of the pace need a fit with `random_pace = TRUE`.
 #' @param threads The number of threads.
 #' @inheritParams compare_timescales
 #' @return A list: `fit`, the chosen fit; `path`, a data frame with a row per step; and
@@ -31,6 +32,7 @@ select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
   threads <- resolve_threads(threads)
   candidates <- list(stage = stage, rate = rate, level = level, pace = pace)
   scope <- selection_scope(fit, source_data(fit, data), candidates)
+  check_pace_candidates(fit$model, scope$terms)
   running <- execution(threads, "Selecting covariates")
 
   included <- scope$terms$kept
@@ -52,6 +54,19 @@ select_covariates <- function(fit, stage = ~1, rate = ~1, level = ~1,
     path <- rbind(path, rows[best, ], make.row.names = FALSE)
   }
   finish_selection(scope, steps, path, do.call(rbind, tried), running)
+}
+
+#' Refuse a search among terms of the pace whose likelihood ratios would be too large
+#' @param model The fit's model.
+#' @param terms The scope's terms.
+#' @noRd
+check_pace_candidates <- function(model, terms) {
+  if (any(!terms$kept & terms$part == "pace") && overstates_any_pace(model)) {
+    stop_input(c(
+      "Without a random pace, AIC and BIC would choose terms of {.arg pace} that have no effect.",
+      i = "Search from {.code update(fit, random_pace = TRUE)}."
+    ))
+  }
 }
 
 #' Candidate fits, for `spread_tasks()`

@@ -13,7 +13,7 @@
 #'
 #' @param fit A fit from [disease_progression()].
 #' @param newdata New people's visits, or `NULL` for the people in the fit. Without scores it needs
-#'   only the stage covariates.
+#'   only the stage and pace covariates and, for a change point, those of the rate.
 #' @param level The interval's coverage.
 #' @param threads The number of threads.
 #' @param at When: a time, each person's `"first"` or `"last"` row, or all their `"visits"`.
@@ -28,7 +28,8 @@
 #'   covariates have changed: give that time as `at` to get them.
 #'
 #'   A change point adds `change_point`, `change_point_lower` and `change_point_upper`: the time at
-#'   which the person reaches the bend, with any outcome's name after each.
+#'   which the person reaches the bend, with any outcome's name after each. They are `NA` for
+#'   somebody whose stage or rate covariates change.
 #' @examples
 #' fit <- disease_progression(adas ~ month, simulated_clinic, "id", stage = ~status)
 #' head(disease_time(fit))
@@ -66,11 +67,16 @@ disease_time <- function(fit, newdata = NULL, level = 0.95,
 #' @inheritParams forecast_stages
 #' @noRd
 follow_pace <- function(fit, cohort, columns) {
-  design <- cohort$values$pace
-  moved <- design - take_rows(design, first_visits(cohort)[cohort$person])
+  moved <- change_from_first(cohort$values$pace, cohort)
   columns$pace <- columns$pace * exp(as.vector(moved %*% fit$estimates[fit$model$at$pace]))
   limits <- c("pace_lower", "pace_upper")
   replace(columns, limits, lapply(columns[limits], replace, rowSums(moved != 0) > 0, NA))
+}
+
+#' @describeIn follow_pace How far each row of a `design` is from the person's first.
+#' @noRd
+change_from_first <- function(design, cohort) {
+  design - take_rows(design, first_visits(cohort)[cohort$person])
 }
 
 #' When people are to be staged
@@ -116,6 +122,8 @@ timeline_columns <- function(fit, cohort, level, threads) {
   c(
     if (has_pace(fit$model)) lapply(limits("pace", "pace"), function(x) exp(x[, 1])),
     if (fit$model$curve == "change_point") {
+      terms <- cbind(cohort$values$stage, cohort$values$rate)
+      staged[cohort$person[rowSums(change_from_first(terms, cohort) != 0) > 0]] <- FALSE
       lapply(outcome_columns(limits("change", "change_point")), replace, !staged, NA)
     }
   )

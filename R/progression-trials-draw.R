@@ -25,6 +25,15 @@ plan_entry <- function(design, entry) {
   unknown <-
     Filter(function(name) !exists(name, environment(entry)), setdiff(used, c(drawn, names(data))))
   if (length(unknown) > 0) stop_no_column(unknown[1], source_data(fit))
+  unmodelled <- setdiff(
+    intersect(used, names(data)), c(drawn, cohort$blueprint$id, part_columns(cohort$blueprint$parts))
+  )
+  if (length(unmodelled) > 0) {
+    stop_input(c(
+      "{.arg entry} uses {.val {unmodelled}}, and the fit does not say how that goes with decline.",
+      i = "Add it to the fit as an outcome or a {.arg stage} covariate."
+    ))
+  }
   plan$rule <- capture_formula(entry, list2DF(data), TRUE)
   plan$columns <- lapply(
     data[intersect(setdiff(used, drawn), names(data))], vctrs::vec_slice, first_visits(cohort)

@@ -106,8 +106,10 @@ event_sentences <- function(fit, given) {
 #' @noRd
 inference_sentences <- function(fit, sandwich) {
   held <- fit$arguments$constraints
+  anchors <- link_anchors(fit)
   columns <- unlist(fit$arguments[survey_arguments])
   c(
+    listing("The latent units were set by %s.", sprintf("%s = %g", names(anchors), anchors)),
     listing("We held %s.", sprintf("%s at %g", names(held), as.double(held))),
     if (length(columns) > 0) {
       listing(
@@ -174,7 +176,7 @@ result_methods <- c(
   ),
   class_regression = paste(
     "Regressions of or on the classes used the two-step method of Bakk and Kuha (2018), which",
-    "allows for uncertain classes. Predictors of the classes had a multinomial logistic model."
+    "allows for uncertain classes. Any predictors of the classes had a multinomial logistic model."
   ),
   risk_accuracy = paste(
     "Risks were validated within this cohort, by cross-validation. People who were lost before",

@@ -29,7 +29,7 @@
 #' @concept shared
 #' @export
 write_report <- function(fit, file, ...) {
-  fit <- check_people(check_fit(fit))
+  fit <- check_impersonal(check_people(check_fit(fit)))
   if (!rlang::is_string(file) || !grepl("[.](docx|html)$", file, ignore.case = TRUE)) {
     stop_input("{.arg file} must be a name that ends in {.val .docx} or {.val .html}.")
   }
@@ -78,21 +78,47 @@ check_report_results <- function(results, fit) {
            no other table, and nothing that describes particular people."
     ))
   }
-  for (comparison in results[kinds %in% c("class_comparison", "profile_comparison")]) {
-    compared <- Find(Negate(is.null), attr(comparison, "fits"))
-    form <- function(x) {
-      formulas <- x$arguments[c("formula", "random", "survival")]
-      list(
-        class(x), x$cohort$size, lapply(unname(formulas), deparse1), x$arguments[["weights"]],
-        lapply(x$model$families, `[[`, "name"), x$model[["serial"]], x$model[["outcomes"]]
-      )
-    }
-    if (!is.null(compared) && !identical(form(compared), form(fit))) {
-      stop_input("The comparison is not of this fit's model and data.")
-    }
-  }
+  foreign <- which(!vapply(results, is_result_of, logical(1), fit))[1]
+  if (!is.na(foreign)) stop_input("Further result {foreign} is not of this fit's model and data.")
   given <- rlang::names2(results)
   rlang::set_names(results, ifelse(given == "", report_headings[kinds], given))
+}
+
+#' Whether a result is of a fit, as far as the result can tell
+#' @param x One of the results that a report takes.
+#' @param fit A checked fit.
+#' @noRd
+is_result_of <- function(x, fit) {
+  sampled <- inherits(fit, "mixed_membership")
+  switch(class(x)[1],
+    class_comparison = , profile_comparison = {
+      compared <- Find(Negate(is.null), attr(x, "fits"))
+      is.null(compared) || identical(form_of_any_size(compared), form_of_any_size(fit))
+    },
+    class_table = inherits(fit, "growth_mixture") && identical(
+      as.double(x$sizes), as.double(colSums(assignment_matrix(fit$people$posterior)))
+    ),
+    covariate_selection = identical(names(stats::coef(x$fit)), names(stats::coef(fit))),
+    timescale_comparison = , time_saved = , trial_power = inherits(fit, "disease_progression"),
+    predictive_check = , membership_effects = , profile_landmarks = sampled,
+    risk_accuracy = has_events(fit),
+    !sampled
+  )
+}
+
+#' @describeIn is_result_of What fits share if they differ only in their classes or profiles.
+#' @noRd
+form_of_any_size <- function(fit) {
+  formulas <- c("formula", "random", "survival", "membership", "mixture", progression_designs)
+  choices <- c(
+    "weights", "covariance", "residual", "residual_by", "diagonal", "curve", "brownian",
+    "random_pace", "hazard", "hazard_by_class", "priors"
+  )
+  list(
+    class(fit), fit$cohort$size, lapply(unname(fit$arguments[formulas]), deparse1),
+    unname(fit$arguments[choices]), lapply(fit$model$families, `[[`, "name"),
+    unname(fit$model[c("serial", "outcomes", "persistent")])
+  )
 }
 
 #' What a model has to say in its report

@@ -80,7 +80,9 @@ risk_accuracy <- function(fit, from, horizon, folds = 5, seed = NULL,
 #' @noRd
 people_at_risk <- function(from, cohort) {
   entered <- pmax(cohort$values$entry, cohort$values$time[first_visits(cohort)])
-  people <- which(!is_later(entered, from) & observed_fates(cohort, 1)$time > from)
+  # Survivors whose visits have stopped count too, as those who later die do.
+  until <- spells_of(cohort$values)$exit[seq_along(cohort$visits)]
+  people <- which(!is_later(entered, from) & until > from)
   if (length(people) < 10) {
     stop_input(c(
       "{length(people)} {?person has/people have} a score by {from} and no event yet, which is too

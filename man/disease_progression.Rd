@@ -178,8 +178,10 @@ In the paper's model everybody's disease time runs at one speed. With a pace, it
 times as fast from the person's first scored visit on, where p is the sum of the \code{pace} terms and
 any random pace. That is what a treatment does after randomisation, so use \code{pace = ~ arm} for a
 trial, and not \code{rate}. \code{\link[=time_saved]{time_saved()}} puts the effect into units of time, and \code{\link[=trial_power]{trial_power()}}
-plans a trial. A covariate's value at one visit holds until the next. The pace is 1 at the
-reference level of each factor, at zero for a 0/1 column, and at the mean of any other number.
+plans a trial. A covariate's value at one visit holds until the next, and the fit uses only
+visits that have a score. The pace is 1 at the reference level of each factor, at zero for a 0/1
+column, and at the mean of any other number. An interaction without its main effects counts as
+one column.
 }
 
 \section{Change points}{

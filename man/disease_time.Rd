@@ -16,7 +16,7 @@ disease_time(
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
 \item{newdata}{New people's visits, or \code{NULL} for the people in the fit. Without scores it needs
-only the stage covariates.}
+only the stage and pace covariates and, for a change point, those of the rate.}
 
 \item{level}{The interval's coverage.}
 
@@ -36,7 +36,8 @@ usual. The estimate is a geometric mean. By visit, its limits are \code{NA} wher
 covariates have changed: give that time as \code{at} to get them.
 
 A change point adds \code{change_point}, \code{change_point_lower} and \code{change_point_upper}: the time at
-which the person reaches the bend, with any outcome's name after each.
+which the person reaches the bend, with any outcome's name after each. They are \code{NA} for
+somebody whose stage or rate covariates change.
 }
 \description{
 Gives each person's disease time, given their scores. By default that is at time zero, which is

@@ -7,8 +7,9 @@
 With the emmeans package, a fit with several classes has a further factor, \code{class} (or \code{class.1}
 if the formula has a column of that name). As with any factor, emmeans averages over it with
 equal weights. For the mean of the population, ask for \code{"proportional"} weights, which take the
-classes' shares as known, or use \code{\link[=predict.growth_mixture]{predict.growth_mixture()}}. They also follow any sampling
-weights.
+classes' shares as known and follow any sampling weights. Those are the whole cohort's shares at
+entry, whatever the \code{membership} covariates or later events, so for the mean of a subgroup use
+\code{\link[=predict.growth_mixture]{predict.growth_mixture()}}.
 }
 \details{
 A fit of several outcomes has the factor \code{outcome} too. Name it in every call, as in

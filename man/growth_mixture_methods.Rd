@@ -6,7 +6,6 @@
 \alias{ranef.growth_mixture}
 \alias{VarCorr.growth_mixture}
 \alias{anova.growth_mixture}
-\alias{tidy.growth_mixture}
 \alias{glance.growth_mixture}
 \title{More methods for growth mixtures}
 \usage{
@@ -18,15 +17,12 @@
 
 \method{anova}{growth_mixture}(object, ...)
 
-\method{tidy}{growth_mixture}(x, ...)
-
 \method{glance}{growth_mixture}(x, ...)
 }
 \arguments{
 \item{object, x}{A fit from \code{\link[=growth_mixture]{growth_mixture()}}.}
 
-\item{...}{For \code{anova()}, more fits of the same rows. For \code{tidy()}, passed to
-\code{\link[=tidy.cogtraj_fit]{tidy.cogtraj_fit()}}. Otherwise not used.}
+\item{...}{For \code{anova()}, more fits of the same rows. Otherwise not used.}
 
 \item{sigma}{It belongs to nlme's generic, and must stay 1.}
 }

@@ -29,7 +29,7 @@ people who are most likely in each class. A diagonal near one means clear classe
 \description{
 Posterior probabilities of the classes, given each person's scores and covariates. A fit with
 \code{survival} also uses their events. New people whose events are not given count as having had none
-by their last score.
+by their last score, or by their first with \code{after_event = "keep"}.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", classes = 3, random = ~time)

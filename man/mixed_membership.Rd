@@ -106,7 +106,7 @@ The fit is Bayesian, and needs no starting values or tuning.
 }
 \section{Reading a fit}{
 Start with \code{plot(fit)}, which draws each profile's chance of each state over time. A profile is
-an extreme: most people lie between several, and \code{\link[=membership]{membership()}} gives their weights. A printed
+an extreme: a person may lie between several, and \code{\link[=membership]{membership()}} gives their weights. A printed
 fit shows each profile's chance of the last state, and then \code{\link[=membership_effects]{membership_effects()}}, which say who
 is closer to which. The \code{membership[...]} parameters mean something only as those differences.
 Choose the number of profiles with \code{\link[=compare_profiles]{compare_profiles()}}.

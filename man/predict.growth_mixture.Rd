@@ -68,7 +68,8 @@ person's path includes any serial part.
 
 \code{estimate} is for somebody who is still free of the event at that time, so the classes at low
 risk count for more as time goes on. Any events in \code{newdata} are not used. The fitted values of
-the fit's own people do use theirs.
+the fit's own people do use theirs. With \code{after_event = "keep"}, it is for somebody who was free
+of the event at their first row. Without an id, each row is a person of its own.
 }
 
 \section{Scores that are not Gaussian}{

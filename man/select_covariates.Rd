@@ -17,7 +17,8 @@ select_covariates(
 \arguments{
 \item{fit}{A fit from \code{\link[=disease_progression]{disease_progression()}}.}
 
-\item{stage, rate, level, pace}{One-sided formulas of the terms that may be added to each parameter.}
+\item{stage, rate, level, pace}{One-sided formulas of the terms that may be added to each parameter.
+Those of the pace need a fit with \code{random_pace = TRUE}.}
 
 \item{threads}{The number of threads.}
 

@@ -1,5 +1,6 @@
 # Interrupts each long call at several moments, and prints the longest wait for the prompt and the
-# processor time used afterwards, which is zero if no thread runs on. Needs a Unix-like system.
+# processor time used afterwards, which is zero if no thread runs on. Fails if a wait reaches a
+# second. Needs a Unix-like system.
 
 session <- callr::r_session$new()
 session$run(function() {
@@ -61,9 +62,11 @@ interrupt_after <- function(call, seconds) {
   c(wait = as.double(answered$result - sent, units = "secs"), idle = idle)
 }
 
-for (call in calls) {
+waits <- vapply(calls, function(call) {
   worst <- apply(vapply(c(0.4, 1.3, 3), interrupt_after, numeric(2), call = call), 1, max)
   cat(sprintf("wait %.2f s, then %.2f s of work: %s\n", worst[1], worst[2], deparse1(call)))
-}
+  worst[1]
+}, numeric(1))
 stopifnot(session$run(function() identical(coef(update(mixture)), coef(mixture))))
 session$close()
+stopifnot(waits < 1)

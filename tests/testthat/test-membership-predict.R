@@ -133,3 +133,16 @@ test_that("requests that make no sense are refused", {
   refused(profile_landmarks(plain, small), "one row")
   refused(confint(plain, "slope"), "no coefficient")
 })
+
+test_that("a profile that improves has landmarks", {
+  past <- cbind(c(2, 1, -1), c(3, 2, 1), c(-1, -2, -3))
+  expect_identical(crossing_times(past, 1:3), c(2.5, Inf, -Inf))
+})
+
+test_that("new people who leave an absorbing state are named", {
+  fit <- quick_membership(small, profiles = 1, persistence = TRUE)
+  fit$model$absorbing <- fit$model$end_states
+  back <- data.frame(id = "x", age = c(80, 82), diagnosis = c("dementia", "normal"))
+  expect_warning(log_lik(fit, back, draws = 2), "id x", class = "cogtraj_warning_impossible")
+  expect_no_warning(membership(fit, transform(back, diagnosis = rev(diagnosis))))
+})

@@ -60,3 +60,25 @@ test_that("observed means have the intervals of the survey design", {
     ignore_attr = TRUE, tolerance = 1e-6
   )
 })
+
+test_that("a class's curve follows its members' changing covariates", {
+  withr::local_seed(1)
+  data <- expand.grid(time = 0:6, id = 1:300)
+  data$class <- 1 + (data$id > 180)
+  data <- transform(data, low = rnorm(nrow(data), 2 * class), first = time == 0)
+  data$y <- with(data, 25 - class * time - low - 2 * first + rnorm(300)[id] + rnorm(nrow(data)))
+  fit <- growth_mixture(y ~ time + low + first, data, "id", 2, time = "time", seed = 1)
+  curves <- mean_curves(fit, mixture_axis(fit, NULL), briefly = TRUE)
+  observed <- tapply(data$y, data[c("class", "time")], mean)
+  expect_lt(max(abs(curves$estimate - observed[cbind(curves$class, curves$time + 1)])), 0.25)
+})
+
+test_that("the curve of a large weighted class stands for all its members", {
+  withr::local_seed(1)
+  data <- expand.grid(time = 0:2, id = 1:4000)
+  data <- transform(data, x = rnorm(4000)[id], weight = rlnorm(4000)[id])
+  data$y <- 3 * data$x - data$time + rnorm(nrow(data))
+  fit <- growth_mixture(y ~ time + x, data, "id", 1, weights = "weight")
+  exact <- sum(coef(fit)[c("(Intercept)", "x")] * c(1, weighted.mean(data$x, data$weight)))
+  expect_lt(abs(mean_curves(fit, mixture_axis(fit, NULL))$estimate[1] - exact), 0.005)
+})

@@ -116,6 +116,8 @@ test_that("time_saved() puts a slowing into time", {
   expect_true(saved$percent_lower[1] < 25 && saved$percent_upper[1] > 25 && saved$lower[2] > 0)
   expect_error(time_saved(fit, "sex", 1), "pace:armdrug")
   expect_error(time_saved(fits$subtypes, "arm", 1), "no `pace`")
+  expect_input_error(select_covariates(update(fit, pace = ~1), pace = ~arm), "random pace")
+  fit <- update(fit, random_pace = TRUE)
   search <- select_covariates(update(fit, pace = ~1), level = ~arm, pace = ~arm)
   expect_equal(coef(search$fit), coef(fit), tolerance = 1e-3)
 })
@@ -277,4 +279,48 @@ test_that("a group's stage is known though the bend is sharp", {
   })
   fit <- fit_pace(data, curve = "change_point", stage = ~carrier, brownian = FALSE)
   expect_lt(abs(coef(fit)[["stage:carrier"]]), 1)
+})
+
+clinic <- first_people(simulated_clinic, c("month", "adas", "status", "sex", "age"), 7)
+fit_clinic <- function(..., data = clinic) {
+  disease_progression(adas ~ month, data, "id", stage = ~status, ...)
+}
+
+test_that("the pace is one for the reference group, however an interaction is centred", {
+  stages <- function(pace) coef(fit_clinic(pace = pace))[c("stage:statusdementia", "sd:shift")]
+  expect_equal(stages(~ sex * age), stages(~ sex * I(age - 74)), tolerance = 1e-3)
+})
+
+test_that("a treatment that starts after the last score enters forecasts with events too", {
+  data <- transform(
+    clinic, exit = ave(month, id, FUN = max) + 1, dead = id %% 3 == 0, treated = id %% 2
+  )
+  held <- c("pace:treated" = log(0.5))
+  alone <- fit_clinic(data = data, pace = ~treated, constraints = held)
+  joint <- update(alone, survival = Surv(exit, dead) ~ 1, constraints = c(held, association = 0))
+  new <- data.frame(
+    id = 1, status = "dementia", month = c(0, 6, 12, 24, 36), adas = c(28, 31, NA, NA, NA),
+    treated = c(0, 0, 1, 1, 1)
+  )
+  expect_equal(predict(joint, new)$estimate, predict(alone, new)$estimate, tolerance = 1e-3)
+})
+
+test_that("a population's Brownian motion starts at each person's own first score", {
+  data <- transform(clinic, month = month + 12 * (id %% 9))
+  spread <- function(...) {
+    predict(fit_clinic(data = data, ...), type = "population", interval = "prediction")$sd
+  }
+  expect_equal(spread(), spread(pace = ~sex, constraints = c("pace:sexmale" = 0)), tolerance = 0.02)
+})
+
+test_that("a change point is not given where a person's stage covariates change", {
+  data <- transform(draw_change_cohort(200, 1), treated = id %% 2 == 0 & year > -2)
+  fit <- fit_pace(data, stage = ~treated, curve = "change_point")
+  staged <- disease_time(fit)
+  changes <- tapply(data$treated, data$id, function(x) length(unique(x)) > 1)
+  expect_equal(is.na(staged$change_point), as.vector(changes))
+})
+
+test_that("pooling subtypes warns of their numbers", {
+  expect_warning(tidy(fits$subtypes, parametric = TRUE), class = "cogtraj_warning_unaligned")
 })

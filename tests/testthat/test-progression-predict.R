@@ -89,7 +89,8 @@ test_that("population curves follow the formula, with intervals by the delta met
   wide <- predict(fit, patient, "population", interval = "prediction")
   expect_equal(wide$estimate, found$estimate)
   expect_true(all(wide$lower < found$lower & wide$upper > found$upper))
-  expect_equal(predict(fit, patient[6, -1], interval = "prediction"), wide[6, ],
+  unscored <- predict(fit, transform(patient, adas = NA), "population", interval = "prediction")
+  expect_equal(predict(fit, patient[6, -1], interval = "prediction"), unscored[6, ],
     ignore_attr = TRUE, tolerance = 1e-4
   )
 })

@@ -25,7 +25,7 @@ test_that("trials keep to their entry rule, arms, slowing and dropout", {
   expect_lt(abs(after(3, TRUE) - after(2, FALSE)), 0.25)
   expect_gt(after(3, FALSE) - after(3, TRUE), 1)
 
-  late <- draw_trials(design_for(~ disease_time > 3 & arm == 1), 200, 1)[[1]]
+  late <- draw_trials(design_for(~ disease_time > 3 & id > 200), 200, 1)[[1]]
   expect_gt(mean(matrix(late$values$outcome, 4)[1, ]), 15)
 })
 
@@ -80,5 +80,7 @@ test_that("trials that cannot be run are refused by name", {
   expect_error(power(entry = ~ score > 1000), "admits 0")
   expect_error(power(entry = ~score), "TRUE or FALSE")
   expect_error(power(entry = ~ mood > 2), "mood")
+  fit <- disease_progression(adas ~ month, simulated_clinic, "id")
+  expect_input_error(power(fit = fit, entry = ~ mmse <= 22), "how that goes with decline")
   expect_error(power(fit = strip_data(planning)), "holds no data")
 })

@@ -120,3 +120,26 @@ test_that("a coefficient that is held has no standard error in a report", {
   other <- compare_classes(quick_mixture(random = ~1), 1:2)
   expect_error(report_text(quick_mixture(), other), "not of this fit's model")
 })
+
+test_that("a report takes only its own fit's results, and names nobody", {
+  fit <- quick_mixture()
+  one <- update(fit, classes = 1)
+  for (own in list(fit, one)) expect_true(is_result_of(compare_classes(one, 1:2), own))
+  expect_true(is_result_of(compare_classes(fit, 1:2), fit))
+  shared <- update(fit, covariance = "shared", residual = "shared")
+  expect_false(is_result_of(compare_classes(shared, 1:2), fit))
+  expect_true(is_result_of(class_table(fit, ~educ), fit))
+  expect_false(is_result_of(class_table(fit, ~educ), one))
+  few <- subset(mixture_cohort(), id <= 12)
+  named <- growth_mixture(cognition ~ time + factor(id), few, "id", 1, random = ~0)
+  expect_input_error(report_text(named), "particular people")
+})
+
+test_that("a report keeps the caution about people who spoil runs, and a latent scale's units", {
+  fit <- quick_mixture()
+  fit$people$spoiled <- 1L
+  expect_match(mixture_cautions(without_people(fit)), "a few people drew", all = FALSE)
+  data <- transform(mixture_cohort(), grade = c(10, 20, 40, 80)[cut(cognition, 4)])
+  ordinal <- growth_mixture(grade ~ time, data, "id", 1, family = ordinal_score())
+  expect_match(inference_sentences(ordinal, FALSE), "threshold:40\\|80 = 60", all = FALSE)
+})

@@ -218,3 +218,21 @@ test_that("new rows are staged with their events, as the fit's own are", {
   new <- suppressMessages(augment(fit, newdata = data))$.disease_time
   expect_equal(new[!is.na(own)], own[!is.na(own)])
 })
+
+test_that("people whose visits stopped are judged on their risk of death, whether they die or not", {
+  withr::local_seed(1)
+  people <- data.frame(id = 1:1500, ill = rexp(1500, 0.01), dead = rexp(1500, 0.06), entry = 0)
+  people$last <- floor(pmin(people$dead, ifelse(people$id %% 2 == 0, runif(1500, 0, 4), 12)))
+  people <- transform(
+    people, last_well = pmin(floor(ill), last), first_ill = ifelse(ill < last, ceiling(ill), NA),
+    exit = pmin(dead, 12), died = dead < 12, level = rnorm(1500)
+  )
+  data <- subset(merge(people, data.frame(time = 0:12)), time <= last)
+  data$y <- data$level + rnorm(nrow(data))
+  fit <- growth_mixture(
+    y ~ time, data, "id", 1, seed = 1,
+    survival = illness_death(entry, last_well, first_ill, exit, died) ~ 1
+  )
+  observed <- risk_accuracy(fit, 5, 5, folds = 2)$observed[2]
+  expect_lt(abs(observed - mean(people$dead[people$dead > 5] < 10)), 0.01)
+})
