@@ -60,7 +60,8 @@ predict.disease_progression <- function(object, newdata = NULL, type = NULL,
   check_level(level)
   shown <- match(check_choice(outcome %||% outcomes[1], outcomes, "outcome"), outcomes)
   further <- list(needed = if (individual || interval == "prediction") "hazard")
-  cohort <- progression_rows(object, newdata, individual, threads, further, interval == "prediction")
+  cohort <-
+    progression_rows(object, newdata, individual, threads, further, interval == "prediction")
 
   target <- if (interval == "prediction") "score" else if (individual) "path" else "curve"
   forecast <- function(scale, fit = object) {

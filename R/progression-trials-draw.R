@@ -25,9 +25,8 @@ plan_entry <- function(design, entry) {
   unknown <-
     Filter(function(name) !exists(name, environment(entry)), setdiff(used, c(drawn, names(data))))
   if (length(unknown) > 0) stop_no_column(unknown[1], source_data(fit))
-  unmodelled <- setdiff(
-    intersect(used, names(data)), c(drawn, cohort$blueprint$id, part_columns(cohort$blueprint$parts))
-  )
+  modelled <- c(drawn, cohort$blueprint$id, part_columns(cohort$blueprint$parts))
+  unmodelled <- setdiff(intersect(used, names(data)), modelled)
   if (length(unmodelled) > 0) {
     stop_input(c(
       "{.arg entry} uses {.val {unmodelled}}, and the fit does not say how that goes with decline.",

@@ -219,7 +219,7 @@ test_that("new rows are staged with their events, as the fit's own are", {
   expect_equal(new[!is.na(own)], own[!is.na(own)])
 })
 
-test_that("people whose visits stopped are judged on their risk of death, whether they die or not", {
+test_that("people whose visits stopped are at risk of death, whether they die or not", {
   withr::local_seed(1)
   people <- data.frame(id = 1:1500, ill = rexp(1500, 0.01), dead = rexp(1500, 0.06), entry = 0)
   people$last <- floor(pmin(people$dead, ifelse(people$id %% 2 == 0, runif(1500, 0, 4), 12)))
