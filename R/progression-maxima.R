@@ -74,6 +74,12 @@ pilot_visits <- function(visits, people) {
   ))
 }
 
+#' @describeIn pilot_visits Those of an even sample of at `most` so many people.
+#' @noRd
+sample_visits <- function(visits, most) {
+  pilot_visits(visits, thin_evenly(seq_along(visits$counts), most))
+}
+
 #' Whether a model's standard errors are the sandwich's
 #'
 #' Groups are compared on their pace. If people differ in it and the model says that they do not,

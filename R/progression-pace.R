@@ -56,7 +56,7 @@ pace_advice <- function(fit) {
   visits <- scores_alone(progression_visits(model, fit$cohort))
   quick <- model$curve == "exponential" && !has_latent_scale(model$families)
   wanted <- (if (quick) 1600 else 400) / length(model$outcomes) / mean(visits$counts)
-  pilot <- pilot_visits(visits, thin_evenly(seq_along(visits$counts), max(wanted, 24)))
+  pilot <- sample_visits(visits, max(wanted, 24))
   found <- maximise_progression(pilot, starts, execution(resolve_threads()))
   if (isTRUE(found[[2]]$log_likelihood - found[[1]]$log_likelihood > 10)) {
     "People clearly differ in how fast they progress. Try `random_pace = TRUE`."

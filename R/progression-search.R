@@ -43,7 +43,7 @@ is_plain_model <- function(model) {
 #' @describeIn search_progression The pilot sample.
 #' @noRd
 search_pilot <- function(model, visits) {
-  pilot_visits(visits, thin_evenly(seq_along(visits$counts), 300 + 8 * model$size))
+  sample_visits(visits, 300 + 8 * model$size)
 }
 
 #' The first maxima of a search, on the pilot sample

@@ -6,12 +6,14 @@
 #' @noRd
 search_subtypes <- function(model, visits, running) {
   steady <- revise_model(model, random_pace = FALSE)
-  single <- search_progression(one_subtype(steady), visits, running)
+  # The simpler models give only starts, for which a sample will do.
+  some <- sample_visits(visits, 2500)
+  single <- search_progression(one_subtype(steady), some, running)
   if (!model$random_pace) {
     return(scatter_search(model, single, NULL, visits, running))
   }
   # A random pace makes each start far dearer, so the subtypes without it serve as one.
-  known <- start_with_pace(scatter_search(steady, single, NULL, visits, running), model, 0.2)
+  known <- start_with_pace(scatter_search(steady, single, NULL, some, running), model, 0.2)
   scatter_search(model, single, list(known), visits, running)
 }
 
@@ -21,8 +23,7 @@ search_subtypes <- function(model, visits, running) {
 scatter_search <- function(model, single, known, visits, running) {
   base <- start_with_pace(single, model, 0.3)
   effort <- if (is.null(known)) 2 else 1
-  people <- thin_evenly(seq_along(visits$counts), effort * (300 + 10 * model$size))
-  pilot <- pilot_visits(visits, people)
+  pilot <- sample_visits(visits, effort * (300 + 10 * model$size))
   found <- list()
   for (round in 1:4) {
     count <- 2 * effort * model$subtypes
