@@ -76,11 +76,10 @@ record_model <- function(name, people, draw, fit) {
   timed <- function(share, ...) best_seconds(job(share, ...))
   label <- function(text) sprintf("combined: %s, %s", name, text)
   delayedAssign("paper", timed(1))
-  delayedAssign("tenfold", timed(10))
   record(label("usual: a tenth of the people"), timed(0.1), "s")
   record(label("usual: a paper's people"), paper, "s")
   record(label("usual: two threads against one"), time_ratio(job(1, 1), job(1)), "x", 1.7, 1.9)
-  record(label("usual: ten times the people"), tenfold / paper, "x", 12, 10, TRUE)
+  record(label("usual: ten times the people"), time_ratio(job(10), job(1), 3), "x", 12, 10, TRUE)
   record_methods(label("usual: methods"), paper, methods_of(attr(paper, "result")))
   delayedAssign("huge", timed(100, brief = TRUE))
   record(
