@@ -67,11 +67,12 @@ pilot_visits <- function(visits, people) {
     t((t(values[[name]]) - visits$scaling[[name]]$centre) / visits$scaling[[name]]$sd)
   }
   counts <- visits$counts[people]
-  weights <- visits$weights[people]
-  c(replace(visits, c("counts", "values", "weights"), list(counts, values, weights)), list(
+  sample <- list(
+    counts = counts, values = values, weights = visits$weights[people],
     person = rep.int(seq_along(counts), counts), time = as.vector(scaled("time")),
     scores = scaled("outcome"), stage = scaled("stage")
-  ))
+  )
+  replace(visits, names(sample), sample)
 }
 
 #' @describeIn pilot_visits Those of an even sample of at `most` so many people.

@@ -324,3 +324,8 @@ test_that("a change point is not given where a person's stage covariates change"
 test_that("pooling subtypes warns of their numbers", {
   expect_warning(tidy(fits$subtypes, parametric = TRUE), class = "cogtraj_warning_unaligned")
 })
+
+test_that("a sample of a sample holds only its own people", {
+  visits <- progression_visits(fits$subtypes$model, fits$subtypes$cohort)
+  expect_identical(sample_visits(sample_visits(visits, Inf), 5), sample_visits(visits, 5))
+})
