@@ -8,7 +8,7 @@ set -euo pipefail
 logs=${1:-$(mktemp -d)}
 mkdir -p "$logs"
 check() {
-  local log="$logs/${1//[^a-z]/-}.log" start=$SECONDS
+  local log="$logs/${1//[^A-Za-z]/-}.log" start=$SECONDS
   bash -c "$1" > "$log" 2>&1 || { echo "FAILED: $1. See $log"; return 1; }
   echo "Passed in $((SECONDS - start)) s: $1"
 }
