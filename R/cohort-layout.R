@@ -91,3 +91,11 @@ visit_spacings <- function(cohort) {
   spacings <- diff(as.vector(cohort$values$time))[diff(cohort$person) == 0]
   spacings[spacings > 0]
 }
+
+#' How far each row of a matrix is from the person's first
+#' @param values A matrix with a row per visit.
+#' @param cohort A cohort.
+#' @noRd
+change_from_first <- function(values, cohort) {
+  values - take_rows(values, first_visits(cohort)[cohort$person])
+}

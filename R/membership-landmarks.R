@@ -1,7 +1,7 @@
 #' Landmark times of each profile
 #'
 #' The time at which each middle state is most probable, and the time at which the end state
-#' reaches a probability of one half.
+#' reaches a probability of one half. In a profile that improves, that is when it falls to one half.
 #'
 #' Each is the first crossing within the times that were observed. `Inf` means later than all of
 #' those, or never, and `-Inf` means earlier.
@@ -88,12 +88,12 @@ landmark_logits <- function(gaps, end_state) {
   unname(rbind(through - gaps / 2, colSums(gaps) * (end_state > 1)))
 }
 
-#' When each column first passes through zero, in the direction that most of them do
+#' When each column first passes through zero, upward unless most of them go down
 #' @param past A row per time and a column per draw.
 #' @param times Ascending times.
 #' @noRd
 crossing_times <- function(past, times) {
-  if (sum(past[1, ] >= 0) > sum(past[length(times), ] >= 0)) past <- -past
+  if (mean(past[1, ] >= 0) > 0.5 && mean(past[length(times), ] >= 0) < 0.5) past <- -past
   after <- largest_column(t(rbind(past >= 0, TRUE)))
   inside <- pmin(pmax(after, 2L), length(times))
   before <- past[cbind(inside - 1L, seq_along(after))]

@@ -62,7 +62,7 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   grid <- curve_times(times, 40, cohort$blueprint$parts$fixed, axis)
   if (briefly) grid <- shown_times(axis, printed_times(shown_times(axis, grid)), back = TRUE)
   modal <- largest_column(fit$people$posterior)
-  sample <- representatives(fit, modal, axis, times, grid)
+  sample <- representatives(fit, modal, axis, times)
   people <- sample$people
   weights <- sample$weights
   parts <- cohort$blueprint$parts[c("fixed", "random")]
@@ -109,7 +109,7 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
 #' @param modal Each person's most likely class.
 #' @return A list: the `people`, and the `weights` in each class of those whom they stand for.
 #' @noRd
-representatives <- function(fit, modal, axis, times, grid) {
+representatives <- function(fit, modal, axis, times) {
   most <- if (has_latent_scale(fit$model$families)) 100 else 1000
   everybody <- seq_along(modal)
   weights <- person_weights(fit$cohort)
@@ -117,7 +117,7 @@ representatives <- function(fit, modal, axis, times, grid) {
     return(list(people = everybody, weights = fit$people$posterior * weights))
   }
   fixed <- fit$cohort$blueprint$parts$fixed
-  design <- grid_design(fixed, fit, everybody, axis, times, grid, stats::median(times))
+  design <- grid_design(fixed, fit, everybody, axis, times, stats::median(times))
   means <- class_means(fit, list(values = list(fixed = design)))[cbind(everybody, modal)]
   sorted <- order(modal, means)
   shares <- stats::ave(weights[sorted], modal[sorted], FUN = function(x) {
@@ -151,44 +151,55 @@ curve_interval <- function(fit, estimates, sds, mapped) {
 #' @inheritParams mean_curves
 #' @param part The design's part.
 #' @param people Indices of people.
-#' @param times,grid The observed times, and those of the curves.
-#' @param at The times wanted.
+#' @param times,grid The observed times, and those wanted.
 #' @return A matrix with a row for each person within each time.
 #' @noRd
-grid_design <- function(part, fit, people, axis, times, grid, at = grid) {
+grid_design <- function(part, fit, people, axis, times, grid) {
   cohort <- fit$cohort
-  nearest <- nearest_visits(cohort$person, times, people, at)
+  nearest <- nearest_visits(cohort$person, times, people, grid)
   columns <- fitted_columns(fit, c(cohort$blueprint$parts[c("fixed", "random")], list(part)))
-  wanted <- rep(at, each = length(people))
+  wanted <- rep(grid, each = length(people))
   moments <- wanted + axis_origins(fit, axis)[first_visits(cohort)[people]]
-  bins <- findInterval(times, grid)
-  bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))
-
   frame <- Map(function(x, name) {
     if (name == axis$column) {
       return(moments)
     }
     varies <- is.numeric(x) && !name %in% cohort$blueprint$constant && length(unique(x)) > 10
-    if (!varies || length(unique(bins)) < 2) {
-      return(take_rows(x, nearest))
-    }
-    trend <- stats::approxfun(bin_means(times), bin_means(x), rule = 2)
-    # A term such as a logarithm may not exist outside the values seen.
-    pmin(pmax(x[nearest] + trend(wanted) - trend(times[nearest]), min(x)), max(x))
+    if (varies) moved_values(x, cohort, times, nearest, wanted) else take_rows(x, nearest)
   }, columns, names(columns))
   frame <- move_in_time(frame, moments, axis)
   part_value(part, frame, list(rows = seq_along(nearest)))
 }
 
+#' @describeIn grid_design A measurement `x` of a `cohort`, moved from the `nearest` visits to the
+#'   times `wanted`.
+#' @noRd
+moved_values <- function(x, cohort, times, nearest, wanted) {
+  changes <- change_from_first(cbind(times, x), cohort)
+  slope <- sum(changes[, 1] * changes[, 2]) / sum(changes[, 1]^2)
+  # A second clock, such as age beside the time in the study, keeps step with the first.
+  if (isTRUE(sum((changes[, 2] - slope * changes[, 1])^2) < 0.05 * sum(changes[, 2]^2))) {
+    return(x[nearest] + slope * (wanted - times[nearest]))
+  }
+  bins <- findInterval(times, stats::quantile(times, 1:9 / 10, names = FALSE), left.open = TRUE)
+  if (length(unique(bins)) < 2) {
+    return(x[nearest])
+  }
+  bin_means <- function(x) drop(rowsum(x, bins) / rowsum(rep(1, length(x)), bins))
+  trend <- stats::approxfun(bin_means(times), bin_means(x), rule = 2)
+  # A term such as a logarithm may not exist outside the values seen.
+  pmin(pmax(x[nearest] + trend(wanted) - trend(times[nearest]), min(x)), max(x))
+}
+
 #' @describeIn grid_design The visit that is nearest to each of its rows.
 #' @param person Each visit's person.
 #' @noRd
-nearest_visits <- function(person, times, people, at) {
+nearest_visits <- function(person, times, people, grid) {
   # On one line, people lie further apart than any two times.
-  width <- max(diff(range(times, at)), 1e-300)
+  width <- max(diff(range(times, grid)), 1e-300)
   place <- function(who, when) 3 * who + (when - times[1]) / width
   visits <- order(person, times)
   places <- place(person, times)[visits]
   halfway <- (places[-1] + places[-length(places)]) / 2
-  visits[findInterval(place(people, rep(at, each = length(people))), halfway) + 1]
+  visits[findInterval(place(people, rep(grid, each = length(people))), halfway) + 1]
 }

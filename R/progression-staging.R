@@ -73,12 +73,6 @@ follow_pace <- function(fit, cohort, columns) {
   replace(columns, limits, lapply(columns[limits], replace, rowSums(moved != 0) > 0, NA))
 }
 
-#' @describeIn follow_pace How far each row of a `design` is from the person's first.
-#' @noRd
-change_from_first <- function(design, cohort) {
-  design - take_rows(design, first_visits(cohort)[cohort$person])
-}
-
 #' When people are to be staged
 #' @param at The user's argument.
 #' @param model A model.

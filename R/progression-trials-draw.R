@@ -25,7 +25,8 @@ plan_entry <- function(design, entry) {
   unknown <-
     Filter(function(name) !exists(name, environment(entry)), setdiff(used, c(drawn, names(data))))
   if (length(unknown) > 0) stop_no_column(unknown[1], source_data(fit))
-  modelled <- c(drawn, cohort$blueprint$id, part_columns(cohort$blueprint$parts))
+  parts <- cohort$blueprint$parts[c("time", progression_designs)]
+  modelled <- c(drawn, cohort$blueprint$id, part_columns(parts))
   unmodelled <- setdiff(intersect(used, names(data)), modelled)
   if (length(unmodelled) > 0) {
     stop_input(c(

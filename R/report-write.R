@@ -111,13 +111,13 @@ is_result_of <- function(x, fit) {
 form_of_any_size <- function(fit) {
   formulas <- c("formula", "random", "survival", "membership", "mixture", progression_designs)
   choices <- c(
-    "weights", "covariance", "residual", "residual_by", "diagonal", "curve", "brownian",
-    "random_pace", "hazard", "hazard_by_class", "priors"
+    "weights", "covariance", "residual", "residual_by", "curve", "brownian", "random_pace",
+    "priors", if (has_events(fit)) c("hazard", "hazard_by_class")
   )
   list(
     class(fit), fit$cohort$size, lapply(unname(fit$arguments[formulas]), deparse1),
     unname(fit$arguments[choices]), lapply(fit$model$families, `[[`, "name"),
-    unname(fit$model[c("serial", "outcomes", "persistent")])
+    unname(fit$model[c("serial", "outcomes", "diagonal", "persistent")])
   )
 }
 

@@ -24,7 +24,9 @@
 #' fit, except for mixed membership, which is sampled afresh.
 #'
 #' In an illness-death model a diagnosis is put in the middle of its interval. People who fell ill
-#' and died between two visits cannot be seen, so `observed` is too low for the illness.
+#' and died between two visits cannot be seen, so `observed` is too low for the illness. For the
+#' illness, a survivor counts as lost when last seen well. So does somebody who died long after
+#' that: by more than twice the median interval in which a diagnosis lies.
 #'
 #' @param fit A fit with `survival`: see [events].
 #' @param from One or more times at which to predict.
@@ -121,6 +123,10 @@ observed_fates <- function(cohort, cause) {
   }
   first <- spells_of(values)[seq_along(cohort$visits), ]
   lost <- first$hazard == 0
+  if (has_illness(cohort)) {
+    usual <- stats::median(values$first_ill - values$last_well, na.rm = TRUE)
+    lost[which(first$hazard == 2 & first$exit - values$last_well > 2 * usual)] <- TRUE
+  }
   list(
     time = ifelse(lost, values$last_well %||% first$exit, first$exit),
     case = first$hazard == cause, lost = lost

@@ -76,17 +76,33 @@ expected_incidence <- function(risks, weights, illness) {
 #' @noRd
 observed_incidence <- function(cohort, weights, range, causes) {
   spells <- spells_of(cohort$values)
+  estimate <- function(spells) aalen_johansen(spells, weights, range, causes, has_illness(cohort))
+  table <- estimate(spells)
+  if (!has_illness(cohort)) {
+    return(table)
+  }
+  # Deaths go on being heard of after visits stop, but the illness does not.
+  seen <- observed_fates(cohort, 1)
+  first <- spells[!spells$ill, ]
+  first[c("exit", "hazard")] <- list(seen$time, first$hazard * !seen$lost)
+  illness <- estimate(first)
+  rbind(illness[illness$cause == causes[1], ], table[table$cause != causes[1], ])
+}
+
+#' @describeIn observed_incidence The same from some `spells`, which may be of an `illness`.
+#' @noRd
+aalen_johansen <- function(spells, weights, range, causes, illness) {
   spells <- spells[spells$exit[spells$person] > range[1], ]
   spells$entry <- pmax(spells$entry, range[1])
   spells <- spells[spells$exit > spells$entry, ]
-  states <- 0:max(length(causes), 3 * has_illness(cohort))
+  states <- 0:max(length(causes), 3 * illness)
   found <- survival::survfit(
     survival::Surv(entry, exit, factor(hazard, states)) ~ 1, spells,
     weights = pmax(weights[spells$person], 1e-12), id = spells$person, se.fit = FALSE,
     timefix = FALSE
   )
   chances <- rbind(0, found$pstate[, match(states[-1], found$states), drop = FALSE])
-  if (has_illness(cohort)) chances <- chances[, 1:2] + chances[, 3]
+  if (illness) chances <- chances[, 1:2] + chances[, 3]
   table <- data.frame(
     time = c(range[1], found$time), cause = rep(causes, each = nrow(chances)), risk = c(chances)
   )

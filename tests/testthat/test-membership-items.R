@@ -92,7 +92,8 @@ test_that("nobody moves back in an irreversible item, in forecasts or simulation
   stays <- function(data) mean(diff(data$walking)[diff(data$id) == 0] == 0)
   expect_equal(stays(drawn), stays(worst), tolerance = 0.05)
   recovered <- transform(person, walking = c(2, 1, 1))
-  expect_lt(max(log_lik(one_way, recovered, draws = 3)), log(1e-9))
+  expect_warning(values <- log_lik(one_way, recovered, draws = 3), "no chance to a move back")
+  expect_lt(max(values), log(1e-9))
 })
 
 test_that("simulated cohorts persist as the data do, and keep their missing items", {
@@ -149,7 +150,8 @@ test_that("curves with persistence have no steps, and without it one-way states 
   curve <- predict(fit, data.frame(age = 0:800 / 100), "profile", profile = 2)$estimate
   expect_lt(max(abs(diff(curve))), 0.005)
   expect_length(fit$cautions, 0)
-  expect_output(print(update(fit, persistence = FALSE)), "CAUTION: Nobody moves back")
+  plain <- quick_membership(data, profiles = 2, draws = 30, persistence = FALSE)
+  expect_output(print(plain), "CAUTION: Nobody moves back")
   data$diagnosis[which(data$diagnosis == 2 & data$age == 8)[1] + 1] <- 1
   expect_length(quick_membership(data, profiles = 1, draws = 30, persistence = FALSE)$cautions, 0)
 })

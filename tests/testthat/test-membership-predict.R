@@ -137,6 +137,7 @@ test_that("requests that make no sense are refused", {
 test_that("a profile that improves has landmarks", {
   past <- cbind(c(2, 1, -1), c(3, 2, 1), c(-1, -2, -3))
   expect_identical(crossing_times(past, 1:3), c(2.5, Inf, -Inf))
+  expect_identical(crossing_times(past[, c(1, 3, 3)], 1:3)[2:3], c(Inf, Inf))
 })
 
 test_that("new people who leave an absorbing state are named", {

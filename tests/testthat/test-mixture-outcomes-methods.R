@@ -175,7 +175,8 @@ test_that("numbers of classes and structures are compared", {
   expect_true(is.na(anova(update(two, outcomes = "common"), two)[2, "Pr(>Chisq)"]))
   expect_match(nesting_fault(fits$serial, two), "serial")
   expect_equal(update(independent, memory ~ .)$model$outcomes, "correlated")
-  expect_gt(abs(diff(coef(class_outcome(two, class == 2 ~ 1))[1:2])), 3)
+  expect_warning(separated <- class_outcome(two, class == 2 ~ 1), "no proper maximum")
+  expect_gt(abs(diff(coef(separated)[1:2])), 3)
 })
 
 test_that("fits of several outcomes are aligned and pooled", {

@@ -82,3 +82,11 @@ test_that("the curve of a large weighted class stands for all its members", {
   exact <- sum(coef(fit)[c("(Intercept)", "x")] * c(1, weighted.mean(data$x, data$weight)))
   expect_lt(abs(mean_curves(fit, mixture_axis(fit, NULL))$estimate[1] - exact), 0.005)
 })
+
+test_that("age keeps step with the time in the study", {
+  paquid <- subset(transform(paquid_cohort(), time = age - age_init), !is.na(IST))
+  fit <- growth_mixture(IST ~ time + age, paquid, "ID", 1, time = "time", family = "gaussian")
+  last <- tail(class_curves(fit), 1)
+  people <- data.frame(time = last$time, age = paquid$age_init[!duplicated(paquid$ID)] + last$time)
+  expect_equal(last$estimate, mean(predict(fit, people)$estimate))
+})

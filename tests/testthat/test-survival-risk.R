@@ -219,9 +219,9 @@ test_that("new rows are staged with their events, as the fit's own are", {
   expect_equal(new[!is.na(own)], own[!is.na(own)])
 })
 
-test_that("people whose visits stopped are at risk of death, whether they die or not", {
+test_that("people whose visits stopped are at risk of death, but not of being seen ill", {
   withr::local_seed(1)
-  people <- data.frame(id = 1:1500, ill = rexp(1500, 0.01), dead = rexp(1500, 0.06), entry = 0)
+  people <- data.frame(id = 1:1500, ill = rexp(1500, 0.05), dead = rexp(1500, 0.06), entry = 0)
   people$last <- floor(pmin(people$dead, ifelse(people$id %% 2 == 0, runif(1500, 0, 4), 12)))
   people <- transform(
     people, last_well = pmin(floor(ill), last), first_ill = ifelse(ill < last, ceiling(ill), NA),
@@ -233,6 +233,14 @@ test_that("people whose visits stopped are at risk of death, whether they die or
     y ~ time, data, "id", 1, seed = 1,
     survival = illness_death(entry, last_well, first_ill, exit, died) ~ 1
   )
-  observed <- risk_accuracy(fit, 5, 5, folds = 2)$observed[2]
-  expect_lt(abs(observed - mean(people$dead[people$dead > 5] < 10)), 0.01)
+  observed <- risk_accuracy(fit, 5, 5, folds = 2)$observed
+  expect_lt(abs(observed[2] - mean(people$dead[people$dead > 5] < 10)), 0.01)
+
+  # Those whose visits went on show how much illness can be seen.
+  stayed <- subset(people, id %% 2 == 1)
+  seen <- !is.na(stayed$first_ill)
+  free <- stayed$ill > 5 & stayed$dead > 5
+  expect_equal(observed[1], mean((seen & stayed$ill < 10)[free]), tolerance = 0.1)
+  curve <- observed_incidence(fit$cohort, rep(1, 1500), c(0, 12), c("ill", "dead"))
+  expect_equal(max(curve$risk[curve$cause == "ill"]), mean(seen), tolerance = 0.1)
 })
