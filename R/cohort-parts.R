@@ -92,6 +92,13 @@ check_plain_formula <- function(formula, has_random = FALSE) {
       i = "To take a known amount off a score, write the outcome as {.code I(score - amount)}."
     ))
   }
+  special <- Find(function(x) rlang::is_call(x, c("strata", "cluster", "frailty", "tt")), variables)
+  if (!is.null(special)) {
+    stop_input(c(
+      "{.code {deparse1(special)}} is not supported in a formula.",
+      i = "Use the variable as a covariate. For clustered errors, give the fitter {.arg cluster}."
+    ))
+  }
   bar <- Find(function(x) rlang::is_call(x, c("|", "||")), variables)
   if (!is.null(bar)) {
     instead <- sprintf("random = ~%s, id = %s", deparse1(bar[[2]]), deparse1(deparse1(bar[[3]])))

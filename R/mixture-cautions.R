@@ -20,7 +20,7 @@ mixture_cautions <- function(fit) {
       )
     },
     if (is_open_ended(fit$plan)) unconfirmed_search(fit$runs, fit$plan),
-    if (is.null(fit$people)) fit$overview$selection else selection_caution(fit)
+    if (is.null(fit$people)) fit$overview$selection else entry_cautions(fit)
   )
 }
 

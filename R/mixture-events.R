@@ -33,6 +33,13 @@ visit_weights <- function(fit, cohort, people = NULL) {
   given_no_event(fit, weights, times, take_rows(hazard_design(cohort), cohort$person))
 }
 
+#' Sentences on how delayed entry may distort a growth mixture
+#' @inheritParams given_no_event
+#' @noRd
+entry_cautions <- function(fit) {
+  c(selection_caution(fit), entry_time_caution(fit))
+}
+
 #' A sentence, if a covariate of the hazards does much to decide who enters in which class
 #'
 #' Events before entry thin the classes unequally. So a hazard ratio can stand in for the effect of
@@ -56,6 +63,25 @@ selection_caution <- function(fit) {
       "Through events before entry, the hazard ratio of %s does much to decide people's classes.",
       "It may then reflect who is in each class, and not the risk. Give `membership` the same %s."
     ), toString(terms[moved > 0.08]), if (sum(moved > 0.08) > 1) "covariates" else "covariate")
+  }
+}
+
+#' @describeIn selection_caution A sentence, if the classes differ in their time of entry by more
+#'   than the model allows. That is a score test, which the hazards' freedom makes conservative.
+#' @noRd
+entry_time_caution <- function(fit) {
+  if (!has_events(fit) || count_classes(fit) == 1 || isFALSE(fit$arguments$delayed_entry)) {
+    return(NULL)
+  }
+  entry <- as.vector(fit$cohort$values$entry)
+  weights <- person_weights(fit$cohort)
+  scores <- weights * (entry - stats::weighted.mean(entry, weights)) *
+    (fit$people$posterior - entry_probabilities(fit))
+  if (diff(range(entry)) > 0 && isTRUE(any(colSums(scores)^2 > 9 * colSums(scores^2)))) {
+    paste(
+      "The classes differ in when people entered, by more than the event explains. That biases the",
+      "classes' hazards. Give `membership` the time of entry."
+    )
   }
 }
 
@@ -127,3 +153,5 @@ draw_with_events.growth_mixture <- function(fit, cohort) {
 }
 
 # nolint end
+
+

@@ -44,7 +44,7 @@ summarise_people.growth_mixture <- function(fit) {
     classes = class_sizes(fit), sizes = colSums(fit$people$posterior),
     indices = class_indices(fit), classification = mean_posteriors(fit),
     spoiled = length(fit$people$spoiled) > 0,
-    selection = selection_caution(fit), curves = printed_class_curves(fit),
+    selection = entry_cautions(fit), curves = printed_class_curves(fit),
     waves = if (!is.null(waves)) waves[waves$people >= few_people, ],
     visits = stats::quantile(fit$cohort$visits, c(0, 1, 0.5), names = FALSE)
   )

@@ -49,7 +49,11 @@ regression_designs <- function(fit, cohort, kind) {
   covariates <- cbind("(Intercept)" = 1, cohort$values$covariates %||% hazard_design(cohort))
   predictors <- covariates
   if (kind != "none") {
-    predictors <- cbind(take_rows(fit$cohort$values$membership, cohort$in_fit), covariates)
+    # Otherwise a hazard ratio would have to explain why a class is commoner in older entrants.
+    predictors <- cbind(
+      take_rows(fit$cohort$values$membership, cohort$in_fit), covariates,
+      "(entry)" = cohort$values$entry
+    )
     decomposition <- qr(predictors)
     predictors <- predictors[, sort(decomposition$pivot[seq_len(decomposition$rank)]), drop = FALSE]
   }
@@ -174,12 +178,19 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
   found$directions <- directional_slopes(convert, found$point, found$directions, table$linear)
   estimates[zeros] <- 0
   unknown <- is_unidentified(found) | zeros
+  floored <- any(estimates[table$block == "weibull" & endsWith(table$label, "shape")] < 0.101)
+  unknown[floored] <- TRUE
   covariance <- array(tcrossprod(root), rep(length(estimates), 2), list(table$name, table$name))
   covariance[unknown, ] <- covariance[, unknown] <- NA
   lost <- table$name[unknown & table$reported & table$block != "hazard_weight"]
   problems <- c(
     if (!found$converged) "The search stopped short of a maximum. Try fewer covariates.",
-    if (length(lost) > 0) {
+    if (floored) {
+      paste(
+        "A Weibull's shape is at its limit of 0.1. Set `origin` just before the first entry, or use",
+        "`hazard = \"piecewise\"`."
+      )
+    } else if (length(lost) > 0) {
       sprintf(paste(
         "The data do not determine %s, as when a class has nobody with some value. Those estimates",
         "mean only a very large or very small ratio."

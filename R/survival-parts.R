@@ -35,7 +35,10 @@
 #' gives every profile its own hazards and ratios, named as in `shape[1]` and `hazard[sex,1]`.
 #'
 #' Under delayed entry, `membership` coefficients describe people before any had the event. The
-#' class shares that a fit prints are those at entry.
+#' class shares that a fit prints are those at entry. The model takes the event to be all that
+#' changes the mix of classes with the age at entry. If older entrants are more often in one class
+#' for other reasons, the classes' hazards are biased: give `membership` the age at entry. A growth
+#' mixture cautions you where it sees this.
 #'
 #' @section Scores after the event:
 #' Scores that come after a diagnosis make the classes predict it by construction. So by default

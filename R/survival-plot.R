@@ -44,7 +44,7 @@ plot_incidence <- function(fit, shares = matrix(1, length(fit$cohort$ids)), labe
       "Thick: fitted. Steps: observed", if (length(labels) > 1) ", weighted by class probability",
       ". For people with no event at ", format_number(start), ".",
       if (has_illness(cohort)) {
-        "\nObserved illness misses those who fell ill and died between visits."
+        "\nObserved illness is too low: it misses those who fell ill and then died or left."
       }
     )) +
     theme_cogtraj() +

@@ -54,8 +54,9 @@ errors also allow for the classes having been estimated.
 This is the two-step method of Bakk and Kuha (2018). It holds the parameters of the scores, and
 maximises the full likelihood over the rest. Any \code{membership} covariates of the fit are replaced
 by those of \code{class_predictors()}. \code{class_outcome()} keeps them, and lets the classes also depend
-on its own covariates, so that those are adjusted for as confounders. The fit's sampling weights
-and design are used. People who lack a variable are left out, with a message.
+on its own covariates, so that those are adjusted for as confounders, and on any time of entry.
+The fit's sampling weights and design are used. People who lack a variable are left out, with a
+message.
 
 A number is taken as normal within each class, with that class's own variance. For a very skewed
 one, transform it or use \code{\link[=class_table]{class_table()}}. Hazards are proportional across the classes.

@@ -57,7 +57,10 @@ With several hazards each name has its cause, as in \code{hazard:death:sex}. A m
 gives every profile its own hazards and ratios, named as in \code{shape[1]} and \code{hazard[sex,1]}.
 
 Under delayed entry, \code{membership} coefficients describe people before any had the event. The
-class shares that a fit prints are those at entry.
+class shares that a fit prints are those at entry. The model takes the event to be all that
+changes the mix of classes with the age at entry. If older entrants are more often in one class
+for other reasons, the classes' hazards are biased: give \code{membership} the age at entry. A growth
+mixture cautions you where it sees this.
 }
 
 \section{Scores after the event}{

@@ -22,7 +22,7 @@ A data frame: \code{profile}, \code{state}, \code{landmark} (\code{"peak"} or \c
 }
 \description{
 The time at which each middle state is most probable, and the time at which the end state
-reaches a probability of one half.
+reaches a probability of one half. In a profile that improves, that is when it falls to one half.
 }
 \details{
 Each is the first crossing within the times that were observed. \code{Inf} means later than all of

@@ -56,7 +56,9 @@ Each fold's fit keeps the number of classes, the family and the knots. It starts
 fit, except for mixed membership, which is sampled afresh.
 
 In an illness-death model a diagnosis is put in the middle of its interval. People who fell ill
-and died between two visits cannot be seen, so \code{observed} is too low for the illness.
+and died between two visits cannot be seen, so \code{observed} is too low for the illness. For the
+illness, a survivor counts as lost when last seen well. So does somebody who died long after
+that: by more than twice the median interval in which a diagnosis lies.
 }
 \examples{
 \dontshow{if (rlang::is_installed("lcmm")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -21,9 +21,10 @@ slow_densities <- function(first) {
 # nolint end
 
 # `x` starts with the log odds of class 2. `outcome` gives its densities and chances of entry.
-slow_second_step <- function(x, densities, outcome = function(x) list(1, 1)) {
-  odds <- cbind(1, exp(x[1] + x[2] * people$male))
-  parts <- outcome(x[-(1:2)])
+slow_second_step <- function(x, densities, outcome = function(x) list(1, 1), entry = FALSE) {
+  design <- cbind(1, people$male, if (entry) people$entry)
+  odds <- cbind(1, exp(design %*% head(x, ncol(design))))
+  parts <- outcome(tail(x, -ncol(design)))
   log(rowSums(odds * densities * parts[[1]]) / rowSums(odds * parts[[2]]))
 }
 
@@ -49,7 +50,8 @@ test_that("each regression is at the maximum of the slow second step", {
   densities <- slow_densities(coef(fit)[of_scores])
   for (outcome in outcomes) {
     found <- class_outcome(fit, outcome[[1]])
-    total <- function(x) sum(slow_second_step(x, densities, outcome[[2]]))
+    entry <- found$model$kind == "event"
+    total <- function(x) sum(slow_second_step(x, densities, outcome[[2]], entry))
     expect_equal(c(logLik(found)), total(found$estimates), tolerance = 1e-9)
     expect_lt(max(abs(finite_gradient(total, found$estimates))), 1e-3)
     for_each_vector_width(
@@ -161,4 +163,34 @@ test_that("a joint fit's own event is neither a predictor nor an outcome", {
   fit <- suppressMessages(joint_mixture())
   expect_error(class_predictors(fit, ~event), "count twice")
   expect_error(class_outcome(fit, stop ~ 1), "count twice")
+})
+
+test_that("a class that is commoner in older entrants does not bias its hazard ratio", {
+  withr::local_seed(3)
+  people <- data.frame(id = 1:4000, entry = runif(4000, 65, 85), level = rnorm(4000, 0, 0.5))
+  people$low <- rbinom(4000, 1, plogis(0.1 * (people$entry - 83)))
+  onset <- 90 * ((people$entry / 90)^8 + rexp(4000) / 2^people$low)^(1 / 8)
+  people <- transform(people, exit = pmin(onset, entry + 8), ill = onset <= entry + 8)
+  data <- transform(merge(people, data.frame(year = -2:0)), age = entry + year / 100)
+  data$score <- data$level - 2 * data$low + rnorm(nrow(data), 0, 0.4)
+  classes <- growth_mixture(score ~ year, data, "id", 2, random = ~1, seed = 1)
+  found <- class_outcome(classes, Surv(entry, exit, ill) ~ 1)
+  expect_equal(exp(coef(found)[["class2"]]), 2, tolerance = 0.1)
+
+  expect_warning(
+    joint <- update(
+      classes, score ~ age, data = transform(data, age_in = entry - 0.02),
+      survival = ~ Surv(age_in, exit, ill), hazard_by_class = "proportional"
+    ),
+    "when people entered"
+  )
+  expect_null(entry_cautions(update(joint, membership = ~entry)))
+  expect_input_error(class_outcome(classes, Surv(entry, exit, ill) ~ cluster(low)), "not supported")
+
+  flat <- transform(data, exit = entry + pmin(rexp(4000, 8 / (entry[1:4000] - 55)^1.5), 8)[id])
+  expect_warning(
+    found <- class_outcome(classes, Surv(entry, exit, exit < entry + 8) ~ 1, data = flat),
+    "shape is at its limit"
+  )
+  expect_true(all(is.na(vcov(found))))
 })
