@@ -153,5 +153,3 @@ draw_with_events.growth_mixture <- function(fit, cohort) {
 }
 
 # nolint end
-
-

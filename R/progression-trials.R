@@ -25,7 +25,8 @@ trial_analyses <- c("progression", "slope", "last_visit")
 #' @param visits The times of the visits, counted from the first, in the fit's units.
 #' @param slowing The share by which the treatment slows disease time: 0.25 is a quarter slower.
 #' @param entry `NULL` to take everybody, or a rule such as `~ mmse >= 22 & status == "LMCI"`. It
-#'   may use the scores at the first visit, the covariates of the scores, and the true `disease_time`.
+#'   may use the scores at the first visit, the covariates of the scores, and the true
+#'   `disease_time`.
 #' @param dropout The share who leave, at random, before the last visit.
 #' @param replicates The number of trials of each size.
 #' @param outcome The outcome of the last two analyses. The default is the first.

@@ -187,8 +187,8 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
     if (!found$converged) "The search stopped short of a maximum. Try fewer covariates.",
     if (floored) {
       paste(
-        "A Weibull's shape is at its limit of 0.1. Set `origin` just before the first entry, or use",
-        "`hazard = \"piecewise\"`."
+        "A Weibull's shape is at its limit of 0.1. Set `origin` just before the first entry, or",
+        "use `hazard = \"piecewise\"`."
       )
     } else if (length(lost) > 0) {
       sprintf(paste(

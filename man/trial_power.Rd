@@ -31,7 +31,8 @@ trial_power(
 \item{slowing}{The share by which the treatment slows disease time: 0.25 is a quarter slower.}
 
 \item{entry}{\code{NULL} to take everybody, or a rule such as \code{~ mmse >= 22 & status == "LMCI"}. It
-may use the scores at the first visit, the covariates of the scores, and the true \code{disease_time}.}
+may use the scores at the first visit, the covariates of the scores, and the true
+\code{disease_time}.}
 
 \item{dropout}{The share who leave, at random, before the last visit.}
 
