@@ -115,3 +115,6 @@ method_calls <- function(model) {
   )
 }
 # nolint end
+
+# In paquid, three joint classes differ in their age at entry, and the fit says so.
+uncautioned <- function(code) suppressWarnings(quietly(code), classes = "cogtraj_warning_search")

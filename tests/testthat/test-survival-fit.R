@@ -2,7 +2,7 @@ test_that("joint classes reach lcmm's maxima on paquid, leaving out later scores
   paquid <- paquid_cohort()
   maxima <- c(-6002.0784, -5961.0904, -5948.5369)
   for (classes in 1:3) {
-    fit <- quietly(growth_mixture(
+    fit <- uncautioned(growth_mixture(
       IST ~ age65 + I(age65^2) + CEP, paquid, "ID", classes, random = ~age65, covariance = "shared",
       residual = "shared", time = "age", seed = 1,
       survival = Surv(age_init, agedem, dem) ~ CEP + male
@@ -84,7 +84,7 @@ test_that("a class with no events is a boundary, and the rest keep their standar
 })
 
 test_that("a class that vanishes before anybody enters is no solution", {
-  fit <- quietly(growth_mixture(
+  fit <- uncautioned(growth_mixture(
     IST ~ age65, paquid_cohort(), "ID", 3, random = ~age65, time = "age", seed = 1, starts = 100,
     survival = Surv(age_init, agedem, dem) ~ CEP + male
   ))
