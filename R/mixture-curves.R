@@ -64,9 +64,10 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   modal <- largest_column(fit$people$posterior)
   sample <- representatives(fit, modal, axis, times)
   people <- sample$people
+  points <- grid_points(cohort$person, times, people, grid)
   weights <- sample$weights
   parts <- cohort$blueprint$parts[c("fixed", "random")]
-  designs <- lapply(parts, grid_design, fit, people, axis, times, grid)
+  designs <- lapply(parts, grid_design, fit, axis, times, points)
   average <- function(values, k) {
     matrix(crossprod(proportions(weights[, k]), matrix(values, length(people))), length(grid))
   }
@@ -74,11 +75,11 @@ mean_curves <- function(fit, axis, whole_range = FALSE, scale = "score", briefly
   family <- fit$model$families[viewed_outcome(fit)]
   mapped <- on_score_scale(fit, scale) && has_score_scale(family)
   if (fit$model$serial == "brownian") {
-    designs$time <- grid_design(cohort$blueprint$parts$time, fit, people, axis, times, grid)
+    designs$time <- grid_design(cohort$blueprint$parts$time, fit, axis, times, points)
   }
   if (mapped && !is.null(cohort$values$level)) {
     # A mean score depends on the residual variance, which is that of each person's nearest visit.
-    designs$level <- cohort$values$level[nearest_visits(cohort$person, times, people, grid)]
+    designs$level <- cohort$values$level[points$nearest]
   }
   rows <- lapply(classes, function(k) list(values = list(fixed = average(designs$fixed, k))))
   compute <- function(x) {
@@ -117,7 +118,8 @@ representatives <- function(fit, modal, axis, times) {
     return(list(people = everybody, weights = fit$people$posterior * weights))
   }
   fixed <- fit$cohort$blueprint$parts$fixed
-  design <- grid_design(fixed, fit, everybody, axis, times, stats::median(times))
+  points <- grid_points(fit$cohort$person, times, everybody, stats::median(times))
+  design <- grid_design(fixed, fit, axis, times, points)
   means <- class_means(fit, list(values = list(fixed = design)))[cbind(everybody, modal)]
   sorted <- order(modal, means)
   shares <- stats::ave(weights[sorted], modal[sorted], FUN = function(x) {
@@ -150,22 +152,21 @@ curve_interval <- function(fit, estimates, sds, mapped) {
 #'
 #' @inheritParams mean_curves
 #' @param part The design's part.
-#' @param people Indices of people.
-#' @param times,grid The observed times, and those wanted.
-#' @return A matrix with a row for each person within each time.
+#' @param times The observed times.
+#' @param points The result of `grid_points()`.
+#' @return A matrix with a row for each of those.
 #' @noRd
-grid_design <- function(part, fit, people, axis, times, grid) {
+grid_design <- function(part, fit, axis, times, points) {
   cohort <- fit$cohort
-  nearest <- nearest_visits(cohort$person, times, people, grid)
+  nearest <- points$nearest
   columns <- fitted_columns(fit, c(cohort$blueprint$parts[c("fixed", "random")], list(part)))
-  wanted <- rep(grid, each = length(people))
-  moments <- wanted + axis_origins(fit, axis)[first_visits(cohort)[people]]
+  moments <- points$time + axis_origins(fit, axis)[first_visits(cohort)[cohort$person[nearest]]]
   frame <- Map(function(x, name) {
     if (name == axis$column) {
       return(moments)
     }
     varies <- is.numeric(x) && !name %in% cohort$blueprint$constant && length(unique(x)) > 10
-    if (varies) moved_values(x, cohort, times, nearest, wanted) else take_rows(x, nearest)
+    if (varies) moved_values(x, cohort, times, nearest, points$time) else take_rows(x, nearest)
   }, columns, names(columns))
   frame <- move_in_time(frame, moments, axis)
   part_value(part, frame, list(rows = seq_along(nearest)))
@@ -191,15 +192,19 @@ moved_values <- function(x, cohort, times, nearest, wanted) {
   pmin(pmax(x[nearest] + trend(wanted) - trend(times[nearest]), min(x)), max(x))
 }
 
-#' @describeIn grid_design The visit that is nearest to each of its rows.
-#' @param person Each visit's person.
+#' Some people at every time of a grid
+#' @param person,times Those of each visit.
+#' @param people Indices of people.
+#' @param grid The times wanted.
+#' @return For each person within each time: that `time`, and their `nearest` visit.
 #' @noRd
-nearest_visits <- function(person, times, people, grid) {
+grid_points <- function(person, times, people, grid) {
   # On one line, people lie further apart than any two times.
   width <- max(diff(range(times, grid)), 1e-300)
   place <- function(who, when) 3 * who + (when - times[1]) / width
   visits <- order(person, times)
   places <- place(person, times)[visits]
   halfway <- (places[-1] + places[-length(places)]) / 2
-  visits[findInterval(place(people, rep(grid, each = length(people))), halfway) + 1]
+  time <- rep(grid, each = length(people))
+  list(time = time, nearest = visits[findInterval(place(people, time), halfway) + 1])
 }

@@ -37,7 +37,10 @@ visit_weights <- function(fit, cohort, people = NULL) {
 #' @inheritParams given_no_event
 #' @noRd
 entry_cautions <- function(fit) {
-  c(selection_caution(fit), entry_time_caution(fit))
+  if (has_events(fit) && count_classes(fit) > 1) {
+    actual <- entry_probabilities(fit)
+    c(selection_caution(fit, actual), entry_time_caution(fit, actual))
+  }
 }
 
 #' A sentence, if a covariate of the hazards does much to decide who enters in which class
@@ -45,15 +48,12 @@ entry_cautions <- function(fit) {
 #' Events before entry thin the classes unequally. So a hazard ratio can stand in for the effect of
 #' a covariate on membership, if the model has no other place for that.
 #' @inheritParams given_no_event
+#' @param actual The result of `entry_probabilities()`.
 #' @noRd
-selection_caution <- function(fit) {
+selection_caution <- function(fit, actual) {
   events <- fit$model$events
   cohort <- fit$cohort
   terms <- setdiff(events$covariates, fit$model$labels$membership)
-  if (length(terms) == 0 || fit$model$shape$classes == 1) {
-    return(NULL)
-  }
-  actual <- entry_probabilities(fit)
   moved <- vapply(match(terms, events$covariates), function(j) {
     fit$cohort$values$hazard[, j] <- events$centre[j]
     sum(abs(entry_probabilities(fit) - actual)) / (2 * length(cohort$ids))
@@ -69,14 +69,14 @@ selection_caution <- function(fit) {
 #' @describeIn selection_caution A sentence, if the classes differ in their time of entry by more
 #'   than the model allows. That is a score test, which the hazards' freedom makes conservative.
 #' @noRd
-entry_time_caution <- function(fit) {
-  if (!has_events(fit) || count_classes(fit) == 1 || isFALSE(fit$arguments$delayed_entry)) {
+entry_time_caution <- function(fit, actual) {
+  if (isFALSE(fit$arguments$delayed_entry)) {
     return(NULL)
   }
   entry <- as.vector(fit$cohort$values$entry)
   weights <- person_weights(fit$cohort)
-  scores <- weights * (entry - stats::weighted.mean(entry, weights)) *
-    (fit$people$posterior - entry_probabilities(fit))
+  scores <-
+    weights * (entry - stats::weighted.mean(entry, weights)) * (fit$people$posterior - actual)
   if (diff(range(entry)) > 0 && isTRUE(any(colSums(scores)^2 > 9 * colSums(scores^2)))) {
     paste(
       "The classes differ in when people entered, by more than the event explains. That biases the",

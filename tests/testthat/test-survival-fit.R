@@ -99,7 +99,8 @@ test_that("a hazard ratio that stands in for membership is flagged, unless membe
   held <- c("hazard:male" = 1.5, "class2:hazard:scale" = 14, "hazard:shape" = 2)
   expect_warning(flagged <- fit(constraints = held), "Give `membership` the same covariate")
   expect_output(print(strip_data(flagged)), "CAUTION: Through events before entry")
-  expect_null(selection_caution(suppressWarnings(fit(constraints = held, membership = ~male))))
+  mended <- suppressWarnings(fit(constraints = held, membership = ~male))
+  expect_null(selection_caution(mended, entry_probabilities(mended)))
 })
 
 test_that("only fits of the same events are compared, and only nested hazards are tested", {
