@@ -10,7 +10,7 @@ progression_model <- function(cohort, arguments) {
   values$outcome <- stand_in_scores(families, values$outcome)
   weights <- if (!is.null(values$weights)) person_weights(cohort)[cohort$person]
   scaling <- lapply(values[c("outcome", "time", progression_designs)], column_scaling, weights)
-  scaling$pace$centre <- usual_pace_terms(values$pace, scaling$pace$centre)
+  scaling$pace$centre <- usual_pace_terms(cohort, scaling$pace$centre)
   entry <- values$time[first_visits(cohort)]
   model <- list(
     outcomes = colnames(values$outcome), scored = cohort_summarise_columns(values$outcome)$count,
@@ -39,14 +39,20 @@ progression_model <- function(cohort, arguments) {
 }
 
 #' The values of the pace's terms at which it is one
-#' @param design The pace's design.
-#' @param means Its columns' means.
+#' @param cohort A cohort.
+#' @param means The means of those terms' columns.
 #' @noRd
-usual_pace_terms <- function(design, means) {
+usual_pace_terms <- function(cohort, means) {
+  design <- cohort$values$pace
   means[colSums(design != 0 & design != 1) == 0] <- 0
-  factors <- lapply(strsplit(as.character(colnames(design)), ":"), match, colnames(design))
-  products <- vapply(factors, function(columns) prod(means[columns]), numeric(1))
-  replace(means, !is.na(products), products[!is.na(products)])
+  variables <- lapply(term_variables(cohort$blueprint$parts$pace$terms), names)
+  columns <- function(term) which(attr(design, "assign") == term)
+  for (term in which(lengths(variables) > 1)) {
+    main <- match(as.list(variables[[term]]), variables)
+    products <- Reduce(outer, lapply(main, function(effect) means[columns(effect)]))
+    if (length(products) == length(columns(term))) means[columns(term)] <- products
+  }
+  means
 }
 
 #' A cohort's visits as C++ reads them, with the scaling that it applies

@@ -289,6 +289,7 @@ fit_clinic <- function(..., data = clinic) {
 test_that("the pace is one for the reference group, however an interaction is centred", {
   stages <- function(pace) coef(fit_clinic(pace = pace))[c("stage:statusdementia", "sd:shift")]
   expect_equal(stages(~ sex * age), stages(~ sex * I(age - 74)), tolerance = 1e-3)
+  expect_equal(stages(~ age * paste("sex:", sex)), stages(~ sex * age), tolerance = 1e-3)
 })
 
 test_that("a treatment that starts after the last score enters forecasts with events too", {
