@@ -53,7 +53,7 @@ has_curvature <- function(estimate, visits, running) {
     return(error <= 1 / 3)
   }
   # The curves are straightest where those coordinates are zero.
-  start <- c(estimate[c("model", "parameters")], list(held = rates))
+  start <- list(model = estimate$model, parameters = leave_boundaries(estimate), held = rates)
   straight <- maximise_progression(visits, list(start), running)[[1]]
   ratio <- 2 * (estimate$log_likelihood - straight$log_likelihood)
   isTRUE(ratio > stats::qchisq(0.99, length(rates) + 1))
