@@ -61,10 +61,16 @@ nobs.cogtraj_fit <- function(object, use.fallback = FALSE, ...) { # nolint: obje
 df.residual.cogtraj_fit <- function(object, ...) {
   check_dots(...)
   object <- check_fit(object)
-  if (!is.null(object$design)) {
-    return(design_df(object))
-  }
-  max(object$cohort$size[["people"]] - (object$n_parameters %||% length(object$coefficients)), 1)
+  parameters <- object$n_parameters %||% length(object$coefficients)
+  residual_df(object, object$cohort$size[["people"]], parameters)
+}
+
+#' The degrees of freedom of a fit's or a regression's design, or else what its people leave
+#' @param x The fit or regression.
+#' @param people,parameters Their numbers.
+#' @noRd
+residual_df <- function(x, people, parameters) {
+  if (is.null(x$design)) max(people - parameters, 1) else design_df(x)
 }
 
 #' @rdname cogtraj_fit

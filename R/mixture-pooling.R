@@ -81,18 +81,21 @@ renumber_classes <- function(fit, order) {
   build_mixture(source_arguments(fit), source_data(fit), fit$cohort, inputs, result)
 }
 
-#' Warn that a fit's classes may be pooled with other classes of the same number
-#' @param fit A checked fit of any model.
+#' Warn that classes may be pooled with other classes of the same number
+#' @param x A checked fit of any model, or a regression on classes.
 #' @noRd
-warn_if_unaligned <- function(fit) {
-  if (inherits(fit, "cogtraj_likelihood") && count_classes(fit) > 1 && !isTRUE(fit$aligned)) {
-    warn_cogtraj(c(
-      "Class numbers need not mean the same in different imputations.",
-      i = if (inherits(fit, "growth_mixture")) {
-        "Use {.code mice::pool(align_classes(fits))}."
-      } else {
-        "Check that {.code plot(fit, \"curve\")} shows the same subtypes in each."
-      }
-    ), "cogtraj_warning_unaligned")
+warn_if_unaligned <- function(x) {
+  advice <- if (inherits(x, "class_regression")) {
+    "Run the regressions on the fits from {.code align_classes(fits)}, even if there is only one."
+  } else if (inherits(x, "growth_mixture") && count_classes(x) > 1) {
+    "Use {.code mice::pool(align_classes(fits))}."
+  } else if (inherits(x, "disease_progression") && count_classes(x) > 1) {
+    "Check that {.code plot(fit, \"curve\")} shows the same subtypes in each."
+  }
+  if (!is.null(advice) && !isTRUE(x$aligned)) {
+    warn_cogtraj(
+      c("Class numbers need not mean the same in different imputations.", i = advice),
+      "cogtraj_warning_unaligned"
+    )
   }
 }

@@ -49,7 +49,7 @@ regression_designs <- function(fit, cohort, kind) {
   covariates <- cbind("(Intercept)" = 1, cohort$values$covariates %||% hazard_design(cohort))
   predictors <- covariates
   if (kind != "none") {
-    # Otherwise a hazard ratio would have to explain why a class is commoner in older entrants.
+    # These odds are those at entry, and a class may be commoner in older entrants.
     predictors <- cbind(
       take_rows(fit$cohort$values$membership, cohort$in_fit), covariates,
       "(entry)" = cohort$values$entry
@@ -172,25 +172,25 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
   convert <- function(points) regression_estimates(model, points)
   estimates <- rlang::set_names(drop(convert(found$point)), table$name)
   root <- directional_slopes(convert, found$point, root, table$linear)
-  zeros <- hazard_boundaries(found, table)$zeros
+  hazards <- hazard_boundaries(found, table)
+  zeros <- hazards$zeros
   # A ratio that is on its way to zero or infinity leaves next to no curvature.
   found$curvatures[found$curvatures < 1e-4] <- 0
   found$directions <- directional_slopes(convert, found$point, found$directions, table$linear)
   estimates[zeros] <- 0
   unknown <- is_unidentified(found) | zeros
-  floored <- any(estimates[table$block == "weibull" & endsWith(table$label, "shape")] < 0.101)
-  unknown[floored] <- TRUE
   covariance <- array(tcrossprod(root), rep(length(estimates), 2), list(table$name, table$name))
   covariance[unknown, ] <- covariance[, unknown] <- NA
-  lost <- table$name[unknown & table$reported & table$block != "hazard_weight"]
+  lost <- table$name[unknown & table$reported & !table$block %in% baseline_blocks]
   problems <- c(
     if (!found$converged) "The search stopped short of a maximum. Try fewer covariates.",
-    if (floored) {
+    if ("weibull" %in% table$block[hazards$positions]) {
       paste(
-        "A Weibull's shape is at its limit of 0.1. Set `origin` just before the first entry, or",
-        "use `hazard = \"piecewise\"`."
+        "A Weibull baseline is on a boundary, and a poor baseline can bias the ratios. Set",
+        "`origin` just before the first entry, or use `hazard = \"piecewise\"`."
       )
-    } else if (length(lost) > 0) {
+    },
+    if (length(lost) > 0) {
       sprintf(paste(
         "The data do not determine %s, as when a class has nobody with some value. Those estimates",
         "mean only a very large or very small ratio."
@@ -208,6 +208,7 @@ new_class_regression <- function(fit, cohort, model, found, root, formula) {
     model = model, log_likelihood = found$log_likelihood,
     n_parameters = sum(held) + length(estimates),
     people = length(cohort$ids), left_out = length(fit$cohort$ids) - length(cohort$ids),
-    design = fit$design, problems = problems, blueprint = cohort$blueprint, cohort = hold(cohort)
+    design = fit$design, problems = problems, blueprint = cohort$blueprint, cohort = hold(cohort),
+    aligned = isTRUE(fit$aligned)
   ))
 }

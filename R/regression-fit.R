@@ -18,7 +18,8 @@
 #' message.
 #'
 #' A number is taken as normal within each class, with that class's own variance. For a very skewed
-#' one, transform it or use [class_table()]. Hazards are proportional across the classes.
+#' one, transform it or use [class_table()]. Hazards are proportional across the classes, and
+#' under delayed entry the model says nothing of the time before it.
 #'
 #' Scores that come after an event make the classes predict it by construction, and
 #' `class_outcome()` warns of them if a column of the fitted data has the visits' times on the

@@ -6,12 +6,17 @@
 #' `logLik()` is that of the scores, the classes and any outcome together. It is not at its maximum
 #' over the scores' parameters, so test terms by their intervals and not by its differences.
 #'
+#' To pool regressions on imputed data, pass the fit or fits through [align_classes()] first, and
+#' then give `mice::pool()` a list of the results. Put the class probabilities from [membership()]
+#' in the imputation model, or the effects will be too small.
+#'
 #' @param object,x The result of [class_predictors()] or [class_outcome()].
 #' @param parm Names or positions of coefficients. The default is all of them.
 #' @param level,conf.level The coverage of the intervals.
 #' @param conf.int Whether to add them.
 #' @param exponentiate Whether to give odds or hazard ratios in place of their logs. The column
 #'   `exponentiated` marks them, and their standard errors stay on the log scale.
+#' @param effects,parametric,dfcom Passed by `mice::pool()`, which is given every coefficient.
 #' @inheritParams cogtraj_tidiers
 #' @param newdata Covariates to predict for, or `NULL` for the people who were used.
 #' @param times,from For an event, the times by which it would come, for somebody who has had none
@@ -56,6 +61,13 @@ nobs.class_regression <- function(object, ...) {
 
 #' @rdname class_regression_methods
 #' @export
+df.residual.class_regression <- function(object, ...) {
+  check_dots(...)
+  residual_df(object, object$people, length(object$coefficients))
+}
+
+#' @rdname class_regression_methods
+#' @export
 logLik.class_regression <- function(object, ...) {
   check_dots(...)
   structure(object$log_likelihood, df = object$n_parameters, nobs = object$people, class = "logLik")
@@ -76,8 +88,15 @@ confint.class_regression <- function(object, parm = NULL, level = 0.95, ...) {
 #' @rdname class_regression_methods
 #' @export
 tidy.class_regression <- function(x, conf.int = !missing(conf.level), conf.level = 0.95,
-                                  exponentiate = FALSE, vcov = NULL, coef_rename = NULL, ...) {
+                                  exponentiate = FALSE, vcov = NULL, coef_rename = NULL,
+                                  effects = "fixed", parametric = FALSE, dfcom = NULL, ...) {
   check_dots(...)
+  check_choice(effects, "fixed")
+  if (check_flag(parametric)) {
+    warn_if_unaligned(x)
+  } else {
+    check_idle("dfcom", "outside mice::pool()")
+  }
   check_idle("vcov", "on two-step estimates, whose errors must allow for the first step")
   linear <- x$model$table$link[x$rows] == "identity"
   table <- wald_table(x$coefficients, sqrt(diag(x$covariance)), linear, design_df(x))
@@ -135,6 +154,7 @@ result_rows.class_regression <- function(x) { # nolint: object_name_linter.
 glance.class_regression <- function(x, gof_map = NULL, ...) {
   check_dots(...)
   table <- tibble::tibble(nobs = x$people, converged = length(x$problems) == 0)
+  table$df.residual <- stats::df.residual(x)
   if (x$model$kind == "event") table$nevent <- sum(x$model$events$counts)
   table
 }

@@ -5,6 +5,7 @@
 \alias{coef.class_regression}
 \alias{vcov.class_regression}
 \alias{nobs.class_regression}
+\alias{df.residual.class_regression}
 \alias{logLik.class_regression}
 \alias{confint.class_regression}
 \alias{tidy.class_regression}
@@ -19,6 +20,8 @@
 
 \method{nobs}{class_regression}(object, ...)
 
+\method{df.residual}{class_regression}(object, ...)
+
 \method{logLik}{class_regression}(object, ...)
 
 \method{confint}{class_regression}(object, parm = NULL, level = 0.95, ...)
@@ -30,6 +33,9 @@
   exponentiate = FALSE,
   vcov = NULL,
   coef_rename = NULL,
+  effects = "fixed",
+  parametric = FALSE,
+  dfcom = NULL,
   ...
 )
 
@@ -57,6 +63,8 @@
 
 \item{coef_rename, gof_map}{Passed by modelsummary, which applies them itself.}
 
+\item{effects, parametric, dfcom}{Passed by \code{mice::pool()}, which is given every coefficient.}
+
 \item{newdata}{Covariates to predict for, or \code{NULL} for the people who were used.}
 
 \item{times, from}{For an event, the times by which it would come, for somebody who has had none
@@ -76,6 +84,10 @@ odds or hazard ratios with their intervals, or for a number its differences in m
 \details{
 \code{logLik()} is that of the scores, the classes and any outcome together. It is not at its maximum
 over the scores' parameters, so test terms by their intervals and not by its differences.
+
+To pool regressions on imputed data, pass the fit or fits through \code{\link[=align_classes]{align_classes()}} first, and
+then give \code{mice::pool()} a list of the results. Put the class probabilities from \code{\link[=membership]{membership()}}
+in the imputation model, or the effects will be too small.
 }
 \examples{
 fit <- growth_mixture(cognition ~ time, simulated_autopsy, "id", 2, random = ~time, seed = 1)

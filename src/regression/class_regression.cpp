@@ -77,7 +77,11 @@ class ClassRegression::Kernel {
       shared += point_.data()[model_.effects_at_ + j] * covariates[j];
     }
     for (Index k = 0; k < classes; ++k) {
-      exchange.add(k * Events::kPerClass + Events::kEntry, data[kDensities + classes + k]);
+      // The outcome is conditional on entry within each class, so only the fit's own events thin
+      // them.
+      const Slots<P> events = exchange.from(k * Events::kPerClass);
+      events.add(Events::kLikelihood, -events[Events::kEntry]);
+      events.set(Events::kEntry, data[kDensities + classes + k]);
       P density = data[kDensities + k];
       if (measured) {
         const P mean = shared + (k > 0 ? point_.data()[model_.at_[k].contrast] : 0);
@@ -90,6 +94,7 @@ class ClassRegression::Kernel {
     for (Index k = 0; k < classes; ++k) {
       // The first class's go to spare slots.
       mixer.add_scores(k, weight, sums.from(k > 0 ? model_.at_[k].logits : size + 1));
+      exchange.set(k * Events::kPerClass + Events::kEntryShare, weight * mixer.posterior(k));
       if (!measured) continue;
       const Slots<P> own = mixing.from(k * kPerClass);
       const P share = weight * mixer.posterior(k);

@@ -20,29 +20,24 @@ slow_densities <- function(first) {
 }
 # nolint end
 
-# `x` starts with the log odds of class 2. `outcome` gives its densities and chances of entry.
-slow_second_step <- function(x, densities, outcome = function(x) list(1, 1), entry = FALSE) {
+# `x` starts with the log odds of class 2. `outcome` gives its densities, given entry.
+slow_second_step <- function(x, densities, outcome = function(x) 1, entry = FALSE) {
   design <- cbind(1, people$male, if (entry) people$entry)
   odds <- cbind(1, exp(design %*% head(x, ncol(design))))
-  parts <- outcome(tail(x, -ncol(design)))
-  log(rowSums(odds * densities * parts[[1]]) / rowSums(odds * parts[[2]]))
+  log(rowSums(odds * densities * outcome(tail(x, -ncol(design)))) / rowSums(odds))
 }
 
 means <- function(x) outer(x[2] + x[3] * people$male, c(0, x[1]), `+`)
 outcomes <- list(
   normal = list(number ~ male, function(x) {
-    list(dnorm(people$number, means(x), rep(sqrt(x[4:5]), each = 200)), 1)
+    dnorm(people$number, means(x), rep(sqrt(x[4:5]), each = 200))
   }),
-  binary = list(yes ~ male, function(x) list(dbinom(people$yes, 1, plogis(means(x))), 1)),
+  binary = list(yes ~ male, function(x) dbinom(people$yes, 1, plogis(means(x)))),
   event = list(Surv(entry, exit, event) ~ male, function(x) {
     ratios <- exp(outer(x[4] * people$male, c(0, x[3]), `+`))
     baseline <- slow_baseline(x[1:2], "weibull", NULL, 0)
-    list(
-      (ratios * baseline$hazard(people$exit))^people$event * exp(
-        -ratios * baseline$cumulative(people$exit)
-      ),
-      exp(-ratios * baseline$cumulative(people$entry))
-    )
+    exposure <- baseline$cumulative(people$exit) - baseline$cumulative(people$entry)
+    (ratios * baseline$hazard(people$exit))^people$event * exp(-ratios * exposure)
   })
 )
 
@@ -187,10 +182,32 @@ test_that("a class that is commoner in older entrants does not bias its hazard r
   expect_null(entry_cautions(update(joint, membership = ~entry)))
   expect_input_error(class_outcome(classes, Surv(entry, exit, ill) ~ cluster(low)), "not supported")
 
-  flat <- transform(data, exit = entry + pmin(rexp(4000, 8 / (entry[1:4000] - 55)^1.5), 8)[id])
-  expect_warning(
-    found <- class_outcome(classes, Surv(entry, exit, exit < entry + 8) ~ 1, data = flat),
-    "shape is at its limit"
-  )
-  expect_true(all(is.na(vcov(found))))
+  people$dose <- rnorm(4000)
+  follow <- function(baseline) {
+    wait <- rexp(4000, baseline * 2^people$low * exp(0.3 * people$dose))
+    transform(people, exit = entry + pmin(wait, 1), ill = wait < 1)
+  }
+  regress <- function(data) class_outcome(classes, Surv(entry, exit, ill) ~ dose, data = data)
+  # Counted from birth, a constant hazard would leave nobody to enter, which must not matter.
+  constant <- follow(0.2)
+  found <- regress(constant)
+  cox <- survival::coxph(survival::Surv(entry, exit, ill) ~ low + dose, constant)
+  errors <- sqrt(diag(vcov(cox)))
+  expect_lt(max(abs(coef(found)[1:2] - coef(cox)) / errors), 1)
+  expect_equal(sqrt(diag(vcov(found)))[1:2], errors, tolerance = 0.2, ignore_attr = TRUE)
+  expect_warning(regress(follow(8 / (people$entry - 55)^1.5)), "Weibull baseline is on a boundary")
+})
+
+test_that("regressions on imputed data are pooled by Rubin's rules", {
+  skip_if_not_installed("mice")
+  imputed <- lapply(2:3, function(every) transform(data, male = ifelse(id %% every == 0, 1, male)))
+  regress <- function(fit) lapply(imputed, function(x) class_predictors(fit, ~male, data = x))
+  found <- regress(align_classes(list(fit))[[1]])
+  pooled <- expect_no_warning(mice::pool(found))$pooled
+  estimates <- sapply(found, coef)
+  within <- rowMeans(sapply(found, function(x) diag(vcov(x))))
+  expect_equal(pooled$estimate, unname(rowMeans(estimates)))
+  expect_equal(pooled$t, unname(within + 1.5 * apply(estimates, 1, var)))
+  expect_equal(pooled$dfcom, c(198, 198))
+  expect_match(capture_warnings(mice::pool(regress(fit))), "align_classes")
 })
