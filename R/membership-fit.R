@@ -101,6 +101,7 @@
 #'   trajectories to dementia over 15 years of follow-up identified by using mixed membership
 #'   models. *American Journal of Epidemiology* 182, 366-374.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
 #'   profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
@@ -108,6 +109,7 @@
 #' )
 #' fit
 #' plot(fit)
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @export

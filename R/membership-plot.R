@@ -27,6 +27,7 @@
 #' @param ... Not used.
 #' @return A ggplot.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
 #'   profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
@@ -34,6 +35,7 @@
 #' plot(fit)
 #' plot(fit, "patterns")
 #' plot(fit, "effects")
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @export

@@ -39,6 +39,7 @@
 #'   `type = "profile"` it starts with the `profile` and the time. With several items, each has
 #'   those columns with its name at the end, as in `estimate_bathing`.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
 #'   profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
@@ -49,6 +50,7 @@
 #'
 #' person <- data.frame(id = 1, apoe4 = 1, age = c(75, 78, 85), diagnosis = c("normal", "MCI", NA))
 #' predict(fit, person)
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @export

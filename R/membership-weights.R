@@ -22,6 +22,7 @@
 #'   `summary()` gives a row per profile: the number of `people` closest to it, their `share`, and
 #'   the `mean_weight`.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
 #'   profiles = 3, membership = ~apoe4, chains = 2, seed = 1
@@ -30,6 +31,7 @@
 #' head(weights)
 #' summary(weights)
 #' membership(fit, data.frame(apoe4 = 0:1))
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @export

@@ -23,6 +23,7 @@
 #'   `estimate` with its `lower` and `upper` limits, `from`, and the number of `scores` used. The
 #'   risk by a time before `from` is zero.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
 #'   profiles = 2, survival = ~ Surv(exit_age, died), origin = 70, chains = 2, seed = 1
@@ -30,6 +31,7 @@
 #' person <- data.frame(id = "new", age = c(76, 78, 80), diagnosis = c("normal", "MCI", "MCI"))
 #' predict_risk(fit, person, times = c(85, 90))
 #' plot(fit, "risk", newdata = person, horizon = 5)
+#' }
 #' @family events
 #' @concept events
 #' @export

@@ -40,6 +40,7 @@ so are exit times and events. Somebody with visits but no exit time counts as ha
 by their last visit, or by their first with \code{after_event = "keep"}.
 }
 \examples{
+\donttest{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
   profiles = 3, membership = ~apoe4, chains = 2, seed = 1
@@ -48,6 +49,7 @@ weights <- membership(fit)
 head(weights)
 summary(weights)
 membership(fit, data.frame(apoe4 = 0:1))
+}
 }
 \seealso{
 Other mixed membership: 

@@ -166,6 +166,7 @@ has no such limit, and past it \code{log_lik()} samples.
 }
 
 \examples{
+\donttest{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
   profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
@@ -173,6 +174,7 @@ fit <- mixed_membership(
 )
 fit
 plot(fit)
+}
 }
 \references{
 Lecci F, Junker B, Kuller LH, Lopez OL, Becker JT (2015). Empirically derived

@@ -60,6 +60,7 @@ A ggplot.
 Terms other than time are held at their medians or commonest levels, unless \code{newdata} has them.
 }
 \examples{
+\donttest{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
   profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
@@ -67,6 +68,7 @@ fit <- mixed_membership(
 plot(fit)
 plot(fit, "patterns")
 plot(fit, "effects")
+}
 }
 \seealso{
 Other mixed membership: 

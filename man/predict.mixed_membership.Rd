@@ -81,6 +81,7 @@ cohort's median time of entry. Neither depends on which other rows are asked for
 rows of the data that were not used.
 }
 \examples{
+\donttest{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
   profiles = 3, membership = ~apoe4, survival = ~ Surv(exit_age, died), origin = 70,
@@ -91,6 +92,7 @@ predict(fit, data.frame(age = 90, apoe4 = 0:1), outcome = "survival", alive_at =
 
 person <- data.frame(id = 1, apoe4 = 1, age = c(75, 78, 85), diagnosis = c("normal", "MCI", NA))
 predict(fit, person)
+}
 }
 \seealso{
 Other mixed membership: 

@@ -45,6 +45,7 @@ The interval shows how well the fit knows the risk of people with this history. 
 delta method on the logit scale or, for mixed membership, from the posterior draws.
 }
 \examples{
+\donttest{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
   profiles = 2, survival = ~ Surv(exit_age, died), origin = 70, chains = 2, seed = 1
@@ -52,6 +53,7 @@ fit <- mixed_membership(
 person <- data.frame(id = "new", age = c(76, 78, 80), diagnosis = c("normal", "MCI", "MCI"))
 predict_risk(fit, person, times = c(85, 90))
 plot(fit, "risk", newdata = person, horizon = 5)
+}
 }
 \seealso{
 Other events: 
