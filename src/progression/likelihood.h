@@ -30,7 +30,9 @@ class Likelihood final : public likelihood::PersonModel {
   // The grids over a random pace move in small jumps, and intervals make those larger.
   static likelihood::Tuning tune(const Panel& panel, const Model& model) {
     const double roughness = model.random_pace ? (panel.has_families() ? 1e-3 : 1e-4) : 0;
-    return {3, 2, 1e-8, 1e-3, 1, std::max(2e-3, 2 * std::sqrt(roughness)), false, roughness};
+    // Each person's grid over the shift leaves a tiny error, and in a large cohort those add up.
+    const double noise = std::max(roughness, 1e-7 * static_cast<double>(panel.layout().people()));
+    return {3, 2, 1e-8, 1e-3, 1, std::max(2e-3, 2 * std::sqrt(roughness)), false, noise};
   }
 
   struct Sums;
