@@ -30,11 +30,13 @@
 #'   The attribute `"fits"` holds the fits, named by their numbers of profiles. Once the table has
 #'   been saved and read back, they are as from [strip_data()].
 #' @examples
+#' \donttest{
 #' few <- subset(simulated_community, id <= 200)
 #' fit <- mixed_membership(diagnosis ~ age, few, "id", 1, chains = 2, draws = 800, seed = 1)
 #' comparison <- compare_profiles(fit, 1:2, replicates = 100)
 #' comparison
 #' plot(comparison)
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @export

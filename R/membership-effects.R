@@ -9,11 +9,13 @@
 #' @return A data frame: `term`, `profile`, `versus`, the posterior mean `estimate`, `sd`, `lower`,
 #'   `upper`, and `excludes_zero`, which says whether the interval does.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(
 #'   diagnosis ~ age, simulated_community, "id",
 #'   profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
 #' )
 #' membership_effects(fit)
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @export

@@ -18,9 +18,11 @@
 #' @return `log_lik()` gives a matrix with a row per draw, chain after chain, and a column per
 #'   person, in order of id. `loo()` gives a `psis_loo` object.
 #' @examples
+#' \donttest{
 #' fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
 #' dim(log_lik(fit))
 #' loo::loo(fit, draws = 1000)
+#' }
 #' @family mixed membership
 #' @concept membership
 #' @method log_lik mixed_membership

@@ -125,12 +125,14 @@
 #'   [cogtraj_fit] and [cogtraj_likelihood]. [BIC()]
 #'   counts people.
 #' @examples
+#' \donttest{
 #' fit <- growth_mixture(
 #'   cognition ~ time + I(time^2) + age + time:tangles, simulated_autopsy, id = "id",
 #'   classes = 3, random = ~time, seed = 1
 #' )
 #' fit
 #' plot(fit)
+#' }
 #' @examplesIf rlang::is_installed("lcmm")
 #' growth_mixture(cbind(IST, BVRT) ~ I(age - 75), lcmm::paquid, "ID", classes = 2, seed = 1)
 #' @family growth mixtures

@@ -60,11 +60,13 @@ a fit's chains settle in different modes, its elpd and check are those of the mo
 best, but it cannot be chosen.
 }
 \examples{
+\donttest{
 few <- subset(simulated_community, id <= 200)
 fit <- mixed_membership(diagnosis ~ age, few, "id", 1, chains = 2, draws = 800, seed = 1)
 comparison <- compare_profiles(fit, 1:2, replicates = 100)
 comparison
 plot(comparison)
+}
 }
 \seealso{
 Other mixed membership: 

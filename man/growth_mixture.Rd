@@ -212,12 +212,14 @@ independent); 32 random and class-specific columns together, 100 levels of \code
 }
 
 \examples{
+\donttest{
 fit <- growth_mixture(
   cognition ~ time + I(time^2) + age + time:tangles, simulated_autopsy, id = "id",
   classes = 3, random = ~time, seed = 1
 )
 fit
 plot(fit)
+}
 \dontshow{if (rlang::is_installed("lcmm")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 growth_mixture(cbind(IST, BVRT) ~ I(age - 75), lcmm::paquid, "ID", classes = 2, seed = 1)
 \dontshow{\}) # examplesIf}

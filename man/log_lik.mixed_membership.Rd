@@ -36,9 +36,11 @@ comes from importance sampling, and \code{log_lik()} has each person's Monte Car
 attribute \code{"errors"}. \code{loo()} says what those add up to, and counts them in its own.
 }
 \examples{
+\donttest{
 fit <- mixed_membership(diagnosis ~ age, simulated_community, "id", profiles = 1, seed = 1)
 dim(log_lik(fit))
 loo::loo(fit, draws = 1000)
+}
 }
 \seealso{
 Other mixed membership: 

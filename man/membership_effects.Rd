@@ -21,11 +21,13 @@ weights, per unit of the covariate. A positive effect moves people toward \code{
 \code{versus}.
 }
 \examples{
+\donttest{
 fit <- mixed_membership(
   diagnosis ~ age, simulated_community, "id",
   profiles = 3, membership = ~ white + apoe4, chains = 2, seed = 1
 )
 membership_effects(fit)
+}
 }
 \seealso{
 Other mixed membership: 
